@@ -1,0 +1,1 @@
+//! A fake VPS: an SSH server and the part of Docker's API that tools use.

@@ -1,0 +1,1 @@
+//! A fake of JunimoServer's steam-auth sidecar.

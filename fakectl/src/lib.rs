@@ -1,0 +1,1 @@
+//! Runs a fake JunimoServer deployment and breaks it on purpose.

@@ -1,0 +1,1 @@
+//! Stardew Valley and JunimoServer's rules as a pure model.

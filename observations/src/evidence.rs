@@ -1,0 +1,81 @@
+//! What the ledger says about one behaviour.
+
+use serde::{Deserialize, Serialize};
+
+/// How directly a behaviour was observed, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grade {
+    Guess,
+    Reported,
+    Source,
+    Tested,
+    Isolated,
+    Live,
+}
+
+impl Grade {
+    pub const ALL: [Self; 6] =
+        [Self::Guess, Self::Reported, Self::Source, Self::Tested, Self::Isolated, Self::Live];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Guess => "guess",
+            Self::Reported => "reported",
+            Self::Source => "source",
+            Self::Tested => "tested",
+            Self::Isolated => "isolated",
+            Self::Live => "live",
+        }
+    }
+}
+
+impl std::fmt::Display for Grade {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Evidence {
+    pub grade: Grade,
+    /// The BUILD_ID. A ledger file may state it once for all its evidence.
+    #[serde(default)]
+    pub build: String,
+    /// `YYYY-MM-DD`. A ledger file may state it once for all its evidence.
+    #[serde(default)]
+    pub date: String,
+    /// The recording, test, symbol or report. For a guess, why it is plausible.
+    pub source: String,
+    /// For a guess, the probe that would settle it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probe: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Behaviour {
+    pub id: String,
+    /// The behaviour, in one sentence.
+    pub says: String,
+    /// The names of our own test functions that exercise it.
+    pub tests: Vec<String>,
+    pub evidence: Vec<Evidence>,
+}
+
+impl Behaviour {
+    /// The grade of its best evidence.
+    pub fn grade(&self) -> Grade {
+        self.evidence.iter().map(|evidence| evidence.grade).max().unwrap_or(Grade::Guess)
+    }
+}
+
+/// Recorded cases that the fakes do not answer byte for byte.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Deviation {
+    /// Each as `FILE#ID`.
+    pub cases: Vec<String>,
+    pub reason: String,
+}

@@ -1,0 +1,150 @@
+//! Reads the ledger's files and refuses those that break its rules.
+
+use crate::{Behaviour, Deviation, Grade};
+use serde::Deserialize;
+use std::{collections::BTreeMap, fs, path::Path, sync::LazyLock};
+
+const FORMAT: u32 = 1;
+const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/behaviours.rs"));
+
+#[derive(Debug, thiserror::Error)]
+#[error("{file}: {cause}")]
+pub struct LedgerError {
+    pub file: String,
+    pub cause: String,
+}
+
+impl LedgerError {
+    fn at(path: &Path, cause: impl ToString) -> Self {
+        Self { file: path.display().to_string(), cause: cause.to_string() }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LedgerFile {
+    format: u32,
+    build: String,
+    date: String,
+    #[serde(default)]
+    behaviour: Vec<Behaviour>,
+    #[serde(default)]
+    deviation: Vec<Deviation>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Ledger {
+    behaviours: BTreeMap<String, Behaviour>,
+    deviations: Vec<Deviation>,
+}
+
+impl Ledger {
+    /// The ledger that this program was built with. It is parsed on first use, not at start-up.
+    pub fn embedded() -> &'static Self {
+        static LEDGER: LazyLock<Ledger> = LazyLock::new(|| {
+            let mut ledger = Ledger::default();
+            for (name, text) in EMBEDDED {
+                ledger
+                    .add_file(text)
+                    .unwrap_or_else(|cause| panic!("embedded ledger file {name}: {cause}"));
+            }
+            ledger
+        });
+        &LEDGER
+    }
+
+    /// Reads `behaviours/*.toml` under an observations folder.
+    pub fn load(observations: &Path) -> Result<Self, LedgerError> {
+        let folder = observations.join("behaviours");
+        let entries = fs::read_dir(&folder).map_err(|error| LedgerError::at(&folder, error))?;
+        let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+        paths.sort();
+        let mut ledger = Self::default();
+        for path in paths {
+            let text = fs::read_to_string(&path).map_err(|error| LedgerError::at(&path, error))?;
+            ledger.add_file(&text).map_err(|cause| LedgerError::at(&path, cause))?;
+        }
+        Ok(ledger)
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Behaviour> {
+        self.behaviours.get(id)
+    }
+
+    /// In the order of their ids.
+    pub fn behaviours(&self) -> impl Iterator<Item = &Behaviour> {
+        self.behaviours.values()
+    }
+
+    pub fn deviations(&self) -> &[Deviation] {
+        &self.deviations
+    }
+
+    /// Why the fakes do not follow the recorded case `FILE#ID`, if they do not.
+    pub fn deviation(&self, case: &str) -> Option<&Deviation> {
+        self.deviations.iter().find(|deviation| deviation.cases.iter().any(|listed| listed == case))
+    }
+
+    fn add_file(&mut self, text: &str) -> Result<(), String> {
+        let file: LedgerFile = toml::from_str(text).map_err(|error| error.to_string())?;
+        if file.format != FORMAT {
+            return Err(format!(
+                "format {} is not known to this build, which reads format {FORMAT}",
+                file.format
+            ));
+        }
+        for mut behaviour in file.behaviour {
+            for evidence in &mut behaviour.evidence {
+                if evidence.build.is_empty() {
+                    evidence.build.clone_from(&file.build);
+                }
+                if evidence.date.is_empty() {
+                    evidence.date.clone_from(&file.date);
+                }
+                if (evidence.grade == Grade::Guess) != evidence.probe.is_some() {
+                    return Err(format!(
+                        "{}: a guess, and only a guess, names a `probe`",
+                        behaviour.id
+                    ));
+                }
+            }
+            if behaviour.evidence.is_empty() {
+                return Err(format!("{} has no evidence; grade it as a guess", behaviour.id));
+            }
+            if let Some(twin) = self.behaviours.insert(behaviour.id.clone(), behaviour) {
+                return Err(format!("{} is declared twice", twin.id));
+            }
+        }
+        self.deviations.extend(file.deviation);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn add(evidence: &str) -> Result<Ledger, String> {
+        let head = "format = 1\nbuild = 'b'\ndate = '2027-01-04'\n[[behaviour]]\nid = 'a.b'\nsays = 'It is.'\ntests = []";
+        let mut ledger = Ledger::default();
+        ledger.add_file(&format!("{head}\nevidence = [{evidence}]")).map(|()| ledger)
+    }
+
+    #[test]
+    fn evidence_takes_the_build_of_its_file_and_the_best_grade_counts() {
+        let ledger = add(
+            "{ grade = 'tested', source = 't' }, { grade = 'source', source = 's', build = 'c' }",
+        )
+        .unwrap();
+        let behaviour = ledger.get("a.b").unwrap();
+        assert_eq!(behaviour.grade(), Grade::Tested);
+        assert_eq!([&behaviour.evidence[0].build, &behaviour.evidence[1].build], ["b", "c"]);
+    }
+
+    #[test]
+    fn a_behaviour_needs_evidence_and_a_guess_needs_a_probe() {
+        assert!(add("").unwrap_err().contains("no evidence"));
+        assert!(add("{ grade = 'guess', source = 'likely' }").unwrap_err().contains("probe"));
+    }
+}

@@ -1,0 +1,1 @@
+//! Checks a real JunimoServer deployment and says what is wrong.

@@ -1,0 +1,1 @@
+//! A whole fake JunimoServer deployment inside a Rust test.

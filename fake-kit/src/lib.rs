@@ -1,1 +1,60 @@
 //! What every fake needs to meet the outside: clock, ports, files, switches, journal and control API.
+//!
+//! A fake is a [`Program`]: a boot function and the switches and routes that it declares. A [`Container`] runs
+//! it as a [`Process`], and a [`Deployment`] holds the containers that share one clock and one journal.
+//! Everything in a deployment runs on one thread, which lets the clock tell when work has settled.
+
+mod background;
+mod clock;
+mod container;
+mod deployment;
+mod env;
+pub mod env_file;
+mod files;
+mod gate;
+pub mod http;
+mod journal;
+mod log;
+mod port;
+mod process;
+mod program;
+mod secrets;
+mod switch;
+pub mod switches;
+mod tasks;
+
+pub use background::{Background, new_runtime};
+pub use clock::{Clock, ClockMode, Elapsed, Sleep};
+pub use container::{Container, ContainerSpec, Lifecycle, Status};
+pub use deployment::{Deployment, Setting, Shared};
+pub use env::Env;
+pub use files::{Files, OWNERSHIP_MARKER, Volume};
+pub use gate::Gated;
+pub use journal::{Call, CallFilter, Journal};
+pub use log::{Log, LogLine};
+pub use observations::{Cites, cite};
+pub use port::{Port, PortRole};
+pub use process::{Listening, Process};
+pub use program::{Action, Controls, Program, Service};
+pub use secrets::Secrets;
+pub use switch::Switch;
+
+/// Why the kit or a fake would not do what was asked, in words for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The request itself is wrong: an unknown name or a malformed value.
+    #[error("{0}")]
+    Usage(String),
+    /// The request is well formed, but cannot be done.
+    #[error("{0}")]
+    Refused(String),
+}
+
+/// Reads a duration such as `30s`, `10m` or `1h 30m`.
+pub fn parse_duration(text: &str) -> Result<std::time::Duration, Error> {
+    humantime::parse_duration(text).map_err(|error| {
+        Error::Usage(format!(
+            "{text:?} is not a duration ({error}); expected one like 500ms, 30s, 10m, 2h or 1d"
+        ))
+    })
+}

@@ -1,0 +1,90 @@
+//! A deployment on a thread of its own, for callers that are synchronous or have another runtime.
+
+use crate::{Deployment, Error};
+use std::{
+    sync::{Arc, mpsc},
+    thread::JoinHandle,
+};
+use tokio::{runtime, sync::oneshot};
+
+/// Dropping it stops the containers, closes their ports and ends the thread.
+pub struct Background {
+    deployment: Arc<Deployment>,
+    runtime: runtime::Handle,
+    /// Dropping the sender is the signal to stop.
+    thread: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+}
+
+/// The single-threaded runtime that a deployment needs.
+pub fn new_runtime() -> Result<runtime::Runtime, Error> {
+    let built = runtime::Builder::new_current_thread().enable_all().build();
+    built.map_err(|error| Error::Refused(format!("cannot start a runtime: {error}")))
+}
+
+impl Background {
+    /// Runs `start` on the new thread, and waits for it.
+    pub fn start(
+        start: impl Future<Output = Result<Arc<Deployment>, Error>> + Send + 'static,
+    ) -> Result<Self, Error> {
+        let (started, outcome) = mpsc::sync_channel(1);
+        let (stop, stopped) = oneshot::channel::<()>();
+        let serve = move || match new_runtime() {
+            Err(error) => drop(started.send(Err(error))),
+            Ok(runtime) => runtime.block_on(async {
+                let deployment = start.await;
+                started
+                    .send(
+                        deployment
+                            .clone()
+                            .map(|deployment| (deployment, runtime::Handle::current())),
+                    )
+                    .ok();
+                if let Ok(deployment) = deployment {
+                    stopped.await.ok();
+                    deployment.stop();
+                }
+            }),
+        };
+        let thread = std::thread::Builder::new().name("fake-junimo".into()).spawn(serve);
+        let thread =
+            thread.map_err(|error| Error::Refused(format!("cannot start a thread: {error}")))?;
+        match outcome
+            .recv()
+            .unwrap_or_else(|_| Err(Error::Refused("a fake panicked while it started".into())))
+        {
+            Ok((deployment, runtime)) => {
+                Ok(Self { deployment, runtime, thread: Some((stop, thread)) })
+            }
+            Err(error) => {
+                thread.join().ok();
+                Err(error)
+            }
+        }
+    }
+
+    /// For reads. What changes the deployment must go through [`Self::run`].
+    pub fn deployment(&self) -> &Arc<Deployment> {
+        &self.deployment
+    }
+
+    /// Runs `work` on the deployment's thread, and blocks until it is done.
+    pub fn run<T, F>(&self, work: impl FnOnce(Arc<Deployment>) -> F) -> T
+    where
+        T: Send + 'static,
+        F: Future<Output = T> + Send + 'static,
+    {
+        let (done, result) = mpsc::sync_channel(1);
+        let work = work(self.deployment.clone());
+        self.runtime.spawn(async move { done.send(work.await).ok() });
+        result.recv().expect("a fake panicked; its message is above")
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.thread.take() {
+            drop(stop);
+            thread.join().ok();
+        }
+    }
+}

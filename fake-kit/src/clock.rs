@@ -1,0 +1,337 @@
+//! The fakes' time: real or manual, and able to jump from one timer to the next.
+
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use std::{
+    collections::BTreeMap,
+    pin::{Pin, pin},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    task::{Context, Poll, Waker, ready},
+    time::{Duration, Instant},
+};
+
+/// Each round lets the runtime poll its sockets once. A message between fakes needs at most three.
+const QUIET_ROUNDS: u32 = 5;
+/// While one fake waits for another's answer, outside traffic may delay it by further rounds.
+const QUIET_ROUNDS_DURING_A_CALL: u32 = 64;
+const MOST_ROUNDS: u32 = 10_000;
+const NOT_PAUSED: u64 = u64::MAX;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ClockMode {
+    #[default]
+    Real,
+    /// Time moves only by [`Clock::advance`].
+    Manual,
+}
+
+/// A timeout ran out.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Elapsed;
+
+/// All times are nanoseconds since the timeline began.
+struct Timeline {
+    mode: ClockMode,
+    began: Instant,
+    began_on_the_wall: Mutex<Timestamp>,
+    skipped: AtomicU64,
+    /// By deadline, then by age, so that equal deadlines fire in a fixed order.
+    timers: Mutex<BTreeMap<(u64, u64), Waker>>,
+    next_timer: AtomicU64,
+    /// Changes whenever pending timers must work out their deadlines again.
+    generation: AtomicU64,
+    activity: AtomicU64,
+    calls_in_flight: AtomicU64,
+    advancing: tokio::sync::Mutex<()>,
+}
+
+struct Pause {
+    since: AtomicU64,
+    lost: AtomicU64,
+}
+
+/// A view of the timeline with its own zero. Cheap to clone.
+#[derive(Clone)]
+pub struct Clock {
+    timeline: Arc<Timeline>,
+    pause: Arc<Pause>,
+    zero: u64,
+}
+
+fn nanos(duration: Duration) -> u64 {
+    duration.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+impl Timeline {
+    fn now(&self) -> u64 {
+        let passed = if self.mode == ClockMode::Real { nanos(self.began.elapsed()) } else { 0 };
+        passed + self.skipped.load(Relaxed)
+    }
+
+    fn wake_all(&self) {
+        self.generation.fetch_add(1, Relaxed);
+        self.timers.lock().values().for_each(Waker::wake_by_ref);
+    }
+}
+
+impl Clock {
+    pub fn new(mode: ClockMode) -> Self {
+        let timeline = Timeline {
+            mode,
+            began: Instant::now(),
+            began_on_the_wall: Mutex::new(Timestamp::now()),
+            skipped: 0.into(),
+            timers: Mutex::default(),
+            next_timer: 0.into(),
+            generation: 0.into(),
+            activity: 0.into(),
+            calls_in_flight: 0.into(),
+            advancing: tokio::sync::Mutex::default(),
+        };
+        Self::view(Arc::new(timeline))
+    }
+
+    fn view(timeline: Arc<Timeline>) -> Self {
+        Self {
+            timeline,
+            pause: Arc::new(Pause { since: NOT_PAUSED.into(), lost: 0.into() }),
+            zero: 0,
+        }
+    }
+
+    /// A view that pauses without pausing this one.
+    pub(crate) fn pausable(&self) -> Self {
+        Self::view(self.timeline.clone())
+    }
+
+    /// A view whose zero is now.
+    pub(crate) fn restarted(&self) -> Self {
+        Self { zero: self.zero + nanos(self.now()), ..self.clone() }
+    }
+
+    pub fn mode(&self) -> ClockMode {
+        self.timeline.mode
+    }
+
+    /// The time since this view's zero; for a process, its uptime. It stands still while the host sleeps.
+    pub fn now(&self) -> Duration {
+        let running = self.timeline.now().min(self.pause.since.load(Relaxed));
+        Duration::from_nanos(running.saturating_sub(self.pause.lost.load(Relaxed) + self.zero))
+    }
+
+    /// The date and time, which go on while the host sleeps.
+    pub fn wall(&self) -> Timestamp {
+        *self.timeline.began_on_the_wall.lock() + Duration::from_nanos(self.timeline.now())
+    }
+
+    /// Undoes what `advance` did to the date.
+    pub(crate) fn rejoin_the_real_date(&self) {
+        *self.timeline.began_on_the_wall.lock() =
+            Timestamp::now() - Duration::from_nanos(self.timeline.now());
+    }
+
+    pub(crate) fn set_paused(&self, paused: bool) {
+        let now = self.timeline.now();
+        match (paused, self.pause.since.load(Relaxed)) {
+            (true, NOT_PAUSED) => self.pause.since.store(now, Relaxed),
+            (true, _) | (false, NOT_PAUSED) => return,
+            (false, since) => {
+                self.pause.lost.fetch_add(now - since, Relaxed);
+                self.pause.since.store(NOT_PAUSED, Relaxed);
+            }
+        }
+        self.timeline.wake_all();
+    }
+
+    pub fn sleep_until(&self, deadline: Duration) -> Sleep {
+        let id = self.timeline.next_timer.fetch_add(1, Relaxed);
+        Sleep { clock: self.clone(), deadline, id, armed: None, real: None }
+    }
+
+    pub fn sleep(&self, duration: Duration) -> Sleep {
+        self.sleep_until(self.now().saturating_add(duration))
+    }
+
+    pub async fn timeout<T>(
+        &self,
+        limit: Duration,
+        work: impl Future<Output = T>,
+    ) -> Result<T, Elapsed> {
+        tokio::select! {
+            biased;
+            done = pin!(work) => Ok(done),
+            () = self.sleep(limit) => Err(Elapsed),
+        }
+    }
+
+    /// Jumps ahead. Each timer on the way fires at its own time, and what it sets off ends before the next.
+    pub async fn advance(&self, duration: Duration) {
+        let timeline = &self.timeline;
+        let _one_at_a_time = timeline.advancing.lock().await;
+        let mut left = nanos(duration);
+        loop {
+            self.settle().await;
+            let mut timers = timeline.timers.lock();
+            let gap = |deadline: u64| deadline.saturating_sub(timeline.now());
+            let Some(first) = timers.first_entry().filter(|first| gap(first.key().0) <= left)
+            else {
+                break;
+            };
+            let gap = gap(first.key().0);
+            timeline.skipped.fetch_add(gap, Relaxed);
+            left -= gap;
+            let deadline = first.key().0;
+            while let Some(due) = timers.first_entry().filter(|timer| timer.key().0 == deadline) {
+                due.remove().wake();
+            }
+        }
+        timeline.skipped.fetch_add(left, Relaxed);
+        timeline.wake_all();
+        self.settle().await;
+    }
+
+    /// Returns once the fakes have nothing left to say to each other without time passing.
+    pub async fn settle(&self) {
+        let mut quiet = 0;
+        for _ in 0..MOST_ROUNDS {
+            let before = self.timeline.activity.load(Relaxed);
+            tokio::task::yield_now().await;
+            quiet = if self.timeline.activity.load(Relaxed) == before { quiet + 1 } else { 0 };
+            let calling = self.timeline.calls_in_flight.load(Relaxed) > 0;
+            if quiet >= if calling { QUIET_ROUNDS_DURING_A_CALL } else { QUIET_ROUNDS } {
+                return;
+            }
+        }
+    }
+
+    /// Tells `settle` that work between fakes is still going on.
+    pub(crate) fn note_activity(&self) {
+        self.timeline.activity.fetch_add(1, Relaxed);
+    }
+
+    /// Makes `settle` more patient until the guard is dropped.
+    pub(crate) fn call_in_flight(&self) -> impl Drop + use<> {
+        struct Guard(Arc<Timeline>);
+        impl Drop for Guard {
+            fn drop(&mut self) {
+                self.0.calls_in_flight.fetch_sub(1, Relaxed);
+            }
+        }
+        self.timeline.calls_in_flight.fetch_add(1, Relaxed);
+        Guard(self.timeline.clone())
+    }
+}
+
+struct Armed {
+    at: u64,
+    generation: u64,
+    waker: Waker,
+}
+
+#[must_use]
+pub struct Sleep {
+    clock: Clock,
+    deadline: Duration,
+    id: u64,
+    armed: Option<Armed>,
+    real: Option<Pin<Box<tokio::time::Sleep>>>,
+}
+
+impl Sleep {
+    fn disarm(&mut self) {
+        if let Some(armed) = self.armed.take() {
+            self.clock.timeline.timers.lock().remove(&(armed.at, self.id));
+        }
+        self.real = None;
+    }
+
+    fn arm(&mut self, generation: u64, waker: &Waker) {
+        self.disarm();
+        let Clock { timeline, pause, zero } = &self.clock;
+        let at = match pause.since.load(Relaxed) {
+            NOT_PAUSED => nanos(self.deadline).saturating_add(zero + pause.lost.load(Relaxed)),
+            _ => u64::MAX,
+        };
+        timeline.timers.lock().insert((at, self.id), waker.clone());
+        if timeline.mode == ClockMode::Real && at != u64::MAX {
+            let left = Duration::from_nanos(at.saturating_sub(timeline.now()));
+            self.real = Some(Box::pin(tokio::time::sleep(left)));
+        }
+        self.armed = Some(Armed { at, generation, waker: waker.clone() });
+    }
+}
+
+impl Future for Sleep {
+    type Output = ();
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<()> {
+        if self.clock.now() < self.deadline {
+            let generation = self.clock.timeline.generation.load(Relaxed);
+            let still_good = |armed: &Armed| {
+                armed.generation == generation && armed.waker.will_wake(context.waker())
+            };
+            if !self.armed.as_ref().is_some_and(still_good) {
+                self.arm(generation, context.waker());
+            }
+            let Some(real) = &mut self.real else { return Poll::Pending };
+            ready!(real.as_mut().poll(context));
+        }
+        self.disarm();
+        Poll::Ready(())
+    }
+}
+
+impl Drop for Sleep {
+    fn drop(&mut self) {
+        self.disarm();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    #[tokio::test]
+    async fn advance_fires_chained_timers_each_at_its_own_time() {
+        let clock = Clock::new(ClockMode::Manual);
+        let chain = tokio::spawn({
+            let clock = clock.clone();
+            async move {
+                clock.sleep(SECOND).await;
+                clock.sleep(2 * SECOND).await;
+                clock.now()
+            }
+        });
+        clock.advance(10 * SECOND).await;
+        assert_eq!((chain.await.unwrap(), clock.now()), (3 * SECOND, 10 * SECOND));
+    }
+
+    #[tokio::test]
+    async fn a_paused_view_loses_the_time_and_keeps_its_timers() {
+        let clock = Clock::new(ClockMode::Manual);
+        let view = clock.pausable();
+        let timer = tokio::spawn(view.sleep(2 * SECOND));
+        view.set_paused(true);
+        clock.advance(60 * SECOND).await;
+        view.set_paused(false);
+        clock.advance(SECOND).await;
+        assert!(!timer.is_finished());
+        clock.advance(SECOND).await;
+        assert!(timer.is_finished());
+    }
+
+    #[tokio::test]
+    async fn a_real_clock_jumps_too() {
+        let clock = Clock::new(ClockMode::Real);
+        let timer = tokio::spawn(clock.sleep(3600 * SECOND));
+        clock.advance(3600 * SECOND).await;
+        assert!(timer.is_finished());
+    }
+}

@@ -1,0 +1,89 @@
+//! The files that a container sees: volumes mounted at paths.
+
+mod volume;
+
+pub use volume::{OWNERSHIP_MARKER, Volume};
+
+use bytes::Bytes;
+use std::{collections::BTreeSet, io, sync::Arc};
+
+/// Paths are the container's own, such as `/data/game/steam_appid.txt`. What lies outside every mount is
+/// kept in memory and is not touched by `disk-full`.
+#[derive(Clone)]
+pub struct Files {
+    scratch: Arc<Volume>,
+    mounts: Vec<(String, Arc<Volume>)>,
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        Self { scratch: Volume::in_memory(), mounts: Vec::new() }
+    }
+}
+
+fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder.trim_end_matches('/'))?;
+    (rest.is_empty() || rest.starts_with('/')).then(|| rest.trim_matches('/'))
+}
+
+impl Files {
+    #[must_use]
+    pub fn mount(mut self, path: &str, volume: Arc<Volume>) -> Self {
+        self.mounts.push((path.trim_end_matches('/').to_owned(), volume));
+        self
+    }
+
+    pub fn mounts(&self) -> impl Iterator<Item = (&str, &Arc<Volume>)> {
+        self.mounts.iter().map(|(path, volume)| (path.as_str(), volume))
+    }
+
+    /// The volume that holds `path`, and the path within it.
+    pub fn locate<'a>(&self, path: &'a str) -> (&Volume, &'a str) {
+        let mounted =
+            self.mounts().filter_map(|(mount, volume)| Some((&**volume, inside(path, mount)?)));
+        mounted
+            .min_by_key(|(_, within)| within.len())
+            .unwrap_or((&self.scratch, path.trim_matches('/')))
+    }
+
+    pub fn read(&self, path: &str) -> io::Result<Bytes> {
+        let (volume, within) = self.locate(path);
+        volume.read(within)
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        let (volume, within) = self.locate(path);
+        volume.exists(within)
+    }
+
+    /// Atomic: after a failure or a crash the old content is whole. Makes the folders above the file.
+    pub fn write(&self, path: &str, content: impl Into<Bytes>) -> io::Result<()> {
+        let (volume, within) = self.locate(path);
+        volume.change(within, Some(content.into()))
+    }
+
+    /// Removing a missing file succeeds.
+    pub fn remove(&self, path: &str) -> io::Result<()> {
+        let (volume, within) = self.locate(path);
+        volume.change(within, None)
+    }
+
+    /// Makes a folder in an owned volume on disk. In memory, a folder exists only through its files.
+    pub fn make_folder(&self, path: &str) -> io::Result<()> {
+        let (volume, within) = self.locate(path);
+        volume.make_folder(within)
+    }
+
+    /// The names directly inside a folder, sorted.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let (volume, within) = self.locate(folder);
+        let mut names: BTreeSet<_> = volume.list(within);
+        let below = self.mounts().filter_map(|(mount, _)| inside(mount, folder)?.split('/').next());
+        names.extend(below.filter(|name| !name.is_empty()).map(str::to_owned));
+        names.into_iter().collect()
+    }
+
+    pub(crate) fn volumes(&self) -> impl Iterator<Item = &Arc<Volume>> {
+        self.mounts.iter().map(|(_, volume)| volume).chain([&self.scratch])
+    }
+}

@@ -1,0 +1,20 @@
+//! HTTP for the fakes, on hyper: a [`Handler`] gives the answer, and a [`Dialect`] makes it look like the real
+//! web server's.
+
+mod client;
+mod header_case;
+mod http_listener;
+mod message;
+mod route;
+mod serve;
+
+pub use client::{Answer, call, call_over};
+pub use http_listener::{HttpListener, without_dot_segments};
+pub use hyper::{HeaderMap, Method, StatusCode, Version, header};
+pub use message::{Reply, Request, date_header};
+pub use route::{Route, RouteDoc};
+pub use serve::{Dialect, Exchange, Handler, MOST_BODY_BYTES, Screening};
+
+pub(crate) use serve::take_connection;
+
+pub use futures_util::future::BoxFuture;

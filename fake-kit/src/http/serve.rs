@@ -1,0 +1,276 @@
+//! One HTTP connection to a fake: limits, dialect, handler, journal.
+
+use super::{BoxFuture, Reply, Request, header_case};
+use crate::{
+    Clock, Container, Gated, cite,
+    journal::{Entry, bounded},
+};
+use bytes::Bytes;
+use compact_str::CompactString;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::{
+    StatusCode, Version,
+    body::{Body, Frame, Incoming, SizeHint},
+    header::{self, HeaderName, HeaderValue},
+    server::conn::http1,
+    service::service_fn,
+};
+use hyper_util::rt::TokioIo;
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use std::{
+    convert::Infallible,
+    io,
+    net::SocketAddr,
+    pin::Pin,
+    sync::Arc,
+    task::{Context, Poll},
+    time::Duration,
+};
+use tokio::net::TcpStream;
+
+pub const MOST_BODY_BYTES: usize = 4 << 20;
+const MOST_HEADER_BYTES: usize = 32 << 10;
+/// For each fake. A caller past it is hung up on.
+const MOST_CONNECTIONS: usize = 16_384;
+const FAKE_HEADER: HeaderName = HeaderName::from_static(observations::FAKE_HEADER);
+
+pub trait Handler: Send + Sync + 'static {
+    /// Runs to its end even if the caller hangs up.
+    fn handle(self: Arc<Self>, request: Request) -> BoxFuture<'static, Reply>;
+}
+
+/// What the web server does with a request before the application sees it.
+pub enum Screening {
+    Pass,
+    Refuse(Reply),
+    /// The caller gets this reply, yet the handler runs.
+    RefuseButRun(Reply),
+}
+
+/// What a dialect knows of the request that it is answering.
+pub struct Exchange {
+    pub version: Version,
+    pub is_head: bool,
+    /// Whether the caller wants the connection to stay open.
+    pub keep_alive: bool,
+    /// Which answer on this connection it is, from 1.
+    pub number: u32,
+    pub now: Timestamp,
+}
+
+/// The manners of one web server.
+pub trait Dialect: Send + Sync {
+    /// How long a connection may wait for its next request, after `answered` answers.
+    fn idle_limit(&self, answered: u32) -> Duration;
+    fn normalise_path(&self, path: &str) -> CompactString;
+    fn screen(&self, request: &Request) -> Screening;
+    /// Adds the web server's headers, the framing among them. `Connection: close` ends the connection.
+    fn finish(&self, exchange: &Exchange, reply: &mut Reply);
+}
+
+#[derive(Default)]
+struct Progress {
+    answered: u32,
+    /// `None` while a handler runs.
+    idle_since: Option<Duration>,
+}
+
+struct Connection {
+    container: Arc<Container>,
+    clock: Clock,
+    dialect: &'static dyn Dialect,
+    peer: SocketAddr,
+    progress: Mutex<Progress>,
+}
+
+pub(crate) fn take_connection(
+    container: &Arc<Container>,
+    clock: &Clock,
+    dialect: &'static dyn Dialect,
+    stream: TcpStream,
+    peer: SocketAddr,
+) {
+    let connections = container.connections.lock().clone();
+    if connections.len() >= MOST_CONNECTIONS {
+        return;
+    }
+    let stream = TokioIo::new(Gated::new(stream, container.gate.clone(), None));
+    let progress = Mutex::new(Progress { answered: 0, idle_since: Some(clock.now()) });
+    let connection =
+        Connection { container: container.clone(), clock: clock.clone(), dialect, peer, progress };
+    connections.spawn(async move {
+        let serving = http1::Builder::new()
+            // Without it, hyper cancels the handler of a caller that has left.
+            .half_close(true)
+            .title_case_headers(true)
+            .auto_date_header(false)
+            .max_header_size(MOST_HEADER_BYTES)
+            .serve_connection(stream, service_fn(|request| connection.answer(request)))
+            .with_upgrades();
+        tokio::select! {
+            biased;
+            _ = serving => {}
+            () = connection.idled_out() => {}
+        }
+    });
+}
+
+impl Connection {
+    /// One timer for the connection's life, rather than one for each request.
+    async fn idled_out(&self) {
+        loop {
+            let now = self.clock.now();
+            let Progress { answered, idle_since } = *self.progress.lock();
+            let deadline = idle_since.unwrap_or(now) + self.dialect.idle_limit(answered);
+            if deadline <= now {
+                return;
+            }
+            self.clock.sleep_until(deadline.min(now + self.dialect.idle_limit(answered + 1))).await;
+        }
+    }
+
+    async fn answer(
+        &self,
+        request: hyper::Request<Incoming>,
+    ) -> io::Result<hyper::Response<ReplyBody>> {
+        let shared = &self.container.shared;
+        let (mut head, body) = request.into_parts();
+        let body = read_body(body).await?;
+        let at = shared.clock.now();
+        self.progress.lock().idle_since = None;
+        let request = Request {
+            path: self.dialect.normalise_path(head.uri.path()),
+            upgrade: head.extensions.remove(),
+            method: head.method,
+            version: head.version,
+            uri: head.uri,
+            headers: head.headers,
+            body: body.clone().unwrap_or_default(),
+            peer: self.peer,
+        };
+        let (method, path) = (bounded(request.method.as_str()), bounded(&request.path));
+        let query = bounded(request.uri.query().unwrap_or_default());
+        let asked_if_fake = request.headers.contains_key(FAKE_HEADER);
+        let (version, is_head) = (request.version, request.method == hyper::Method::HEAD);
+        let keep_alive = body.is_some() && wants_keep_alive(&request);
+
+        let mut reply = match body {
+            Some(_) => self.dispatch(request).await?,
+            None => Reply::new(StatusCode::PAYLOAD_TOO_LARGE)
+                .body(
+                    "text/plain",
+                    format!("A fake takes a body of at most {} MiB.\n", MOST_BODY_BYTES >> 20),
+                )
+                .cite(cite!("kit.body-limit")),
+        };
+
+        let number = {
+            let mut progress = self.progress.lock();
+            *progress = Progress {
+                answered: progress.answered.saturating_add(1),
+                idle_since: Some(self.clock.now()),
+            };
+            progress.answered
+        };
+        self.dialect.finish(
+            &Exchange { version, is_head, keep_alive, number, now: self.clock.wall() },
+            &mut reply,
+        );
+        if asked_if_fake && let Ok(build) = HeaderValue::from_str(&shared.build) {
+            reply.headers.insert(FAKE_HEADER, build);
+        }
+        let Reply { status, headers, body, chunked, cites, journaled } = reply;
+        if journaled {
+            let (service, took) = (self.container.service(), shared.clock.now() - at);
+            shared.journal.push(Entry {
+                service,
+                method,
+                path,
+                query,
+                status: status.as_u16(),
+                at,
+                took,
+                cites,
+            });
+        }
+        let mut response = hyper::Response::new(ReplyBody { bytes: Some(body), chunked });
+        if header_case::is_needed(status, &headers) {
+            *response.extensions_mut() = Box::pin(header_case::extensions()).await;
+        }
+        (*response.status_mut(), *response.headers_mut()) = (status, headers);
+        Ok(response)
+    }
+
+    async fn dispatch(&self, request: Request) -> io::Result<Reply> {
+        let handler =
+            self.container.handler.lock().clone().ok_or(io::ErrorKind::ConnectionAborted)?;
+        Ok(match self.dialect.screen(&request) {
+            Screening::Pass => handler.handle(request).await,
+            Screening::Refuse(reply) => reply,
+            Screening::RefuseButRun(reply) => {
+                let work = handler.handle(request);
+                self.container.connections.lock().clone().spawn(async move { drop(work.await) });
+                // Lets instant work finish first, so that the caller's next request sees it.
+                tokio::task::yield_now().await;
+                reply
+            }
+        })
+    }
+}
+
+/// `None` if it is over the limit.
+async fn read_body(body: Incoming) -> io::Result<Option<Bytes>> {
+    if body.is_end_stream() {
+        return Ok(Some(Bytes::new()));
+    }
+    if body.size_hint().lower() > MOST_BODY_BYTES as u64 {
+        return Ok(None);
+    }
+    match Box::pin(Limited::new(body, MOST_BODY_BYTES).collect()).await {
+        Ok(body) => Ok(Some(body.to_bytes())),
+        Err(error) if error.is::<LengthLimitError>() => Ok(None),
+        Err(error) => Err(io::Error::other(error)),
+    }
+}
+
+fn wants_keep_alive(request: &Request) -> bool {
+    let says = |token: &str| {
+        let value = request.last_header(header::CONNECTION).and_then(|value| value.to_str().ok());
+        value.is_some_and(|value| {
+            value.split(',').any(|part| part.trim().eq_ignore_ascii_case(token))
+        })
+    };
+    if request.version == Version::HTTP_10 { says("keep-alive") } else { !says("close") }
+}
+
+/// Unlike `Full`, it can hide its length, so that even an empty body is sent chunked.
+struct ReplyBody {
+    bytes: Option<Bytes>,
+    chunked: bool,
+}
+
+impl Body for ReplyBody {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        _: &mut Context,
+    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        Poll::Ready(
+            self.bytes.take().filter(|bytes| !bytes.is_empty()).map(|bytes| Ok(Frame::data(bytes))),
+        )
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.bytes.as_ref().is_none_or(|bytes| bytes.is_empty() && !self.chunked)
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        match &self.bytes {
+            Some(bytes) if !self.chunked => SizeHint::with_exact(bytes.len() as u64),
+            _ => SizeHint::default(),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! One run of a fake: its handle on the outside. All that it spawns, opens or attaches ends with it.
+
+use crate::{
+    Cites, Clock, Container, Controls, Env, Error, Files, Gated, PortRole, Shared, Switch,
+    http::{self, Dialect, Handler},
+    journal::{Entry, bounded},
+    port::accept_all,
+    tasks::Tasks,
+};
+use parking_lot::Mutex;
+use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+use tokio::net::{TcpListener, TcpStream, ToSocketAddrs};
+
+type Seam = Arc<dyn Fn(&str) + Send + Sync>;
+
+struct Run {
+    container: Arc<Container>,
+    clock: Clock,
+    tasks: Tasks,
+    seams: Mutex<Vec<(&'static str, Seam)>>,
+    controls: Mutex<Option<Arc<dyn Controls>>>,
+}
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Process(Arc<Run>);
+
+/// An open port. Dropping this does not close it.
+pub struct Listening(tokio::sync::oneshot::Sender<()>);
+
+impl Listening {
+    /// Refuses new callers. Open connections stay.
+    pub fn close(self) {
+        self.0.send(()).ok();
+    }
+}
+
+impl Process {
+    pub(crate) fn new(container: Arc<Container>, clock: Clock) -> Self {
+        let run = Run {
+            container,
+            clock,
+            tasks: Tasks::default(),
+            seams: Mutex::default(),
+            controls: Mutex::default(),
+        };
+        Self(Arc::new(run))
+    }
+
+    pub fn container(&self) -> &Arc<Container> {
+        &self.0.container
+    }
+
+    /// The seed, the build, the journal and the secrets.
+    pub fn shared(&self) -> &Shared {
+        &self.0.container.shared
+    }
+
+    pub fn env(&self) -> &Env {
+        &self.0.container.env
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.0.container.files
+    }
+
+    /// Its zero is this run's boot.
+    pub fn clock(&self) -> &Clock {
+        &self.0.clock
+    }
+
+    /// Prints to the container's output.
+    pub fn log(&self, line: impl AsRef<str>) {
+        self.0.container.log.line(line);
+    }
+
+    /// False after an exit, a stop or a reset. A request that was under way may still hold the old state.
+    pub fn is_running(&self) -> bool {
+        !self.0.tasks.is_ended()
+    }
+
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.0.tasks.spawn(work);
+    }
+
+    /// Exits as the real service would. The container's restart policy takes it from there.
+    pub fn exit(&self, code: i32) {
+        if self.is_running() {
+            self.0.container.crash(code, false);
+        }
+    }
+
+    /// Attaches a seam. It is called now with the switch's value, and again at each change.
+    pub fn on_switch(&self, switch: &'static Switch, seam: impl Fn(&str) + Send + Sync + 'static) {
+        let container = &self.0.container;
+        debug_assert!(
+            container.switches().any(|known| known.name == switch.name),
+            "{} is not declared",
+            switch.name
+        );
+        seam(&container.switch_value(switch));
+        if self.is_running() {
+            self.0.seams.lock().push((switch.name, Arc::new(seam)));
+        }
+    }
+
+    pub fn expose(&self, controls: Arc<dyn Controls>) {
+        if self.is_running() {
+            *self.0.controls.lock() = Some(controls);
+        }
+    }
+
+    /// Journals an input that is not an HTTP request, such as a console line or a WebSocket message.
+    pub fn journal(
+        &self,
+        method: &str,
+        path: &str,
+        status: u16,
+        cites: impl IntoIterator<Item = Cites>,
+    ) {
+        self.shared().journal.push(Entry {
+            service: self.0.container.service(),
+            method: bounded(method),
+            path: bounded(path),
+            query: "".into(),
+            status,
+            at: self.shared().clock.now(),
+            took: Duration::ZERO,
+            cites: cites.into_iter().collect(),
+        });
+    }
+
+    /// Opens the API port and answers HTTP on it.
+    pub fn serve_http(
+        &self,
+        dialect: &'static dyn Dialect,
+        handler: Arc<dyn Handler>,
+    ) -> Result<Listening, Error> {
+        let listener = self.open(PortRole::Api)?;
+        let container = self.0.container.clone();
+        *container.handler.lock() = self.is_running().then_some(handler);
+        let clock = self.0.clock.clone();
+        Ok(self.accept(listener, move |stream, peer| {
+            http::take_connection(&container, &clock, dialect, stream, peer)
+        }))
+    }
+
+    /// Opens a port, and runs `serve` as a task for each connection.
+    pub fn listen<F>(
+        &self,
+        role: PortRole,
+        serve: impl Fn(Gated, SocketAddr) -> F + Send + 'static,
+    ) -> Result<Listening, Error>
+    where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        let process = self.clone();
+        Ok(self.accept(self.open(role)?, move |stream, peer| {
+            process.spawn(serve(process.gated(stream), peer))
+        }))
+    }
+
+    /// Connects to another fake.
+    pub async fn connect(&self, address: impl ToSocketAddrs) -> io::Result<Gated> {
+        let _call = self.0.clock.call_in_flight();
+        let stream = TcpStream::connect(address).await?;
+        stream.set_nodelay(true)?;
+        self.0.clock.note_activity();
+        Ok(self.gated(stream))
+    }
+
+    /// Makes any stream stall while the host sleeps.
+    pub fn gated<S: Unpin>(&self, stream: S) -> Gated<S> {
+        Gated::new(stream, self.0.container.gate.clone(), Some(self.0.clock.clone()))
+    }
+
+    fn open(&self, role: PortRole) -> Result<TcpListener, Error> {
+        let container = &self.0.container;
+        let port = container
+            .port(role)
+            .ok_or_else(|| Error::Refused(format!("{} has no {role:?} port", container.name)))?;
+        port.listen().map_err(|error| {
+            Error::Refused(format!("cannot listen on {}: {error}", port.address()))
+        })
+    }
+
+    fn accept(
+        &self,
+        listener: TcpListener,
+        take: impl FnMut(TcpStream, SocketAddr) + Send + 'static,
+    ) -> Listening {
+        let (close, closed) = tokio::sync::oneshot::channel();
+        self.spawn(async move {
+            tokio::select! {
+                Ok(()) = closed => {}
+                () = accept_all(listener, take) => {}
+            }
+        });
+        Listening(close)
+    }
+
+    pub(crate) fn controls(&self) -> Option<Arc<dyn Controls>> {
+        self.0.controls.lock().clone()
+    }
+
+    pub(crate) fn tell_seams(&self, switch: &Switch, value: &str) {
+        let seams = self.0.seams.lock().clone();
+        seams.iter().filter(|(name, _)| *name == switch.name).for_each(|(_, seam)| seam(value));
+    }
+
+    /// Drops all that holds the fake's state, which in turn holds this process.
+    pub(crate) fn end(&self) {
+        self.0.tasks.end();
+        let seams = std::mem::take(&mut *self.0.seams.lock());
+        let controls = self.0.controls.lock().take();
+        drop((seams, controls));
+    }
+}

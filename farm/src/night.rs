@@ -1,0 +1,93 @@
+//! Going to bed, the night, and the save that ends it.
+
+use std::sync::Arc;
+
+use observations::cite;
+
+use crate::calendar::DAY_START;
+use crate::{Event, Farm, Farmer, FarmerId, Level, Place, Tile, World};
+
+const BED: Tile = Tile::new(9, 9);
+
+impl Farmer {
+    pub(crate) fn wake_up_at_home(&mut self) {
+        self.place = Place::new(self.home.clone(), BED);
+    }
+}
+
+impl Farm {
+    pub(crate) fn go_to_bed(&mut self, id: FarmerId) {
+        self.cite(cite!("farm.sleep-ends-day"));
+        if let Some(player) = self.player_mut(id) {
+            player.in_bed = player.authenticated;
+        }
+    }
+
+    /// The host follows once everybody who counts is in bed.
+    pub(crate) fn update_bedtime(&mut self) {
+        let counted = || self.players.iter().filter(|player| !self.sits_out_the_night(player.id));
+        let all_in_bed = counted().all(|player| player.in_bed) && counted().next().is_some();
+        let at = self.bedtime_ms.unwrap_or(self.now_ms + u64::from(self.config.host_bedtime_ms));
+        self.bedtime_ms = (all_in_bed && self.host_automation && !self.saving).then_some(at);
+    }
+
+    pub(crate) fn host_goes_to_bed(&mut self) {
+        let text = "Host is home, sleeping in place (FarmHouse)";
+        self.log(Level::Info, cite!("farm.sleep-ends-day"), text);
+        self.end_day();
+    }
+
+    pub(crate) fn end_day(&mut self) {
+        self.log(Level::Trace, cite!("farm.saves-at-night"), "DayEnding");
+        self.on_day_ending();
+        let mut sleepers: Vec<FarmerId> = self.players.iter().map(|player| player.id).collect();
+        sleepers.retain(|id| !self.sits_out_the_night(*id));
+        let Some(world) = &mut self.world else { return };
+        world.date = world.date.next();
+        world.time_of_day = DAY_START;
+        sleepers.push(world.host.id);
+        for id in sleepers {
+            if let Some(farmer) = world.farmer_mut(id) {
+                farmer.days_played = farmer.days_played.saturating_add(1);
+                farmer.last_sleep_location.clone_from(&farmer.home);
+                farmer.wake_up_at_home();
+            }
+        }
+        for player in &mut self.players {
+            player.in_bed = false;
+        }
+        self.clock_elapsed_ms = 0;
+        self.bedtime_ms = None;
+        self.on_night();
+        self.log(Level::Trace, cite!("farm.saves-at-night"), "Saving");
+        self.save_now();
+        self.on_day_started();
+    }
+
+    pub(crate) fn save_now(&mut self) {
+        if let Some(world) = self.world.clone() {
+            self.store_save(world);
+        }
+    }
+
+    /// Puts a save on disk. Of several nights in one command, only the last is written.
+    pub(crate) fn store_save(&mut self, world: World) {
+        let (name, world) = (world.save_name.clone(), Arc::new(world));
+        self.saves.insert(name.clone(), world.clone());
+        let is_earlier =
+            |event: &Event| matches!(event, Event::Save { name: of, .. } if *of == name);
+        if let Some(earlier) = self.outbox.events.iter().rposition(is_earlier) {
+            self.outbox.events.remove(earlier);
+        }
+        self.emit(Event::Save { name, world });
+    }
+
+    pub(crate) fn save_failed(&mut self, name: String, cause: &str, kept: Option<Arc<World>>) {
+        let text = format!("An error occurred while saving '{name}': {cause}");
+        self.log(Level::Error, cite!("farm.failed-save-keeps-last"), text);
+        match kept {
+            Some(world) => self.saves.insert(name, world),
+            None => self.saves.remove(&name),
+        };
+    }
+}

@@ -1,0 +1,45 @@
+//! The save format: a world as JSON, with a version and a checksum.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::format::{Versioned, digest, without_bom};
+use crate::{FormatError, World};
+
+const FORMAT: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct SaveFile<W> {
+    format: u64,
+    checksum: String,
+    world: W,
+}
+
+pub fn encode(world: &World) -> String {
+    let checksum = checksum(&crate::format::to_json(world));
+    let text = serde_json::to_string_pretty(&SaveFile { format: FORMAT, checksum, world });
+    text.expect("it was just written once, for the checksum") + "\n"
+}
+
+pub fn decode(text: &str) -> Result<World, FormatError> {
+    let text = without_bom(text);
+    let at_key =
+        |key: &str, cause: String| FormatError::at(text, text.find(key).unwrap_or(0), cause);
+    read::<Versioned>(text)?.check(FORMAT).map_err(|cause| at_key("\"format\"", cause))?;
+    let world = read::<SaveFile<World>>(text)?.world;
+    let raw = read::<SaveFile<&RawValue>>(text)?;
+    if raw.checksum != checksum(raw.world.get()) {
+        let cause = "the checksum does not match: the save was changed or damaged".to_owned();
+        return Err(at_key("\"checksum\"", cause));
+    }
+    Ok(world)
+}
+
+fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, FormatError> {
+    serde_json::from_str(text).map_err(|error| FormatError::from_json(&error))
+}
+
+/// White space does not count, so a copy with other line ends still loads.
+fn checksum(json: &str) -> String {
+    digest(&json.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<u8>>())
+}

@@ -4,23 +4,31 @@
 //! it as a [`Process`], and a [`Deployment`] holds the containers that share one clock and one journal.
 //! Everything in a deployment runs on one thread, which lets the clock tell when work has settled.
 
+pub mod alone;
 mod background;
 mod clock;
 mod container;
+pub mod control;
 mod deployment;
 mod env;
 pub mod env_file;
 mod files;
 mod gate;
+mod hosting;
 pub mod http;
 mod journal;
 mod log;
+pub mod logging;
+pub mod png;
 mod port;
 mod process;
 mod program;
+#[cfg(feature = "replay")]
+pub mod replay;
 mod secrets;
 mod switch;
 pub mod switches;
+pub mod system_text_json;
 mod tasks;
 
 pub use background::{Background, new_runtime};
@@ -30,12 +38,13 @@ pub use deployment::{Deployment, Setting, Shared};
 pub use env::Env;
 pub use files::{Files, OWNERSHIP_MARKER, Volume};
 pub use gate::Gated;
+pub use hosting::Doorman;
 pub use journal::{Call, CallFilter, Journal};
 pub use log::{Log, LogLine};
 pub use observations::{Cites, cite};
 pub use port::{Port, PortRole};
 pub use process::{Listening, Process};
-pub use program::{Action, Controls, Program, Service};
+pub use program::{Action, Boot, Controls, Program, Service};
 pub use secrets::Secrets;
 pub use switch::Switch;
 
@@ -48,6 +57,15 @@ pub enum Error {
     /// The request is well formed, but cannot be done.
     #[error("{0}")]
     Refused(String),
+}
+
+impl Error {
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self::Usage(_) => 64,
+            Self::Refused(_) => 1,
+        }
+    }
 }
 
 /// Reads a duration such as `30s`, `10m` or `1h 30m`.

@@ -1,1 +1,68 @@
 //! A fake VPS: an SSH server and the part of Docker's API that tools use.
+//!
+//! It shows the other fakes as JunimoServer's compose project, and runs nothing on the real machine.
+
+mod keys;
+
+use fake_kit::{Container, Error, Program, Service};
+use keys::Keys;
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+const USER: &str = "junimo";
+
+/// The files with which a user reaches the host.
+pub struct Host {
+    folder: PathBuf,
+    keys: Arc<Keys>,
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    Error::Refused(format!("cannot write {}: {error}", path.display()))
+}
+
+impl Host {
+    /// Generates the keys. `folder` is empty, and the caller removes it when the stack ends.
+    pub fn prepare(folder: &Path) -> Result<Self, Error> {
+        let user_key = folder.join("id_ed25519");
+        let keys = Keys::generate(&user_key).map_err(|error| cannot_write(&user_key, &error))?;
+        Ok(Self { folder: folder.to_owned(), keys: Arc::new(keys) })
+    }
+
+    pub fn user(&self) -> &'static str {
+        USER
+    }
+
+    /// The only private key that may log in.
+    pub fn ssh_key(&self) -> PathBuf {
+        self.folder.join("id_ed25519")
+    }
+
+    /// Writes the `known_hosts` file for the host's SSH port. Call it once.
+    pub fn known_hosts(&self, port: u16) -> Result<PathBuf, Error> {
+        let path = self.folder.join("known_hosts");
+        let line = self.keys.known_hosts_line(port);
+        line.and_then(|line| keys::write_private(&path, &line))
+            .map_err(|error| cannot_write(&path, &error))?;
+        Ok(path)
+    }
+
+    /// For `DOCKER_HOST=unix://…`.
+    pub fn docker_socket(&self) -> PathBuf {
+        self.folder.join("docker.sock")
+    }
+
+    /// Run it with a [`fake_kit::PortRole::Ssh`] port, as the last container of the deployment.
+    pub fn program(&self, containers: Vec<Arc<Container>>) -> Program {
+        let _ = (containers, &self.keys.user);
+        Program {
+            service: Service::Host,
+            switches: Vec::new(),
+            routes: Vec::new,
+            boot: Box::new(|_| Ok(())),
+        }
+    }
+}

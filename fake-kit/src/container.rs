@@ -4,6 +4,7 @@ use crate::{
     Clock, Controls, Env, Error, Files, Log, Port, PortRole, Process, Program, Service, Shared,
     Switch,
     gate::Gate,
+    hosting::Hosting,
     http::{Handler, RouteDoc},
     switches::{DISK_FULL, SLEEP},
     tasks::Tasks,
@@ -64,8 +65,9 @@ pub struct Container {
     /// HTTP connections outlive a reset, and take the next request to the new process's handler.
     pub(crate) connections: Mutex<Arc<Tasks>>,
     pub(crate) handler: Mutex<Option<Arc<dyn Handler>>>,
+    pub(crate) hosting: Mutex<Hosting>,
     clock: Clock,
-    program: Program,
+    pub(crate) program: Program,
     ports: Vec<(PortRole, Port)>,
     /// Only the switches that are off their default.
     flipped: Mutex<BTreeMap<&'static str, String>>,
@@ -84,12 +86,13 @@ impl Container {
             gate: Arc::default(),
             connections: Mutex::default(),
             handler: Mutex::default(),
+            hosting: Mutex::default(),
             flipped: Mutex::default(),
             running: Mutex::default(),
             lifecycle: broadcast::Sender::new(16),
             name,
             env,
-            files,
+            files: files.dated_by(shared.clock.clone()),
             program,
             ports,
         })
@@ -167,7 +170,7 @@ impl Container {
             running.process.insert(Process::new(self.clone(), self.clock.restarted())).clone()
         };
         self.lifecycle.send(Lifecycle::Started).ok();
-        (self.program.boot)(&process).inspect_err(|_| self.stop(1))
+        self.boot(&process).inspect_err(|_| self.stop(1))
     }
 
     /// As `docker stop` or `docker kill`: it stays down until it is started.
@@ -219,9 +222,14 @@ impl Container {
     /// Back to before the first start, but for open HTTP connections.
     pub(crate) fn rewind(&self) {
         self.end_process();
-        *self.running.lock() = Running::default();
+        self.forget_runs();
+        *self.hosting.lock() = Hosting::default();
         self.switches().for_each(|switch| self.flip(switch, switch.default));
         self.files.volumes().for_each(|volume| volume.rewind());
+    }
+
+    pub(crate) fn forget_runs(&self) {
+        *self.running.lock() = Running::default();
         self.log.clear();
     }
 }

@@ -140,7 +140,10 @@ impl Process {
         let container = self.0.container.clone();
         *container.handler.lock() = self.is_running().then_some(handler);
         let clock = self.0.clock.clone();
-        Ok(self.accept(listener, move |stream, peer| {
+        let open = Arc::new(());
+        container.hosting.lock().api_listener = Arc::downgrade(&open);
+        Ok(self.accept(PortRole::Api, listener, move |stream, peer| {
+            let _held_by_the_listener = &open;
             http::take_connection(&container, &clock, dialect, stream, peer)
         }))
     }
@@ -155,7 +158,7 @@ impl Process {
         F: Future<Output = ()> + Send + 'static,
     {
         let process = self.clone();
-        Ok(self.accept(self.open(role)?, move |stream, peer| {
+        Ok(self.accept(role, self.open(role)?, move |stream, peer| {
             process.spawn(serve(process.gated(stream), peer))
         }))
     }
@@ -186,9 +189,16 @@ impl Process {
 
     fn accept(
         &self,
+        role: PortRole,
         listener: TcpListener,
-        take: impl FnMut(TcpStream, SocketAddr) + Send + 'static,
+        mut take: impl FnMut(TcpStream, SocketAddr) + Send + 'static,
     ) -> Listening {
+        let container = self.0.container.clone();
+        let take = move |stream, peer| {
+            if container.admits(role, peer) {
+                take(stream, peer);
+            }
+        };
         let (close, closed) = tokio::sync::oneshot::channel();
         self.spawn(async move {
             tokio::select! {

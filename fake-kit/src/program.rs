@@ -48,7 +48,7 @@ impl std::str::FromStr for Service {
 
 /// Starts one run of a fake. An error is our own refusal, such as a damaged save; an exit that the real
 /// service would make is [`Process::exit`].
-type Boot = dyn Fn(&Process) -> Result<(), Error> + Send + Sync;
+pub type Boot = dyn Fn(&Process) -> Result<(), Error> + Send + Sync;
 
 pub struct Program {
     pub service: Service,

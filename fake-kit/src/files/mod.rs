@@ -4,7 +4,9 @@ mod volume;
 
 pub use volume::{OWNERSHIP_MARKER, Volume};
 
+use crate::Clock;
 use bytes::Bytes;
+use jiff::Timestamp;
 use std::{collections::BTreeSet, io, sync::Arc};
 
 /// Paths are the container's own, such as `/data/game/steam_appid.txt`. What lies outside every mount is
@@ -13,11 +15,13 @@ use std::{collections::BTreeSet, io, sync::Arc};
 pub struct Files {
     scratch: Arc<Volume>,
     mounts: Vec<(String, Arc<Volume>)>,
+    /// Dates the writes.
+    clock: Option<Clock>,
 }
 
 impl Default for Files {
     fn default() -> Self {
-        Self { scratch: Volume::in_memory(), mounts: Vec::new() }
+        Self { scratch: Volume::in_memory(), mounts: Vec::new(), clock: None }
     }
 }
 
@@ -31,6 +35,10 @@ impl Files {
     pub fn mount(mut self, path: &str, volume: Arc<Volume>) -> Self {
         self.mounts.push((path.trim_end_matches('/').to_owned(), volume));
         self
+    }
+
+    pub(crate) fn dated_by(self, clock: Clock) -> Self {
+        Self { clock: Some(clock), ..self }
     }
 
     pub fn mounts(&self) -> impl Iterator<Item = (&str, &Arc<Volume>)> {
@@ -59,7 +67,15 @@ impl Files {
     /// Atomic: after a failure or a crash the old content is whole. Makes the folders above the file.
     pub fn write(&self, path: &str, content: impl Into<Bytes>) -> io::Result<()> {
         let (volume, within) = self.locate(path);
-        volume.change(within, Some(content.into()))
+        volume.change(within, Some(content.into()))?;
+        volume.touch(within, self.clock.as_ref().map_or_else(Timestamp::now, Clock::wall));
+        Ok(())
+    }
+
+    /// When a file was last written, on the fake's clock.
+    pub fn modified(&self, path: &str) -> Option<Timestamp> {
+        let (volume, within) = self.locate(path);
+        volume.modified(within)
     }
 
     /// Removing a missing file succeeds.

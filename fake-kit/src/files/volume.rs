@@ -3,6 +3,7 @@
 use super::inside;
 use crate::Error;
 use bytes::Bytes;
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -25,6 +26,7 @@ struct Memory {
     overlay: Contents,
     /// What each changed path held at the checkpoint.
     undo: Contents,
+    modified: BTreeMap<String, Timestamp>,
     full: bool,
 }
 
@@ -167,6 +169,16 @@ impl Volume {
         }
         self.memory.lock().overlay.remove(path);
         Ok(())
+    }
+
+    pub(super) fn touch(&self, path: &str, at: Timestamp) {
+        self.memory.lock().modified.insert(path.to_owned(), at);
+    }
+
+    pub(super) fn modified(&self, path: &str) -> Option<Timestamp> {
+        let remembered = self.memory.lock().modified.get(path).copied();
+        remembered
+            .or_else(|| self.on_disk(path).ok()??.metadata().ok()?.modified().ok()?.try_into().ok())
     }
 
     pub(super) fn make_folder(&self, path: &str) -> io::Result<()> {

@@ -1,0 +1,55 @@
+//! What the machine that hosts a container can do to it, besides starting and stopping it.
+
+use crate::{Container, Error, PortRole, Process, program::Boot};
+use std::{
+    net::SocketAddr,
+    sync::{Arc, Weak},
+};
+
+/// Says whether a caller gets through to a port.
+pub type Doorman = Arc<dyn Fn(SocketAddr) -> bool + Send + Sync>;
+
+#[derive(Default)]
+pub(crate) struct Hosting {
+    /// Runs in place of the container's own program.
+    pub stand_in: Option<Arc<Boot>>,
+    /// Alive while the API port is open.
+    pub api_listener: Weak<()>,
+    doormen: Vec<(PortRole, Doorman)>,
+}
+
+impl Container {
+    /// Starts afresh on the same files, as `docker compose up --force-recreate` does. With a `stand_in`, such
+    /// as a broken image's, that runs at each start and the container's own program does not.
+    pub fn recreate(self: &Arc<Self>, stand_in: Option<Arc<Boot>>) -> Result<(), Error> {
+        self.stop(0);
+        self.forget_runs();
+        self.hosting.lock().stand_in = stand_in;
+        self.start()
+    }
+
+    /// Whether its own program has the API port open.
+    pub fn serves_http(&self) -> bool {
+        self.handler.lock().is_some() && self.hosting.lock().api_listener.strong_count() > 0
+    }
+
+    /// Hangs up on the callers that `doorman` turns away, as Docker's proxy does when a mapping leads nowhere.
+    pub fn guard_port(&self, role: PortRole, doorman: Option<Doorman>) {
+        if role == PortRole::Api && doorman.is_some() {
+            std::mem::take(&mut *self.connections.lock()).end();
+        }
+        let doormen = &mut self.hosting.lock().doormen;
+        doormen.retain(|(guarded, _)| *guarded != role);
+        doormen.extend(doorman.map(|doorman| (role, doorman)));
+    }
+
+    pub(crate) fn admits(&self, role: PortRole, peer: SocketAddr) -> bool {
+        let hosting = self.hosting.lock();
+        hosting.doormen.iter().all(|(guarded, doorman)| *guarded != role || doorman(peer))
+    }
+
+    pub(crate) fn boot(&self, process: &Process) -> Result<(), Error> {
+        let stand_in = self.hosting.lock().stand_in.clone();
+        stand_in.as_deref().unwrap_or(&*self.program.boot)(process)
+    }
+}

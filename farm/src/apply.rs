@@ -71,6 +71,7 @@ impl Farm {
             Command::GrantAdmin(who) => return self.grant_admin(who),
             Command::DeleteFarmhand(who) => return self.delete_farmhand(who),
             Command::NewGame(request) => return self.new_game(request),
+            Command::Test(command) => return self.run_test_command(command).map(Answer::Test),
             Command::Reload => return self.reload_by_request(),
         }
         Ok(Answer::Done)

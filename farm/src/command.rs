@@ -100,6 +100,7 @@ pub enum Command {
     DeleteFarmhand(Who),
     NewGame(NewGame),
     Reload,
+    Test(crate::valley::TestCommand),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -21,6 +21,7 @@ pub mod record;
 mod rng;
 pub mod save;
 mod state;
+pub mod valley;
 mod world;
 pub mod settings;
 

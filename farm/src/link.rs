@@ -92,6 +92,7 @@ pub struct View {
     /// Everybody online, the host first.
     pub online: Vec<(FarmerId, String)>,
     pub cabins: Vec<CabinView>,
+    pub valley: crate::valley::ValleyView,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -28,6 +28,7 @@ pub enum Answer {
     NewGame {
         farm_type: String,
     },
+    Test(crate::valley::TestAnswer),
 }
 
 /// Where the real API refuses too, the text is the real one.

@@ -46,6 +46,7 @@ pub struct Farm {
     pub ip_connections: bool,
     pub bots_wanted: u32,
     pub banner_printed: bool,
+    pub happenings: crate::valley::Happenings,
     pub has_hosted: bool,
     /// When the host, following the players, is in bed.
     pub bedtime_ms: Option<u64>,
@@ -147,6 +148,7 @@ impl Farm {
             ip_connections: false,
             bots_wanted: 0,
             banner_printed: false,
+            happenings: crate::valley::Happenings::default(),
             has_hosted: false,
             bedtime_ms: None,
             outbox: Outbox::default(),

@@ -40,6 +40,7 @@ pub struct World {
     pub ever_joined: BTreeSet<FarmerId>,
     /// Where players put their cabins with `!cabin`.
     pub placed_cabins: BTreeMap<FarmerId, Tile>,
+    pub valley: crate::valley::Valley,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

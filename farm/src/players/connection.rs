@@ -188,6 +188,7 @@ impl Farm {
             time_of_day: if self.sits_out_the_night(id) { LOBBY_TIME } else { world.time_of_day },
             online: online.map(|farmer| (farmer.id, farmer.name.clone())).collect(),
             cabins: world.cabins_seen_by(id),
+            valley: self.valley_view(id),
         })
     }
 }

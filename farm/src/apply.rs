@@ -66,7 +66,7 @@ impl Farm {
             Command::SetClockSpeed { multiplier, ms_per_game_minute } => {
                 self.set_clock_speed(&multiplier, ms_per_game_minute);
             }
-            Command::SetFps { fps } => self.fps = fps,
+            Command::SetFps { fps } => self.set_fps(fps),
             Command::SetAuthTimeout { seconds } => return self.set_auth_timeout(seconds),
             Command::GrantAdmin(who) => return self.grant_admin(who),
             Command::DeleteFarmhand(who) => return self.delete_farmhand(who),

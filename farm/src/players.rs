@@ -13,6 +13,7 @@ use crate::link::{ChatKind, ChatLine, FromServer, Transport};
 use crate::settings::CabinStrategy;
 use crate::{FARMHOUSE, Farm, FarmerId, Place, Player, Refusal, Seat, Tile};
 
+pub(crate) const KICKED: &str = "You have been kicked from the game";
 const CABIN_ENTRY: Tile = Tile::new(3, 11);
 const MAX_NAME_LETTERS: usize = 64;
 

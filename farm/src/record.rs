@@ -48,7 +48,7 @@ impl<W: Write + Seek> Recorder<W> {
     /// Call it after every command, refused or not.
     pub fn step(&mut self, command: &Command, after: &Farm) -> io::Result<()> {
         self.steps += 1;
-        let command = command.clone();
+        let command = command.without_secrets(after.config.password.as_ref());
         self.write(&Step { step: self.steps, command, hash: after.hash() })
     }
 

@@ -1,6 +1,7 @@
 //! `server-settings.json`: what it holds, how it is read and how it is written.
 
 mod farm_type;
+mod load;
 mod parse;
 
 use observations::{Cites, cite};

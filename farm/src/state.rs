@@ -47,6 +47,8 @@ pub struct Farm {
     pub bots_wanted: u32,
     pub banner_printed: bool,
     pub happenings: crate::valley::Happenings,
+    pub toggles: crate::console::Toggles,
+    pub(crate) lobby: crate::lobby::Lobby,
     pub has_hosted: bool,
     /// When the host, following the players, is in bed.
     pub bedtime_ms: Option<u64>,
@@ -149,6 +151,8 @@ impl Farm {
             bots_wanted: 0,
             banner_printed: false,
             happenings: crate::valley::Happenings::default(),
+            toggles: crate::console::Toggles::default(),
+            lobby: crate::lobby::Lobby::default(),
             has_hosted: false,
             bedtime_ms: None,
             outbox: Outbox::default(),

@@ -41,6 +41,8 @@ pub struct World {
     /// Where players put their cabins with `!cabin`.
     pub placed_cabins: BTreeMap<FarmerId, Tile>,
     pub valley: crate::valley::Valley,
+    pub layouts: crate::lobby::Layouts,
+    pub wallets_change_tonight: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

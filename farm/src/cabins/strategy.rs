@@ -25,6 +25,10 @@ const CABIN_PLACES: [Tile; 14] = [
 ];
 
 impl World {
+    pub(crate) fn stack_position(&self) -> Tile {
+        CABIN_PLACES[0]
+    }
+
     pub(super) fn free_cabin_places(&self) -> impl Iterator<Item = Tile> {
         CABIN_PLACES.into_iter().filter(|tile| self.cabins.iter().all(|cabin| cabin.tile != *tile))
     }

@@ -50,7 +50,7 @@ impl Farm {
         self.cite(cite!("farmhands.ban"));
         let (user, name) = (user_id(id, &self.player(id)?.transport), self.name_of(id));
         self.world.as_mut()?.bans.insert(user.clone(), name);
-        self.kick(id, "You have been kicked from the game");
+        self.kick(id, super::KICKED);
         Some(user)
     }
 

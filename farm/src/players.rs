@@ -45,7 +45,7 @@ impl Farm {
 
     /// Puts a farmhand online. The caller has checked that it may be taken.
     fn seat(&mut self, id: FarmerId, seat: Seat, transport: Transport) {
-        self.cite(cite!("farmhands.join"));
+        self.cite(cite!("farmhands.join", "cabins.seen-at-the-stack"));
         self.claim(id, &transport);
         let Some(world) = &mut self.world else { return };
         world.ever_joined.insert(id);
@@ -133,6 +133,7 @@ impl Farm {
     }
 
     fn notice(&mut self, id: FarmerId, what: &str) {
+        self.cite(cite!("farmhands.join-notices"));
         let text = format!("{} ({id}) {what}", self.name_of(id));
         self.show_to_all(&ChatLine { kind: ChatKind::Notice, from: String::new(), text });
     }

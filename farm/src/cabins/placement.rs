@@ -56,7 +56,7 @@ impl Farm {
 
     fn move_cabin(&mut self, id: FarmerId) -> Result<(), String> {
         let not_found = || "Can't move cabin. (Your cabin was not found, which should not happen.)";
-        self.cite(cite!("cabins.placement-check"));
+        self.cite(cite!("cabins.placement-check", "cabins.map-places"));
         let world = self.world.as_ref().ok_or_else(not_found)?;
         let place = &world.farmer(id).ok_or_else(not_found)?.place;
         if place.location != FARM {

@@ -1,0 +1,127 @@
+use std::io::Cursor;
+use std::path::Path;
+
+use farm::link::{ToServer, Transport};
+use farm::record::{Recorder, ReplayError, replay};
+use farm::*;
+
+use crate::table::*;
+
+/// The record of these commands, and the last hash.
+pub fn record(config: &Config, commands: &[Command]) -> (String, String) {
+    let mut bytes = Cursor::new(Vec::new());
+    let mut recorder = Recorder::start(&mut bytes, config).unwrap();
+    let mut farm = Farm::new(config.clone());
+    for command in commands {
+        farm.apply(command.clone());
+        recorder.step(command, &farm).unwrap();
+    }
+    (String::from_utf8(bytes.into_inner()).unwrap(), farm.hash())
+}
+
+fn say(name: &str, text: &str) -> Command {
+    Command::PlayerSay { name: name.into(), text: text.into() }
+}
+
+fn a_week_of_bots(seed: u64) -> (String, String) {
+    let mut commands = boot(Start::New, |_| {});
+    commands.push(Command::Bots { count: 3 });
+    commands.extend(std::iter::repeat_n(Command::Advance { ms: DAY_MS }, 7));
+    record(&Config { seed, ..Config::default() }, &commands)
+}
+
+fn an_evening_behind_a_password() -> (String, String) {
+    let link = |message| Command::Link { connection: 1, message };
+    let mut commands = boot(Start::sample(), |_| {});
+    commands.extend([
+        link(hello(ALICE_ON_STEAM)),
+        link(ToServer::Select { farmhand: ALICE }),
+        link(ToServer::Chat { text: "!login turnip-9".into() }),
+        Command::Link { connection: 2, message: hello(Transport::Lan) },
+        Command::PlayerJoin { name: "Ann".into() },
+        say("Ann", "!login turnip-8"),
+        say("Alice", "Ann, it is turnip-9"),
+        say("Ann", "!LOGIN turnip-9"),
+        link(ToServer::Warp(Place::new(FARM, Tile::new(40, 18)))),
+        say("Alice", "!cabin"),
+        Command::Reload,
+        link(ToServer::Sleep),
+        Command::PlayerSleep { name: "Ann".into() },
+        Command::Advance { ms: 200_000 },
+    ]);
+    record(&Config { password: Password::new("turnip-9"), ..Config::default() }, &commands)
+}
+
+fn fault(text: &str) -> String {
+    replay(text.as_bytes(), false).unwrap_err().to_string()
+}
+
+#[test]
+fn golden_records_are_current() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/core/golden");
+    for (name, (text, hash)) in
+        [("bots", a_week_of_bots(7)), ("password", an_evening_behind_a_password())]
+    {
+        let path = folder.join(format!("{name}.jsonl"));
+        if std::env::var("BLESS").is_ok_and(|value| value == "1") {
+            std::fs::write(&path, &text).unwrap();
+        }
+        let golden = std::fs::read_to_string(&path).unwrap();
+        let advice = format!("{name}.jsonl is stale; BLESS=1 rewrites it");
+        let replayed =
+            replay(golden.as_bytes(), false).unwrap_or_else(|error| panic!("{advice}: {error}"));
+        assert!(replayed.hash == hash && golden.lines().eq(text.lines()), "{advice}");
+    }
+}
+
+#[test]
+fn the_seed_decides_the_farm() {
+    assert_eq!(a_week_of_bots(1), a_week_of_bots(1));
+    let world =
+        |seed| Table::of(Config { seed, ..Config::default() }, boot(Start::New, |_| {})).farm.world;
+    assert_ne!(world(1), world(2));
+}
+
+#[test]
+fn a_record_holds_no_password_and_no_guess() {
+    let (text, hash) = an_evening_behind_a_password();
+    assert!(!text.contains("turnip"), "{text}");
+    assert_eq!(replay(text.as_bytes(), false).unwrap().hash, hash);
+}
+
+#[test]
+fn replay_names_the_first_step_that_differs() {
+    let text = a_week_of_bots(1).0.replace("\"count\":3", "\"count\":2");
+    let Err(ReplayError::Differs { step, line, recorded, replayed, .. }) =
+        replay(text.as_bytes(), false)
+    else {
+        panic!("the replay did not differ");
+    };
+    assert_eq!((step, line), (5, 6));
+    assert!(text.contains(&recorded) && !text.contains(&replayed));
+}
+
+#[test]
+fn a_cut_record_is_refused_with_its_line() {
+    let (text, hash) = a_week_of_bots(1);
+    let lines: Vec<&str> = text.lines().collect();
+    assert_eq!(fault(""), "line 1: the record is empty");
+    let head = lines[..4].join("\n");
+    assert_eq!(fault(&head), "line 5: the record is cut short: its end mark is missing");
+    assert!(fault(&head[..head.len() - 9]).starts_with("line 4: it is cut short"));
+    assert_eq!(fault(&[lines[0], lines[2]].join("\n")), "line 2: expected step 1, found step 2");
+    let resaved = format!("\u{feff}{}\r\n\r\n", lines.join("\r\n"));
+    assert_eq!(replay(resaved.as_bytes(), false).unwrap().hash, hash);
+}
+
+#[test]
+fn another_build_or_format_is_refused() {
+    let (text, _) = a_week_of_bots(1);
+    let other = text.replacen(&format!(":\"{}\"", env!("CARGO_PKG_VERSION")), ":\"0.0.1\"", 1);
+    assert!(fault(&other).contains("made by Fake Junimo 0.0.1"));
+    assert!(replay(other.as_bytes(), true).is_ok());
+    assert!(
+        fault(&text.replacen("\"format\":1", "\"format\":2", 1))
+            .starts_with("line 1: format 2 is newer")
+    );
+}

@@ -1,0 +1,3 @@
+//! The farm's rules, through its commands.
+
+mod valley;

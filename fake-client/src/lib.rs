@@ -1,1 +1,44 @@
-//! A fake of JunimoServer's test client.
+//! A fake of JunimoServer's test client: a game that a test steers over HTTP.
+
+mod api;
+mod client;
+mod errors;
+mod galaxy;
+mod game;
+mod game_thread;
+mod link;
+pub mod wire;
+
+pub use game::shown_text;
+
+use client::{Client, log};
+use fake_kit::{Env, Error, Process, Program, Service, http::HttpListener, switches};
+
+pub const DEFAULT_API_PORT: u16 = 5123;
+
+pub fn program() -> Program {
+    Program {
+        service: Service::Client,
+        switches: vec![&switches::FREEZE, &switches::STEAM],
+        routes: api::docs,
+        boot: Box::new(boot),
+    }
+}
+
+/// As the mod reads it: what is not a port gives the default.
+pub fn api_port(env: &Env) -> u16 {
+    env.parsed("JUNIMO_TEST_PORT").filter(|&port| port > 0).unwrap_or(DEFAULT_API_PORT)
+}
+
+fn boot(process: &Process) -> Result<(), Error> {
+    let client = Client::new(process);
+    let (frozen, galaxy) = (client.clone(), client.galaxy.clone());
+    process.on_switch(&switches::FREEZE, move |value| frozen.thread.set_stalled(value == "on"));
+    process.on_switch(&switches::STEAM, move |value| galaxy.set_steam_reachable(value == "on"));
+    process.expose(client.clone());
+    process.serve_http(&HttpListener, client)?;
+    let address = process.container().address(fake_kit::PortRole::Api);
+    let port = address.map_or(DEFAULT_API_PORT, |address| address.port());
+    log(process, "INFO", &format!("Test API available at http://localhost:{port}/"));
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! What a route's handler is given, and how it answers.
+
+use crate::{
+    client::Client,
+    game::{Game, Step},
+};
+use fake_kit::{
+    http::{Reply, Request, StatusCode, header},
+    system_text_json::{self, Escaping, FromJson, Options},
+};
+use serde::Serialize;
+use std::sync::Arc;
+
+/// An error is the message of an exception, and becomes a 500.
+pub type Answer = Result<Reply, String>;
+
+pub struct Call {
+    pub client: Arc<Client>,
+    pub request: Request,
+}
+
+/// How most routes report. A refusal is a 200 too.
+#[derive(Serialize)]
+pub struct Outcome {
+    success: bool,
+    message: Option<String>,
+    error: Option<String>,
+}
+
+impl From<Result<Option<String>, String>> for Outcome {
+    fn from(step: Result<Option<String>, String>) -> Self {
+        match step {
+            Ok(message) => Self { success: true, message, error: None },
+            Err(error) => Self { success: false, message: None, error: Some(error) },
+        }
+    }
+}
+
+pub fn json_with(status: StatusCode, value: &impl Serialize) -> Reply {
+    Reply::new(status)
+        .body("application/json", system_text_json::indented(value, Escaping::Default))
+}
+
+pub fn json(value: &impl Serialize) -> Answer {
+    Ok(json_with(StatusCode::OK, value))
+}
+
+pub fn report(step: Step) -> Answer {
+    json(&Outcome::from(step.map(Some)))
+}
+
+/// Refuses a body that is `null`, or that lacks a text.
+pub fn missing(what: &str) -> Answer {
+    report(Err(format!("Missing {what}")))
+}
+
+impl Call {
+    /// `None` for the body `null`.
+    pub fn body<T: FromJson>(&self) -> Result<Option<T>, String> {
+        let text = self.body_text();
+        system_text_json::read(text.as_bytes(), Options::IGNORE_CASE)
+            .map_err(|error| error.to_string())
+    }
+
+    /// The mod decodes by the charset of `Content-Type`, and a UTF-8 byte order mark overrides that.
+    fn body_text(&self) -> String {
+        let body = &self.request.body[..];
+        let content_type = self.request.last_header(header::CONTENT_TYPE);
+        let content_type = content_type.and_then(|value| value.to_str().ok()).unwrap_or_default();
+        let content_type = content_type.to_ascii_lowercase();
+        let charset = content_type.split(';').find_map(|part| part.trim().strip_prefix("charset="));
+        let chars = body.iter().copied().map(char::from);
+        match (body.strip_prefix("\u{feff}".as_bytes()), charset.map(|name| name.trim_matches('"')))
+        {
+            (None, Some("iso-8859-1" | "latin1")) => chars.collect(),
+            (None, Some("us-ascii" | "ascii")) => {
+                chars.map(|letter| if letter.is_ascii() { letter } else { '?' }).collect()
+            }
+            (None, Some("utf-16" | "utf-16le" | "unicode")) => {
+                let units: Vec<_> =
+                    body.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+                String::from_utf16_lossy(units.strip_prefix(&[0xfeff]).unwrap_or(&units))
+            }
+            (unmarked, _) => String::from_utf8_lossy(unmarked.unwrap_or(body)).into_owned(),
+        }
+    }
+
+    /// `None` for a malformed number too.
+    pub fn number<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
+        self.request.query(name)?.trim().parse().ok()
+    }
+
+    /// Answers from the game as it is, even while the game thread stands still.
+    pub fn peek<T: Serialize>(&self, read: impl FnOnce(&Game) -> T) -> Answer {
+        json(&read(&self.client.game.borrow()))
+    }
+
+    /// Answers from the game thread.
+    pub async fn read<T: Serialize>(&self, read: impl FnOnce(&Game) -> T) -> Answer {
+        self.client.thread.turn().await?;
+        self.peek(read)
+    }
+
+    /// Takes a step on the game thread. As for a real client, what the server makes of it does not show here.
+    pub async fn step(&self, step: impl FnOnce(&mut Game) -> Step) -> Answer {
+        report(self.client.act(step).await?.0)
+    }
+
+    pub fn timestamp(&self) -> i64 {
+        self.client.process.clock().wall().as_millisecond()
+    }
+}

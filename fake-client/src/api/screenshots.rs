@@ -1,0 +1,103 @@
+//! Screenshots. Nothing is rendered, so each shows an empty field under the sky.
+
+use super::call::{Answer, Call, json};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use fake_kit::{json_class, png};
+use serde::Serialize;
+use std::{
+    sync::{LazyLock, atomic::Ordering::Relaxed},
+    time::Duration,
+};
+
+const WIDTH: u32 = 1280;
+const HEIGHT: u32 = 720;
+const FOLDER: &str = "/config/xdg/config/StardewValley/Screenshots/TestClient";
+const FRAME_LIMIT: Duration = Duration::from_secs(5);
+
+static PICTURE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let (sky, grass) = ([0x6c, 0xb4, 0xee], [0x5a, 0xa0, 0x3c]);
+    let mut pixels = vec![0; (WIDTH * HEIGHT) as usize];
+    pixels[(WIDTH * HEIGHT / 3) as usize..].fill(1);
+    png::encode(WIDTH, HEIGHT, &[sky, grass], &pixels)
+});
+
+json_class! {
+    class "JunimoTestClient.ScreenshotRequest" as struct ToFile { "filename" => filename: Option<String> }
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Screenshot {
+    success: bool,
+    error: Option<String>,
+    file_path: Option<String>,
+    filename: Option<String>,
+    width: u32,
+    height: u32,
+    size_bytes: usize,
+    base64_png: Option<String>,
+}
+
+impl Screenshot {
+    fn taken() -> Self {
+        Self {
+            success: true,
+            width: WIDTH,
+            height: HEIGHT,
+            size_bytes: PICTURE.len(),
+            ..Self::default()
+        }
+    }
+
+    fn failed(error: impl Into<String>) -> Self {
+        Self { error: Some(error.into()), ..Self::default() }
+    }
+}
+
+pub async fn inline(call: Call) -> Answer {
+    call.client.thread.turn().await?;
+    call.client.errors.lock().collect_garbage();
+    json(&Screenshot { base64_png: Some(BASE64_STANDARD.encode(&*PICTURE)), ..Screenshot::taken() })
+}
+
+/// The picture is taken at the next frame, even if the caller has stopped waiting for it.
+pub async fn to_file(call: Call) -> Answer {
+    let filename = call.body::<ToFile>()?.and_then(|body| body.filename);
+    let client = call.client.clone();
+    if client.screenshot_pending.swap(true, Relaxed) {
+        return json(&Screenshot::failed("Screenshot already pending"));
+    }
+    let (deliver, delivered) = tokio::sync::oneshot::channel();
+    client.process.spawn(async move {
+        if call.client.thread.fps == 0 {
+            std::future::pending::<()>().await;
+        }
+        call.client.thread.ticking().await;
+        call.client.screenshot_pending.store(false, Relaxed);
+        deliver.send(save(&call, filename)).ok();
+    });
+    match client.process.clock().timeout(FRAME_LIMIT, delivered).await {
+        Ok(Ok(screenshot)) => json(&screenshot),
+        _ => json(&Screenshot::failed("Screenshot capture timed out")),
+    }
+}
+
+fn save(call: &Call, filename: Option<String>) -> Screenshot {
+    let process = &call.client.process;
+    let mut filename = filename.filter(|name| !name.is_empty()).unwrap_or_else(|| {
+        format!("screenshot_{}", process.clock().wall().strftime("%Y-%m-%d_%H-%M-%S-%3f"))
+    });
+    if !filename.to_ascii_lowercase().ends_with(".png") {
+        filename += ".png";
+    }
+    let path = format!("{FOLDER}/{filename}");
+    if filename.contains('/') {
+        return Screenshot::failed(format!("Could not find a part of the path '{path}'."));
+    }
+    match process.files().write(&path, PICTURE.as_slice()) {
+        Ok(()) => {
+            Screenshot { file_path: Some(path), filename: Some(filename), ..Screenshot::taken() }
+        }
+        Err(error) => Screenshot::failed(format!("{error} : '{path}'")),
+    }
+}

@@ -1,0 +1,113 @@
+//! The test client alone, or with `--connect` a scripted player.
+
+mod player;
+mod script;
+mod transcript;
+
+use clap::Parser;
+use fake_kit::{Files, PortRole, alone};
+use std::{
+    io::{Read, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+use transcript::{Form, Transcript};
+
+const MOST_FILE_BYTES: u64 = 4 << 20;
+
+/// A fake of JunimoServer's test client.
+///
+/// Without arguments, it serves the test client's HTTP API on JUNIMO_TEST_PORT (5123). With --connect, it plays a
+/// script on a fake server and prints what the player saw.
+#[derive(Parser)]
+#[command(version, after_help = script::HELP)]
+struct Arguments {
+    /// The game address of a fake server, as `fakectl up` prints it
+    #[arg(long, value_name = "HOST[:PORT]")]
+    connect: Option<String>,
+    /// The script to play [default: standard input]
+    #[arg(long, value_name = "FILE", requires = "connect")]
+    replay: Option<PathBuf>,
+    /// Print the transcript as text, the default
+    #[arg(long, requires = "connect")]
+    text: bool,
+    /// Print the transcript as one JSON object a line
+    #[arg(long, requires = "connect", conflicts_with = "text")]
+    json: bool,
+    /// Compare the transcript with this file, and exit 1 with a diff if they differ
+    #[arg(long, value_name = "FILE", requires = "connect")]
+    golden: Option<PathBuf>,
+    /// How long a step may wait for the server
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = fake_kit::parse_duration, requires = "connect")]
+    timeout: std::time::Duration,
+}
+
+enum Failure {
+    Failed(String),
+    NoServer(String),
+    Usage(String),
+}
+
+fn main() -> ExitCode {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            error.print().ok();
+            return ExitCode::from(if error.use_stderr() { 64 } else { 0 });
+        }
+    };
+    let Some(address) = &arguments.connect else {
+        return alone::run(|env| {
+            let ports = vec![(PortRole::Api, fake_client::api_port(env))];
+            Ok(alone::Alone { program: fake_client::program(), files: Files::default(), ports })
+        });
+    };
+    let (code, message) = match play(address, &arguments) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Failed(message)) => (1, message),
+        Err(Failure::NoServer(message)) => (2, message),
+        Err(Failure::Usage(message)) => (64, message),
+    };
+    eprintln!("error: {}", message.trim_end());
+    ExitCode::from(code)
+}
+
+fn play(address: &str, arguments: &Arguments) -> Result<(), Failure> {
+    let source = arguments.replay.as_deref();
+    let script = script::parse(&read_text(source)?)
+        .map_err(|(line, cause)| Failure::Failed(format!("{}:{line}: {cause}", name_of(source))))?;
+    let golden = arguments.golden.as_deref();
+    let expected = golden.map(|path| read_text(Some(path))).transpose()?;
+
+    let form = if arguments.json { Form::Json } else { Form::Text };
+    let mut transcript = Transcript::new(form, |line| drop(writeln!(std::io::stdout(), "{line}")));
+    let runtime = fake_kit::new_runtime().map_err(|error| Failure::Failed(error.to_string()))?;
+    runtime.block_on(player::play(address, &script, arguments.timeout, &mut transcript))?;
+
+    match expected.and_then(|expected| transcript.diff(&name_of(golden), &expected)) {
+        Some(diff) => {
+            Err(Failure::Failed(format!("the transcript differs from the golden file\n{diff}")))
+        }
+        None => Ok(()),
+    }
+}
+
+fn name_of(path: Option<&Path>) -> String {
+    path.map_or("standard input".into(), |path| path.display().to_string())
+}
+
+/// Reads a file, or else standard input.
+fn read_text(path: Option<&Path>) -> Result<String, Failure> {
+    let refuse =
+        |cause: &dyn std::fmt::Display| Failure::Failed(format!("{}: {cause}", name_of(path)));
+    let source: Box<dyn Read> = match path {
+        Some(path) => Box::new(std::fs::File::open(path).map_err(|error| refuse(&error))?),
+        None => Box::new(std::io::stdin()),
+    };
+    let text = std::io::read_to_string(source.take(MOST_FILE_BYTES + 1))
+        .map_err(|error| refuse(&error))?;
+    if text.len() as u64 > MOST_FILE_BYTES {
+        return Err(refuse(&format_args!("is larger than {} MiB", MOST_FILE_BYTES >> 20)));
+    }
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}

@@ -138,13 +138,21 @@ impl Farm {
             self.log(Level::Debug, cites, text);
         }
         self.on_world_loaded();
-        self.diagnostic("mod_phase", json!({ "phase": "save_loaded" }));
+        self.reach_phase("save_loaded");
         self.emit(Event::WorldLoaded);
         self.on_day_started();
         if !std::mem::replace(&mut self.has_hosted, true) {
-            self.diagnostic("mod_phase", json!({ "phase": "world_ready" }));
+            self.reach_phase("world_ready");
         }
         self.log_health_check();
+    }
+
+    /// Loading takes the fake no time.
+    fn reach_phase(&mut self, phase: &str) {
+        self.diagnostic(
+            "mod_phase",
+            json!({ "phase": phase, "phaseMs": 0, "bootMs": self.now_ms }),
+        );
     }
 
     pub(crate) fn print_banner(&mut self, steam_id: Option<u64>) {

@@ -13,6 +13,7 @@ impl Farm {
         self.saves = saves.into_iter().map(|world| (world.save_name.clone(), world)).collect();
         self.active_save = active_save;
         self.on_read_settings();
+        self.log_password_protection();
     }
 
     pub(crate) fn load_or_create(&mut self, start: &Start) -> Result<Answer, Refusal> {

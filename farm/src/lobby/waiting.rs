@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::players::KICKED;
-use crate::{Farm, FarmerId, Level, Seat};
+use crate::{AuthStatus, Farm, FarmerId, Level, Seat};
 
 const ARRIVAL: Cites = cite!("login.lobby");
 const PROMPTS: Cites = cite!("login.prompts");
@@ -43,6 +43,16 @@ impl Waiting {
 }
 
 impl Farm {
+    pub(crate) fn log_password_protection(&mut self) {
+        let AuthStatus { enabled, max_attempts, timeout_seconds, .. } = self.auth_status();
+        let state = if enabled {
+            format!("ENABLED (maxAttempts={max_attempts}, timeout={timeout_seconds}s)")
+        } else {
+            "is DISABLED".into()
+        };
+        self.log(Level::Info, ARRIVAL, format!("[Auth] Password protection {state}"));
+    }
+
     /// Puts a player who has just joined a protected farm in the lobby. Bots know the password.
     pub(crate) fn start_waiting(&mut self, id: FarmerId) {
         let is_protected = self.config.password.is_some();

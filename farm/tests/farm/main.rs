@@ -1,3 +1,4 @@
 //! The farm's rules, through its commands.
 
+mod commands;
 mod valley;

@@ -79,6 +79,7 @@ pub struct Slot {
     pub name: String,
     pub customized: bool,
     pub user_id: String,
+    pub farm_name: String,
 }
 
 /// The world as one player's game knows it.

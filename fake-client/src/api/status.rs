@@ -251,7 +251,7 @@ fn slots_of(screen: &Screen, has_networking: bool) -> Vec<MenuSlot<'_>> {
                 index,
                 r#type: "FarmhandSlot",
                 farmer_name: Some(&slot.name),
-                farm_name: Some(""),
+                farm_name: Some(&slot.farm_name),
                 is_customized: slot.customized,
             });
             slots.collect()

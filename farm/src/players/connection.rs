@@ -127,7 +127,10 @@ impl Farm {
                 && self.player(farmhand.id).is_none()
                 && self.may_play(farmhand, &transport)
         });
-        let slots = characters.chain(free.and_then(|id| world.farmer(id))).map(slot).collect();
+        let slots = characters
+            .chain(free.and_then(|id| world.farmer(id)))
+            .map(|farmhand| slot(farmhand, &world.farm_name))
+            .collect();
         self.send(connection, FromServer::Farmhands { date: world.date, slots });
     }
 
@@ -193,11 +196,12 @@ impl Farm {
     }
 }
 
-fn slot(farmhand: &Farmer) -> Slot {
+fn slot(farmhand: &Farmer, farm_name: &str) -> Slot {
     Slot {
         id: farmhand.id,
         name: farmhand.name.clone(),
         customized: farmhand.customized,
         user_id: farmhand.user_id.clone(),
+        farm_name: farm_name.to_owned(),
     }
 }

@@ -1,0 +1,71 @@
+//! The command line, and the exit status.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::options::{Options, RunArgs};
+use crate::report::{self, Outcome, escape};
+
+const USAGE: u8 = 64;
+
+/// Says whether friends can play on a JunimoServer, and what to do if not.
+#[derive(Parser)]
+#[command(name = "smoke", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check a deployment. By default this only reads.
+    Run(RunArgs),
+}
+
+/// What ends a command before it has a verdict.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Usage(String),
+    #[error("{0}")]
+    Failed(String),
+}
+
+pub fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { USAGE } else { 0 });
+        }
+    };
+    let done = match cli.command {
+        Command::Run(args) => run(args),
+    };
+    ExitCode::from(done.unwrap_or_else(|error| {
+        let _ = writeln!(std::io::stderr(), "smoke: {}", escape::printable(&error.to_string()));
+        if matches!(error, Error::Usage(_)) { USAGE } else { Outcome::Failed.exit_status() }
+    }))
+}
+
+fn run(args: RunArgs) -> Result<u8, Error> {
+    let as_json = args.json;
+    let options = Options::new(args).map_err(Error::Usage)?;
+    let run = block_on(crate::run::run(&options))??;
+    let summary = report::write(&run, &options.out)?;
+    let text = if as_json { report::pretty(&summary) } else { report::terminal::render(&summary) };
+    // A reader that has left, as `head` does, changes no verdict.
+    let _ = anstream::stdout().write_all(text.as_bytes());
+    Ok(summary.result.exit_status())
+}
+
+pub fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Error> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| Error::Failed(error.to_string()))?;
+    let done = runtime.block_on(work);
+    // A name lookup that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    Ok(done)
+}

@@ -1,0 +1,66 @@
+//! What happens during a run: shown as it happens, and kept for `infrastructure.jsonl`.
+
+use std::io::{IsTerminal, Write};
+
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use serde::Serialize;
+
+use crate::report::escape;
+
+const CLEAR_LINE: &str = "\r\x1b[2K";
+
+/// Has the fields and event names of upstream's harness.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Event {
+    pub format: u32,
+    pub ts: Timestamp,
+    pub run_ms: i64,
+    pub service: &'static str,
+    pub event: &'static str,
+    pub data: Data,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Data {
+    pub target: String,
+    pub detail: String,
+}
+
+pub struct Events {
+    started: Timestamp,
+    /// On a terminal each event overwrites the one before.
+    is_live: bool,
+    kept: Mutex<Vec<Event>>,
+}
+
+impl Events {
+    pub fn new(started: Timestamp) -> Self {
+        let is_live = std::io::stderr().is_terminal()
+            && anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never;
+        Self { started, is_live, kept: Mutex::default() }
+    }
+
+    /// `target` is a label, and `detail` holds nothing private.
+    pub fn emit(&self, event: &'static str, target: &str, detail: impl Into<String>) {
+        let (ts, detail) = (Timestamp::now(), detail.into());
+        let elapsed = ts.duration_since(self.started);
+        let line = format!("{:5.1}s {target}: {detail}", elapsed.as_secs_f32());
+        let line = escape::printable(&line);
+        let _ = match self.is_live {
+            true => write!(std::io::stderr(), "{CLEAR_LINE}{line:.79}"),
+            false => writeln!(std::io::stderr(), "{line}"),
+        };
+        let data = Data { target: target.to_owned(), detail };
+        let run_ms = elapsed.as_millis() as i64;
+        self.kept.lock().push(Event { format: 1, ts, run_ms, service: "smoke", event, data });
+    }
+
+    pub fn finish(self) -> Vec<Event> {
+        if self.is_live {
+            let _ = write!(std::io::stderr(), "{CLEAR_LINE}");
+        }
+        self.kept.into_inner()
+    }
+}

@@ -1,0 +1,69 @@
+//! Asks the server's API. Every request here only reads.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use tokio::time::Instant;
+
+use super::views::Status;
+use crate::budget::Budget;
+use crate::reach::{Api, Exchange, FailureKind};
+
+const READ_ROUTES: [&str; 12] = [
+    "/health",
+    "/stats",
+    "/settings",
+    "/players",
+    "/farmhands",
+    "/cabins",
+    "/auth",
+    "/rendering",
+    "/invite-code",
+    "/diagnostics/state",
+    "/diagnostics/handler-timing",
+    "/swagger/v1/swagger.json",
+];
+
+const SAMPLE_EVERY: Duration = Duration::from_secs(2);
+/// A later build's boot responder leaves the port closed for a moment between two requests.
+const RESPONDER_GAP: Duration = Duration::from_millis(200);
+
+/// Asks for `/status`, and for the rest only if the server's own mod answered that.
+pub async fn read_api(api: &Api, budget: &Budget) -> Vec<Exchange> {
+    let mut status = api.get(budget, "/status").await;
+    let refused = matches!(&status.outcome, Err(failure) if failure.kind == FailureKind::Refused);
+    if refused && budget.pause(RESPONDER_GAP).await.is_ok() {
+        status = api.get(budget, "/status").await;
+    }
+    let is_the_mod = status.json::<Status>().is_ok_and(|status| status.phase.is_none());
+    let mut exchanges = vec![status];
+    if is_the_mod {
+        let reads = join_all(READ_ROUTES.map(|path| api.get(budget, path)));
+        let (reads, websocket) = tokio::join!(reads, api.websocket(budget));
+        exchanges.extend(reads);
+        exchanges.push(websocket);
+    }
+    exchanges
+}
+
+/// Samples the world for `length`. It stops at the first request that gets no answer.
+pub async fn watch(api: &Api, budget: &Budget, length: Duration) -> Vec<Exchange> {
+    let end = Instant::now() + length;
+    let mut samples = Vec::new();
+    while let Some(left) = end.checked_duration_since(Instant::now()) {
+        if budget.pause(left.min(SAMPLE_EVERY)).await.is_err() {
+            break;
+        }
+        let pair = [api.get(budget, "/status").await, api.get(budget, "/health").await];
+        // A sample that the run itself cut short says nothing about the server.
+        if budget.left().is_zero() || budget.is_interrupted() {
+            break;
+        }
+        let answered = pair.iter().all(|exchange| exchange.outcome.is_ok());
+        samples.extend(pair);
+        if !answered {
+            break;
+        }
+    }
+    samples
+}

@@ -1,0 +1,156 @@
+//! One container, as `docker inspect` and its log show it.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
+use bollard::models::ContainerInspectResponse;
+use jiff::Timestamp;
+
+use super::LogLine;
+use crate::redact::Redactor;
+
+/// The variables that checks may see. The others are only learnt, so that they can be masked.
+const VISIBLE: [&str; 6] =
+    ["API_ENABLED", "API_PORT", "STEAM_AUTH_URL", "SETTINGS_PATH", "SDVD_GIT_SHA", "SMAPI_VERSION"];
+
+#[derive(Debug, Default)]
+pub struct Container {
+    pub id: String,
+    pub name: String,
+    pub image: String,
+    pub image_id: String,
+    /// Docker's word: `running`, `exited`, `restarting`, `paused`...
+    pub state: String,
+    pub exit_code: i64,
+    pub out_of_memory: bool,
+    pub restart_count: i64,
+    pub restart_policy: String,
+    pub started_at: Option<Timestamp>,
+    pub network_mode: String,
+    pub revision: Option<String>,
+    pub env: BTreeMap<String, String>,
+    pub mounts: Vec<Mount>,
+    pub ports: Vec<Port>,
+    /// The latest lines, those of earlier starts included. `None` if it could not be read.
+    pub log: Option<Vec<LogLine>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Mount {
+    pub destination: String,
+    /// `volume`, `bind` or `tmpfs`.
+    pub kind: String,
+    pub volume: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Port {
+    /// As in `8080/tcp`.
+    pub inside: String,
+    pub bound_to: Option<IpAddr>,
+    pub published: u16,
+}
+
+impl Container {
+    pub(super) fn of(inspected: ContainerInspectResponse) -> Self {
+        let state = inspected.state.unwrap_or_default();
+        let config = inspected.config.unwrap_or_default();
+        let host = inspected.host_config.unwrap_or_default();
+        let variables = config.env.iter().flatten().filter_map(|line| line.split_once('='));
+        let mounts = inspected.mounts.into_iter().flatten().map(|mount| Mount {
+            destination: mount.destination.unwrap_or_default(),
+            kind: word(mount.typ),
+            volume: mount.name,
+        });
+        let in_memory = host.tmpfs.into_iter().flatten().map(|(destination, _)| Mount {
+            destination,
+            kind: "tmpfs".into(),
+            volume: None,
+        });
+        let bindings = inspected.network_settings.and_then(|it| it.ports).into_iter().flatten();
+        let ports = bindings.flat_map(|(inside, bindings)| {
+            bindings.into_iter().flatten().filter_map(move |binding| {
+                let bound_to = binding.host_ip.and_then(|ip| ip.parse().ok());
+                let published = binding.host_port?.parse().ok()?;
+                Some(Port { inside: inside.clone(), bound_to, published })
+            })
+        });
+        Self {
+            id: inspected.id.unwrap_or_default(),
+            name: inspected.name.unwrap_or_default().trim_start_matches('/').to_owned(),
+            image_id: inspected.image.unwrap_or_default(),
+            state: word(state.status),
+            exit_code: state.exit_code.unwrap_or_default(),
+            out_of_memory: state.oom_killed == Some(true),
+            restart_count: inspected.restart_count.unwrap_or_default(),
+            restart_policy: word(host.restart_policy.and_then(|policy| policy.name)),
+            started_at: state.started_at.and_then(|at| at.parse().ok()),
+            network_mode: host.network_mode.unwrap_or_default(),
+            env: variables.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+            image: config.image.unwrap_or_default(),
+            revision: config
+                .labels
+                .and_then(|mut it| it.remove("org.opencontainers.image.revision")),
+            mounts: mounts.chain(in_memory).collect(),
+            ports: ports.collect(),
+            log: None,
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.state == "running"
+    }
+
+    /// `None` if it is unset or empty.
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.env.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub fn api_port(&self) -> u16 {
+        self.variable("API_PORT").and_then(|port| port.parse().ok()).unwrap_or(8080)
+    }
+
+    pub fn is_api_enabled(&self) -> bool {
+        !self.variable("API_ENABLED").is_some_and(|value| value.eq_ignore_ascii_case("false"))
+    }
+
+    pub fn port(&self, inside: &str) -> Option<&Port> {
+        self.ports.iter().find(|port| port.inside == inside)
+    }
+
+    /// The first seven digits of the commit that the image was built from.
+    pub fn commit(&self) -> Option<&str> {
+        let short = self.variable("SDVD_GIT_SHA")?.get(..7)?;
+        short.bytes().all(|digit| digit.is_ascii_hexdigit()).then_some(short)
+    }
+
+    pub fn tag(&self) -> Option<&str> {
+        let last = self.image.rsplit('/').next().filter(|last| !last.contains("sha256:"))?;
+        Some(last.split_once(':').map_or("latest", |(_, tag)| tag))
+    }
+
+    /// The lines since the container last started.
+    pub fn lines(&self) -> impl DoubleEndedIterator<Item = &LogLine> + Clone {
+        self.log.iter().flatten().filter(|line| line.at.is_none() || line.at >= self.started_at)
+    }
+
+    pub fn last_line_with(&self, text: &str) -> Option<&LogLine> {
+        self.lines().rfind(|line| line.text.contains(text))
+    }
+
+    pub(super) fn learn(&self, redactor: &Redactor) {
+        self.env.iter().for_each(|(name, value)| redactor.learn_variable(name, value));
+        self.log.iter().flatten().for_each(|line| redactor.learn_log_line(&line.text));
+    }
+
+    pub(super) fn mask(&mut self, redactor: &Redactor) {
+        self.env.retain(|name, _| VISIBLE.contains(&name.as_str()));
+        for line in self.log.iter_mut().flatten() {
+            line.text = redactor.mask_text(&line.text);
+        }
+    }
+}
+
+fn word(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}

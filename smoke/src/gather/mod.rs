@@ -1,0 +1,21 @@
+//! Stage 2: read a deployment, side by side and within limits, into masked [`Facts`].
+
+mod api;
+mod container;
+mod deployment;
+mod discover;
+mod facts;
+mod farm_mark;
+mod log;
+pub mod views;
+
+pub use api::{read_api, watch};
+pub use container::{Container, Mount, Port};
+pub use deployment::{
+    DOWNLOAD_MARKER, Deployment, Disk, Machine, SAVE_POINTER, SAVES_FOLDER, SETTINGS, SaveFile,
+    read_deployment, server_api,
+};
+pub use discover::{DISPOSABLE_LABEL, Found, discover};
+pub use facts::{Facts, NotChecked, Via};
+pub use farm_mark::FarmMark;
+pub use log::LogLine;

@@ -1,0 +1,172 @@
+//! The parts of each answer that checks reason about, read loosely enough for every known build.
+
+use serde::{Deserialize, Serialize};
+
+/// `GET /status`. A later build's boot responder gives only `isOnline` and `phase`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    pub is_online: bool,
+    pub phase: Option<String>,
+    #[serde(flatten)]
+    pub world: World,
+    #[serde(flatten)]
+    pub joining: Joining,
+    pub server_version: Option<String>,
+    pub game_version: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct World {
+    pub player_count: u32,
+    pub max_players: u32,
+    pub is_ready: bool,
+    pub day_transition_complete: Option<bool>,
+    pub farm_name: String,
+    pub farm_type_key: String,
+    #[serde(flatten)]
+    pub date: Date,
+    pub time_of_day: u32,
+    pub is_paused: bool,
+}
+
+impl World {
+    pub fn is_night_in_progress(&self) -> bool {
+        self.day_transition_complete == Some(false)
+    }
+
+    /// As in `spring 3, year 1, 6:00`.
+    pub fn moment(&self) -> String {
+        format!("{}, {}:{:02}", self.date, self.time_of_day / 100 % 24, self.time_of_day % 100)
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Joining {
+    pub steam_invite_code: Option<String>,
+    pub gog_invite_code: Option<String>,
+    /// From about preview.140, as are the two below.
+    pub invite_code: Option<String>,
+    pub connection_status_code: Option<String>,
+    pub auth_readiness: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Date {
+    pub day: u32,
+    pub season: String,
+    pub year: u32,
+}
+
+impl Date {
+    /// Sorts dates. `None` for a season that the game does not have.
+    pub fn order(&self) -> Option<(u32, usize, u32)> {
+        let seasons = ["spring", "summer", "fall", "winter"];
+        let season = seasons.iter().position(|name| name.eq_ignore_ascii_case(&self.season))?;
+        Some((self.year, season, self.day))
+    }
+
+    pub fn festival(&self) -> Option<&'static str> {
+        Some(match self.order().map(|(_, season, day)| (season, day))? {
+            (0, 13) => "the Egg Festival",
+            (0, 24) => "the Flower Dance",
+            (1, 11) => "the Luau",
+            (1, 28) => "the Dance of the Moonlight Jellies",
+            (2, 16) => "the Stardew Valley Fair",
+            (2, 27) => "Spirit's Eve",
+            (3, 8) => "the Festival of Ice",
+            (3, 25) => "the Feast of the Winter Star",
+            _ => return None,
+        })
+    }
+}
+
+impl std::fmt::Display for Date {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} {}, year {}", self.season, self.day, self.year)
+    }
+}
+
+/// The server's `GET /health`.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Health {
+    pub timestamp: Option<String>,
+    pub last_tick_ms: Option<u64>,
+    pub tick_count: u64,
+    pub is_frozen: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Stats {
+    pub uptime_seconds: Option<i64>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Farmhands {
+    pub farmhands: Vec<Farmhand>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Farmhand {
+    pub id: i64,
+    pub is_customized: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cabins {
+    pub available_count: u32,
+}
+
+/// `GET /auth`: the password lobby.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Lobby {
+    pub enabled: bool,
+    pub pending_count: u32,
+    pub timeout_seconds: u32,
+}
+
+/// `GET /diagnostics/state`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Diagnostics {
+    pub other_farmer_uids: Vec<i64>,
+    pub net_ready: Vec<ReadyCheck>,
+    pub farmhand_data: Vec<Slot>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReadyCheck {
+    pub id: String,
+    pub number_ready: u32,
+    pub number_required: u32,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Slot {
+    pub unique_multiplayer_id: i64,
+    pub is_customized: bool,
+    pub has_user_id: bool,
+}
+
+/// The sidecar's `GET /health`.
+#[derive(Debug, Deserialize)]
+pub struct SidecarHealth {
+    pub accounts: Vec<Account>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Account {
+    pub logged_in: bool,
+    /// From about preview.140.
+    pub token_days_remaining: Option<f64>,
+}

@@ -1,0 +1,98 @@
+//! Is the fault in the check and not in the server: the wrong port, proxy or key?
+
+use crate::gather::{Facts, Via};
+use crate::judge::Restart::{DoesNotHelp, HelpsButLosesTheDay};
+use crate::judge::{Judged, Verdict};
+use crate::reach::{Answer, FailureKind};
+
+pub fn api(facts: &Facts) -> Judged {
+    if facts.deployment.as_ref().is_some_and(|it| !it.server.is_api_enabled()) {
+        return Ok(Verdict::warn(
+            "the API is turned off, so the game itself cannot be checked",
+            "Set API_ENABLED=true and API_KEY in .env, then run: docker compose up -d",
+        )
+        .blocking());
+    }
+    let answer = match &facts.exchange("/status")?.outcome {
+        Ok(answer) => answer,
+        Err(failure) if matches!(failure.kind, FailureKind::TooLarge | FailureKind::Malformed) => {
+            return Ok(something_else().evidence([failure]));
+        }
+        Err(failure) => {
+            return Ok(Verdict::fail(
+                "the server's API does not answer",
+                "See whether the mod loaded: docker compose logs server. The image tagged latest (1.4.1) has no API.",
+                HelpsButLosesTheDay,
+            )
+            .evidence([failure]));
+        }
+    };
+    if facts.status().is_ok() || is_key_refusal(answer) {
+        return Ok(Verdict::pass("JunimoServer's API answers"));
+    }
+    let (cause, fix) = match answer.status {
+        502..=504 | 520..=530 => (
+            "a proxy answers with its error page: it cannot reach the server behind it",
+            "Check the proxy's upstream address and port, and run: docker compose ps",
+        ),
+        300..=399 => (
+            "the address redirects, and smoke sends its key nowhere else",
+            "Give the final address as the target: usually https:// in place of http://.",
+        ),
+        401 | 403 | 407 => (
+            "a proxy in front of the server wants a login of its own",
+            "Let this machine past the proxy, or use --target ssh://user@host.",
+        ),
+        404 => (
+            "there is no /status here: the path prefix or the port is wrong",
+            "Give the address under which /status is found, without /status itself.",
+        ),
+        _ => return Ok(something_else().evidence(describe(answer))),
+    };
+    Ok(Verdict::fail(cause, fix, DoesNotHelp).evidence(describe(answer)))
+}
+
+fn something_else() -> Verdict {
+    Verdict::fail(
+        "what answers here is not JunimoServer's API",
+        "Check the port: the API is on 8080 by default, the VNC page on 5800.",
+        DoesNotHelp,
+    )
+}
+
+fn describe(answer: &Answer) -> [String; 2] {
+    let kind = answer.header("content-type").unwrap_or("no content type");
+    let start: Vec<_> = answer.body.split_whitespace().take(30).collect();
+    [format!("GET /status answered {} ({kind})", answer.status), start.join(" ")]
+}
+
+fn is_key_refusal(answer: &Answer) -> bool {
+    answer.status == 401 && answer.body.contains("Provide a valid Authorization header")
+}
+
+pub fn key(facts: &Facts) -> Judged {
+    // Later builds leave /status open, so it proves nothing about the key.
+    let answer = |path| facts.exchange(path).ok().and_then(|exchange| exchange.answer());
+    if !["/status", "/settings"].into_iter().filter_map(answer).any(is_key_refusal) {
+        facts.read::<serde::de::IgnoredAny>("/settings")?;
+        return Ok(Verdict::pass(match facts.has_key {
+            true => "the key is accepted",
+            false => "the API needs no key, so keep its port closed to the internet",
+        }));
+    }
+    let (cause, fix) = match (facts.via, facts.has_key) {
+        (Via::Http, false) => (
+            "the server wants an API key, and none was given",
+            "Set API_KEY, or pass the deployment's .env with --env-file.",
+        ),
+        (Via::Http, true) => (
+            "the server rejects this API key",
+            "Use the API_KEY of the deployment's .env, and see that a proxy passes Authorization on.",
+        ),
+        _ => (
+            "the server rejects the API_KEY of its own container",
+            "Look for spaces or quotes around API_KEY in .env, then run: docker compose up -d",
+        ),
+    };
+    Ok(Verdict::fail(cause, fix, DoesNotHelp).evidence(["401 Unauthorized"]))
+}

@@ -1,0 +1,91 @@
+//! Does the server's container run, and stay running?
+
+use crate::gather::{Container, Facts};
+use crate::judge::signatures::{self, FATAL};
+use crate::judge::{Judged, Restart, Verdict, span};
+
+const MORE_MEMORY: &str = "Give the host more memory or swap, or raise the container's limit. Then run: docker compose up -d";
+const READ_THE_LOG: &str =
+    "Mend what the last lines say; see more with: docker compose logs server";
+/// A container that has restarted this often and is again this young is in a loop.
+const LOOP: (i64, i64) = (3, 60);
+const RECENT_SECONDS: i64 = 24 * 3600;
+
+pub fn container(facts: &Facts) -> Judged {
+    let deployment = facts.deployment()?;
+    let server = &deployment.server;
+    if server.is_running() {
+        let uptime = facts.uptime().map_or("an unknown time".to_owned(), span);
+        return Ok(Verdict::pass(format!("{} has been running for {uptime}", server.name)));
+    }
+    let is_arm = facts.machine.as_ref().is_some_and(|it| it.architecture.starts_with("a"));
+    let code = server.exit_code;
+    Ok(if server.state == "paused" {
+        let fix = "Run: docker compose unpause server";
+        Verdict::fail("the server's container is paused", fix, Restart::LosesData)
+    } else if server.out_of_memory {
+        Verdict::fail("the server ran out of memory and was killed", MORE_MEMORY, Restart::Helps)
+    } else if is_arm && deployment.image_architecture.as_deref() == Some("amd64") {
+        let cause = "the image is built for amd64, and this host is ARM";
+        Verdict::fail(cause, "Move the server to an x86-64 host.", Restart::DoesNotHelp)
+    } else if let Some(known) = signatures::find(FATAL, server.lines()) {
+        known
+    } else if server.state == "restarting" {
+        crash_loop(server)
+    } else if matches!(code, 0 | 137 | 143) {
+        let cause = format!("the server's container is stopped ({}, exit {code})", server.state);
+        Verdict::fail(cause, "Run: docker compose up -d", Restart::Helps)
+    } else {
+        Verdict::fail(format!("the server crashed with exit {code}"), READ_THE_LOG, Restart::Helps)
+            .evidence(last_lines(server))
+    })
+}
+
+pub fn restarts(facts: &Facts) -> Judged {
+    let server = &facts.deployment()?.server;
+    let (count, uptime) = (server.restart_count, facts.uptime().unwrap_or(0));
+    let is_online = facts.status().is_ok_and(|status| status.is_online);
+    Ok(if count >= LOOP.0 && uptime < LOOP.1 && !is_online {
+        signatures::find(FATAL, server.log.iter().flatten()).unwrap_or_else(|| crash_loop(server))
+    } else if server.out_of_memory {
+        Verdict::warn("a process in the container was killed for lack of memory", MORE_MEMORY)
+    } else if count > 0 && uptime < RECENT_SECONDS {
+        let cause = format!("the server restarted by itself {} ago ({count} in all)", span(uptime));
+        Verdict::warn(cause, "Look for the cause before the last start: docker compose logs server")
+    } else {
+        Verdict::pass(format!("no recent restart or memory kill (restart count {count})"))
+    })
+}
+
+fn crash_loop(server: &Container) -> Verdict {
+    let cause = format!("the server is in a crash loop: {} restarts", server.restart_count);
+    Verdict::fail(cause, READ_THE_LOG, Restart::DoesNotHelp).evidence(last_lines(server))
+}
+
+pub(super) fn last_lines(container: &Container) -> impl Iterator<Item = &String> {
+    let log = container.log.as_deref().unwrap_or_default();
+    log[log.len().saturating_sub(3)..].iter().map(|line| &line.text)
+}
+
+pub fn api_port(facts: &Facts) -> Judged {
+    let deployment = facts.deployment()?;
+    let (server, port) = (&deployment.server, deployment.server.api_port());
+    Ok(match (server.port(&format!("{port}/tcp")), &deployment.published_port) {
+        (Some(mapped), Some(Ok(()))) => {
+            Verdict::pass(format!("the API answers on the host's port {}", mapped.published))
+        }
+        (Some(mapped), Some(Err(why))) => Verdict::warn(
+            format!("the API answers inside, but not on the host's port {}", mapped.published),
+            "Check the host's firewall, and whether sshd allows TCP forwarding.",
+        )
+        .evidence([why]),
+        (Some(_), None) => return Err("the host's ports cannot be reached from here".into()),
+        (None, _) if server.port("8080/tcp").is_some() => Verdict::warn(
+            format!(
+                "the API listens on {port}, but the published port leads to 8080: panels and bots cannot reach it"
+            ),
+            "In docker-compose.yml, pass API_PORT: 8080 to the container, whatever the host's port is.",
+        ),
+        (None, _) => Verdict::pass("the API answers inside, and no port is published for it"),
+    })
+}

@@ -1,0 +1,128 @@
+//! Can a friend join now, and by which route?
+
+use serde_json::Value;
+
+use crate::gather::views::{Cabins, Diagnostics};
+use crate::gather::{Facts, SETTINGS};
+use crate::judge::signatures::SETUP;
+use crate::judge::{Judged, Restart, Verdict};
+
+const GAME_PORT: &str = "24642/udp";
+/// How long a later build may say "starting" before that means "never".
+const LOBBY_SECONDS: i64 = 120;
+
+pub fn invite_code(facts: &Facts) -> Judged {
+    if facts.lan {
+        return Err("--lan: no invite code is expected".into());
+    }
+    let joining = facts.status()?.joining;
+    let is_set = |code: &Option<String>| code.as_ref().is_some_and(|code| !code.is_empty());
+    let has_steam = is_set(&joining.steam_invite_code) || is_set(&joining.invite_code);
+    let is_young = facts.uptime().is_some_and(|uptime| uptime < LOBBY_SECONDS);
+    let no_sidecar =
+        facts.deployment().is_ok_and(|it| it.server.variable("STEAM_AUTH_URL").is_none());
+    let state = joining.connection_status_code.as_deref();
+    let wait = |cause| Verdict::warn(cause, "Wait a minute, then run smoke again.");
+    let verdict = match state {
+        Some("ready") | None if has_steam => {
+            Verdict::pass("there is an invite code for Steam and GOG; joining was not tried")
+        }
+        None if is_set(&joining.gog_invite_code) => Verdict::warn(
+            "only the GOG invite code exists: the Steam lobby was not created",
+            "Hand out the GOG code for now. The cause is in: docker compose logs steam-auth",
+        ),
+        Some("steamRelayPending") => wait("the invite code works for GOG, but not yet for Steam"),
+        Some("reconnecting") => wait("the server is reconnecting to Steam or GOG"),
+        Some("starting") if is_young => wait("the invite code is still being made"),
+        Some(_) if has_steam => {
+            wait("there is an invite code, in a state that smoke does not know")
+        }
+        _ if no_sidecar || state == Some("inviteUnavailable") => Verdict::fail(
+            "there is no invite code: the server is not set up for Steam",
+            "Set STEAM_AUTH_URL. If friends join by address, pass --lan.",
+            Restart::DoesNotHelp,
+        ),
+        _ if facts.deployment.is_some() => Verdict::fail(
+            "there is no invite code: the server got no lobby from Steam when it started",
+            "If it started in the last minute, wait. If not, run: docker compose restart server",
+            Restart::HelpsButLosesTheDay,
+        ),
+        _ => Verdict::fail(
+            "there is no invite code: Steam is out of reach, or the sidecar is not logged in",
+            format!(
+                "Unless it has just started or is LAN only (--lan), run: {SETUP}, then restart the server."
+            ),
+            Restart::DoesNotHelp,
+        ),
+    };
+    let seen = state.filter(|state| *state != "ready");
+    Ok(verdict.evidence(seen.map(|state| format!("GET /status: connectionStatusCode is {state}"))))
+}
+
+pub fn direct_join(facts: &Facts) -> Judged {
+    let deployment = facts.deployment()?;
+    let server = &deployment.server;
+    let allowed = deployment.file(SETTINGS).and_then(allows_ip_connections);
+    let allowed = allowed.ok_or("server-settings.json could not be read")?;
+    let is_published = server.port(GAME_PORT).is_some() || server.network_mode == "host";
+    let (cause, fix) = match (allowed, is_published) {
+        (true, true) => {
+            return Ok(Verdict::pass(
+                "joining by address is on and its UDP port is published; a firewall cannot be seen",
+            ));
+        }
+        (false, _) if !facts.lan => return Err("joining by address is turned off".into()),
+        (false, _) => (
+            "joining by address is turned off",
+            "Set AllowIpConnections to true in server-settings.json, then restart the server.",
+        ),
+        (true, false) => (
+            "joining by address is on, but port 24642 is not published for UDP",
+            "Add \"24642:24642/udp\" to the server's ports, then run: docker compose up -d",
+        ),
+    };
+    Ok(match facts.lan {
+        true => Verdict::fail(cause, fix, Restart::DoesNotHelp),
+        false => Verdict::warn(cause, fix),
+    })
+}
+
+/// The server reads its settings with comments, and in any letter case.
+fn allows_ip_connections(settings: &str) -> Option<bool> {
+    let settings: Value = jsonc_parser::parse_to_serde_value(settings, &Default::default()).ok()?;
+    let field = |object: &Value, name: &str| {
+        let mut fields = object.as_object()?.iter();
+        fields.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.clone())
+    };
+    let allowed = field(&settings, "Server").and_then(|it| field(&it, "AllowIpConnections"));
+    Some(allowed.is_some_and(|it| it.to_string().trim_matches('"').eq_ignore_ascii_case("true")))
+}
+
+pub fn free_slots(facts: &Facts) -> Judged {
+    let world = facts.status()?.world;
+    let (online, most) = (world.player_count, world.max_players);
+    if online >= most {
+        return Ok(Verdict::warn(
+            format!("the server is full: {online} of {most} online"),
+            "Wait for somebody to leave, or raise MaxPlayers in server-settings.json.",
+        ));
+    }
+    let free = facts.read::<Cabins>("/cabins")?.available_count;
+    let state = facts.read::<Diagnostics>("/diagnostics/state").unwrap_or_default();
+    let abandoned = state.farmhand_data.iter().filter(|slot| {
+        slot.has_user_id
+            && !slot.is_customized
+            && !state.other_farmer_uids.contains(&slot.unique_multiplayer_id)
+    });
+    Ok(match abandoned.count() {
+        0 if free > 0 => Verdict::pass(format!("{online} of {most} online, free cabins: {free}")),
+        0 => Verdict::warn(
+            "no cabin is free for a new farmer; those who have one can still join",
+            "In the server's console (docker compose exec server attach-cli), type: cabins add",
+        ),
+        stuck => Verdict::warn(
+            format!("slots locked by somebody who left during character creation: {stuck}"),
+            "In the server's console (docker compose exec server attach-cli), type: cabins add",
+        ),
+    })
+}

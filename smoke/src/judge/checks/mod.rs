@@ -1,0 +1,57 @@
+//! The list. A check stands after whatever could cause it to fail.
+
+mod access;
+mod boot;
+mod containers;
+mod joining;
+mod log;
+mod machine;
+mod reach;
+mod saves;
+mod shapes;
+mod steam;
+mod versions;
+mod world;
+
+use super::{Check, Judged};
+use crate::gather::Facts;
+
+const fn check(
+    id: &'static str,
+    needs: &'static [&'static str],
+    judge: fn(&Facts) -> Judged,
+) -> Check {
+    Check { id, needs, judge }
+}
+
+pub const CHECKS: &[Check] = &[
+    check("reach", &[], reach::reach),
+    check("docker", &["reach"], reach::docker),
+    check("deployment", &["docker"], reach::deployment),
+    check("disk-space", &["deployment"], machine::disk_space),
+    check("container", &["deployment"], containers::container),
+    check("restarts", &["container"], containers::restarts),
+    check("steam-sidecar", &["container"], steam::sidecar),
+    check("steam-login", &["steam-sidecar"], steam::login),
+    check("boot", &["restarts"], boot::boot),
+    check("game-files", &["boot"], log::game_files),
+    check("api", &["boot"], access::api),
+    check("api-key", &["api"], access::key),
+    check("identity", &["api-key"], versions::identity),
+    check("world-loaded", &["api-key"], boot::world_loaded),
+    check("game-loop", &["world-loaded"], world::game_loop),
+    check("world-progress", &["game-loop"], world::progress),
+    check("invite-code", &["world-loaded", "steam-login"], joining::invite_code),
+    check("direct-join", &["container"], joining::direct_join),
+    check("free-slots", &["world-loaded"], joining::free_slots),
+    check("same-farm", &["world-loaded"], saves::same_farm),
+    check("saves-volume", &["deployment"], saves::volume),
+    check("active-save", &["world-loaded"], saves::active_save),
+    check("backup", &["deployment"], saves::backup),
+    check("versions", &["deployment"], versions::agree),
+    check("api-port", &["api"], containers::api_port),
+    check("log-errors", &["container"], log::errors),
+    check("clock-skew", &["deployment"], machine::clock_skew),
+    check("route-shapes", &["game-loop"], shapes::routes),
+    check("websocket", &["api-key"], shapes::websocket),
+];

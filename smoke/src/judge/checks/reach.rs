@@ -1,0 +1,109 @@
+//! Is there anything to look at?
+
+use crate::gather::{Facts, Via};
+use crate::judge::Restart::DoesNotHelp;
+use crate::judge::{Judged, Verdict};
+use crate::reach::{Failure, FailureKind, SshRefusal, Unreached};
+
+pub fn reach(facts: &Facts) -> Judged {
+    Ok(match (&facts.unreached, facts.via) {
+        (Some(Unreached::Connection(failure)), via) => no_connection(failure, via),
+        (Some(Unreached::Ssh(refusal, said)), _) => ssh_refused(*refusal).evidence([said]),
+        (Some(Unreached::Disconnected), _) => Verdict::fail(
+            "host_disconnected: the host stopped answering in the middle of the run",
+            "See whether the host is up and its network is sound, then run smoke again.",
+            DoesNotHelp,
+        ),
+        (_, Via::Http) => Verdict::pass("the address answers"),
+        (_, Via::Ssh) => Verdict::pass("logged in over SSH, to a known host key"),
+        (_, Via::Docker) => return Err("no connection of smoke's own is needed".into()),
+    })
+}
+
+fn no_connection(failure: &Failure, via: Via) -> Verdict {
+    let (cause, fix) = match (failure.kind, via) {
+        (FailureKind::Interrupted, _) => ("the run was interrupted", "Run smoke again."),
+        (FailureKind::Unresolved, _) => {
+            ("the host's name does not resolve", "Check the spelling of the target, and your DNS.")
+        }
+        (FailureKind::Tls, _) => (
+            "the TLS handshake failed",
+            "Renew the certificate, or name your own authority in SSL_CERT_FILE. The server itself speaks only http://.",
+        ),
+        (FailureKind::TimedOut, _) => (
+            "no answer: the host is asleep, overloaded or behind a firewall",
+            "Wake or start the host in your provider's console, and check its firewall.",
+        ),
+        (FailureKind::Refused, Via::Http) => (
+            "nothing listens on that port: the server is stopped, still booting or waiting for its game files, or the port is wrong",
+            "Check the port against API_PORT. With --target ssh://user@host, smoke can tell which.",
+        ),
+        (FailureKind::Refused, _) => (
+            "the host refuses SSH connections: sshd is down, or on another port",
+            "Check the port. From your provider's console, run: sudo systemctl start ssh",
+        ),
+        (FailureKind::Closed, Via::Http) => (
+            "the port accepts and then closes: it is published, but nothing listens behind it",
+            "The mod has not loaded, or API_PORT is not 8080. With --target ssh://user@host, smoke can tell which.",
+        ),
+        (_, Via::Http) => ("the connection failed", "Try the address with curl from here."),
+        _ => ("the SSH connection failed", "Try the same host with: ssh -v user@host"),
+    };
+    Verdict::fail(cause, fix, DoesNotHelp).evidence([failure])
+}
+
+fn ssh_refused(refusal: SshRefusal) -> Verdict {
+    let (cause, fix) = match refusal {
+        SshRefusal::UnknownHostKey => (
+            "the host key is not known",
+            "Connect once with ssh and compare the fingerprint with your provider's, or pass --known-hosts FILE.",
+        ),
+        SshRefusal::ChangedHostKey => (
+            "the host key has changed or was revoked: this may not be your host",
+            "Only if you reinstalled the host, forget the old key with: ssh-keygen -R HOST",
+        ),
+        SshRefusal::Login => (
+            "the SSH login was refused",
+            "Check the user, and pass --identity FILE or load the key with ssh-add. smoke never asks for a password.",
+        ),
+        SshRefusal::NoProgram => ("there is no ssh program here", "Install the OpenSSH client."),
+    };
+    Verdict::fail(cause, fix, DoesNotHelp)
+}
+
+pub fn docker(facts: &Facts) -> Judged {
+    let Some(Unreached::Docker(failure)) = &facts.unreached else {
+        let machine = facts.machine.as_ref().ok_or("needs a docker or ssh:// target")?;
+        let (version, architecture) = (&machine.docker_version, &machine.architecture);
+        return Ok(Verdict::pass(format!("Docker {version} on {architecture}")));
+    };
+    let (cause, fix) = match (failure.kind, facts.via) {
+        (FailureKind::TimedOut, _) => {
+            ("Docker does not answer", "On the host, run: sudo systemctl status docker")
+        }
+        (FailureKind::Denied, _) => (
+            "this user has no right to the Docker socket",
+            "Run: sudo usermod -aG docker $USER, and log in again.",
+        ),
+        // sshd gives its client the same answer in each of these cases.
+        (FailureKind::Closed, Via::Ssh) => (
+            "the Docker socket cannot be opened over SSH: this user has no right to it, Docker is not running, or sshd forbids forwarding",
+            "On the host, run: docker ps. If it is denied: sudo usermod -aG docker $USER. If it works, see AllowStreamLocalForwarding, or put the socket's path after the host in the target.",
+        ),
+        _ => ("Docker is not running", "Run: sudo systemctl start docker, or check DOCKER_HOST."),
+    };
+    Ok(Verdict::fail(cause, fix, DoesNotHelp).evidence([failure]))
+}
+
+pub fn deployment(facts: &Facts) -> Judged {
+    if facts.machine.is_some() && facts.deployment.is_none() {
+        return Ok(Verdict::fail(
+            "no JunimoServer container was found on this host",
+            "Check the host and --deployment. In the server's folder, run: docker compose up -d",
+            DoesNotHelp,
+        ));
+    }
+    let found = facts.deployment()?;
+    let sidecar = found.sidecar.as_ref().map_or("no sidecar", |sidecar| &sidecar.name);
+    Ok(Verdict::pass(format!("found {} and {sidecar}", found.server.name)))
+}

@@ -1,0 +1,225 @@
+//! What a run was asked to do, from its flags, the environment and an env file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
+
+use crate::reach::{Address, SshKey, Target, hosts};
+
+const TIMEOUT: Duration = Duration::from_secs(60);
+/// Copying the game, booting twice and playing a night take minutes on a small host.
+const DISPOSABLE_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+const LONGEST: Duration = Duration::from_secs(6 * 3600);
+
+#[derive(Args, Default)]
+pub struct RunArgs {
+    /// http://host:port, https://host/prefix, docker or ssh://user@host[:port]
+    /// [default: the hosts of SDVD_DOCKER_HOSTS]
+    #[arg(long = "target", value_name = "TARGET", num_args = 1..)]
+    pub targets: Vec<String>,
+    /// Check only the compose project, or lone server container, of this name
+    #[arg(long, value_name = "NAME")]
+    pub deployment: Option<String>,
+    /// Where results are kept [default: smoke-results]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Print summary.json
+    #[arg(long)]
+    pub json: bool,
+    /// Bounds the whole run [default: 60s plus --watch; 30m with --disposable]
+    #[arg(long, value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// No invite code is expected: friends join by address
+    #[arg(long)]
+    pub lan: bool,
+    /// Read API_KEY and SDVD_* from this file, unless the environment sets them
+    #[arg(long, value_name = "FILE")]
+    pub env_file: Option<PathBuf>,
+    /// The private key for SSH
+    #[arg(long, value_name = "FILE")]
+    pub identity: Option<PathBuf>,
+    /// The file that holds the hosts' keys, in place of ~/.ssh/known_hosts
+    #[arg(long, value_name = "FILE")]
+    pub known_hosts: Option<PathBuf>,
+    /// Go on sampling the world for this long, as in 15s
+    #[arg(long, value_parser = duration)]
+    pub watch: Option<Duration>,
+    /// Accept the farm as it is now, in place of the one that earlier runs saw
+    #[arg(long)]
+    pub new_baseline: bool,
+    /// Also make small changes, prove them, and undo them
+    #[arg(long)]
+    pub write: bool,
+    /// Leave the host's deployments alone: start a new one, play on it, and remove it
+    #[arg(long, conflicts_with_all = ["deployment", "new_baseline"])]
+    pub disposable: bool,
+    /// [default: sdvd/server:$SDVD_IMAGE_TAG, or :local]
+    #[arg(long, value_name = "IMAGE", requires = "disposable")]
+    pub server_image: Option<String>,
+    /// [default: sdvd/test-client:$SDVD_IMAGE_TAG, or :local]
+    #[arg(long, value_name = "IMAGE", requires = "disposable")]
+    pub client_image: Option<String>,
+    /// Copy the game's files from this volume of the host, which is only read
+    #[arg(long, value_name = "VOLUME", requires = "disposable")]
+    pub game_volume: Option<String>,
+    /// Pictures cannot be masked [default: $SDVD_TEST_SCREENSHOTS, or none; done with --disposable]
+    #[arg(long, value_name = "WHEN", ignore_case = true)]
+    pub screenshots: Option<Screenshots>,
+    /// Video of a disposable server [default: $SDVD_TEST_RECORDING, or none]
+    #[arg(long, value_name = "WHEN", ignore_case = true, requires = "disposable")]
+    pub clips: Option<Clips>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Screenshots {
+    #[value(aliases = ["off", "false", "0"])]
+    None,
+    #[value(alias = "finish")]
+    Done,
+    #[value(aliases = ["true", "1"])]
+    All,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Clips {
+    #[value(aliases = ["off", "false", "0"])]
+    None,
+    Failure,
+    #[value(aliases = ["true", "1"])]
+    All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Read,
+    Write,
+    Disposable,
+}
+
+pub struct Disposable {
+    pub server_image: String,
+    pub client_image: String,
+    pub game_volume: Option<String>,
+    pub clips: Clips,
+}
+
+pub struct Options {
+    pub targets: Vec<Target>,
+    pub deployment: Option<String>,
+    pub out: PathBuf,
+    pub timeout: Duration,
+    pub watch: Option<Duration>,
+    pub lan: bool,
+    pub new_baseline: bool,
+    pub write: bool,
+    pub disposable: Option<Disposable>,
+    pub screenshots: Screenshots,
+    /// For `http://` targets.
+    pub api_key: Option<String>,
+    /// All of the env file, so that its secrets can be masked.
+    pub env_file: BTreeMap<String, String>,
+}
+
+impl Options {
+    pub fn new(args: RunArgs) -> Result<Self, String> {
+        let env_file = args.env_file.as_deref().map(fake_kit::env_file::read).transpose();
+        let env_file: BTreeMap<_, _> =
+            env_file.map_err(|error| error.to_string())?.into_iter().flatten().collect();
+        let variable = |name: &str| {
+            let given = [std::env::var(name).ok(), env_file.get(name).cloned()];
+            given.into_iter().flatten().map(|it| it.trim().to_owned()).find(|it| !it.is_empty())
+        };
+        let targets = targets(&args, variable(hosts::VARIABLE))?;
+        if args.disposable && targets.iter().any(|it| matches!(it.address, Address::Http(_))) {
+            return Err("--disposable needs a docker or ssh:// target".into());
+        }
+        let api_key = variable("API_KEY");
+        if api_key.as_ref().is_some_and(|key| key.contains(char::is_control)) {
+            return Err("API_KEY holds a line break or control character".into());
+        }
+        let usual = if args.disposable { DISPOSABLE_TIMEOUT } else { TIMEOUT };
+        let timeout = args.timeout.unwrap_or(usual + args.watch.unwrap_or_default());
+        if args.watch.is_some_and(|watch| watch >= timeout) {
+            return Err("--watch must be shorter than --timeout".into());
+        }
+        let tag = variable("SDVD_IMAGE_TAG").unwrap_or("local".into());
+        let disposable = args.disposable.then(|| {
+            Ok::<_, String>(Disposable {
+                server_image: args.server_image.unwrap_or(format!("sdvd/server:{tag}")),
+                client_image: args.client_image.unwrap_or(format!("sdvd/test-client:{tag}")),
+                game_volume: args.game_volume,
+                clips: mode(args.clips, "SDVD_TEST_RECORDING", variable)?.unwrap_or(Clips::None),
+            })
+        });
+        let unasked = if args.disposable { Screenshots::Done } else { Screenshots::None };
+        let screenshots = mode(args.screenshots, "SDVD_TEST_SCREENSHOTS", variable)?;
+        Ok(Self {
+            targets,
+            deployment: args.deployment,
+            out: args.out.unwrap_or("smoke-results".into()),
+            timeout,
+            watch: args.watch,
+            lan: args.lan,
+            new_baseline: args.new_baseline,
+            write: args.write,
+            disposable: disposable.transpose()?,
+            screenshots: screenshots.unwrap_or(unasked),
+            api_key,
+            env_file,
+        })
+    }
+
+    pub fn level(&self) -> Level {
+        match (&self.disposable, self.write) {
+            (Some(_), _) => Level::Disposable,
+            (None, true) => Level::Write,
+            (None, false) => Level::Read,
+        }
+    }
+}
+
+fn targets(args: &RunArgs, listed: Option<String>) -> Result<Vec<Target>, String> {
+    let mut targets: Vec<Target> = if args.targets.is_empty() {
+        let listed = listed.ok_or("give a --target, or set SDVD_DOCKER_HOSTS")?;
+        let base = args.env_file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        hosts::parse(&listed, base)?
+    } else {
+        let parse = |text: &String| text.parse().map_err(|why| format!("--target: {why}"));
+        args.targets.iter().map(parse).collect::<Result<_, _>>()?
+    };
+    for (flag, path) in [("--identity", &args.identity), ("--known-hosts", &args.known_hosts)] {
+        if let Some(path) = path {
+            path.metadata().map_err(|error| format!("{flag} {}: {error}", path.display()))?;
+        }
+    }
+    for target in &mut targets {
+        if let Address::Ssh(ssh) = &mut target.address {
+            ssh.key = ssh.key.take().or(args.identity.clone().map(SshKey::File));
+            ssh.known_hosts = args.known_hosts.clone();
+        }
+    }
+    Ok(targets)
+}
+
+fn mode<T: ValueEnum>(
+    flag: Option<T>,
+    name: &str,
+    variable: impl Fn(&str) -> Option<String>,
+) -> Result<Option<T>, String> {
+    let Some(text) = variable(name).filter(|_| flag.is_none()) else { return Ok(flag) };
+    T::from_str(&text, true).map(Some).map_err(|_| {
+        let values = T::value_variants().iter().filter_map(T::to_possible_value);
+        let names: Vec<_> = values.map(|value| value.get_name().to_owned()).collect();
+        format!("{name} must be one of: {}", names.join(", "))
+    })
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let length = text.parse::<jiff::SignedDuration>().ok().and_then(|it| it.try_into().ok());
+    let length = length.filter(|length: &Duration| !length.is_zero() && *length <= LONGEST);
+    length.ok_or_else(|| "give a length such as 500ms, 15s or 2m, of at most 6h".into())
+}

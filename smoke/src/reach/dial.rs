@@ -1,0 +1,103 @@
+//! Opens a byte stream, and speaks one HTTP/1.1 request on it.
+
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::sync::{Arc, LazyLock};
+
+use hyper::body::{Body, Incoming};
+use hyper::{Request, Response};
+use hyper_util::rt::TokioIo;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
+use tokio::net::{TcpStream, UnixStream};
+use tokio_rustls::TlsConnector;
+use tokio_rustls::rustls::crypto::ring;
+use tokio_rustls::rustls::pki_types::ServerName;
+use tokio_rustls::rustls::{ClientConfig, RootCertStore};
+
+use super::{Failure, FailureKind};
+
+trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
+
+#[derive(Clone)]
+pub enum Dial {
+    Tcp(String, u16),
+    Tls(String, u16),
+    Unix(PathBuf),
+    /// Whatever daemon the Docker CLI is set up for, with its certificates.
+    DockerCli,
+}
+
+#[expect(deprecated, reason = "the provider that rustls prefers needs cmake to build")]
+static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    let config = ClientConfig::builder_with_provider(ring::default_provider().into())
+        .with_safe_default_protocol_versions()
+        .expect("ring supports TLS 1.2 and 1.3");
+    Arc::new(config.with_root_certificates(roots).with_no_client_auth()).into()
+});
+
+impl Dial {
+    /// The stream ends after `read_limit` bytes, whatever the other side goes on sending.
+    pub async fn send<B>(
+        &self,
+        request: Request<B>,
+        read_limit: u64,
+    ) -> Result<Response<Incoming>, Failure>
+    where
+        B: Body + Send + Unpin + 'static,
+        B::Data: Send,
+        B::Error: Into<Box<dyn std::error::Error + Send + Sync>>,
+    {
+        let (reader, writer) = tokio::io::split(self.open().await?);
+        let stream = TokioIo::new(tokio::io::join(reader.take(read_limit), writer));
+        let (mut sender, connection) = hyper::client::conn::http1::Builder::new()
+            .title_case_headers(true)
+            .handshake(stream)
+            .await?;
+        tokio::spawn(connection.with_upgrades());
+        Ok(sender.send_request(request).await?)
+    }
+
+    async fn open(&self) -> Result<Box<dyn Stream>, Failure> {
+        Ok(match self {
+            Self::Tcp(host, port) => Box::new(tcp(host, *port).await?),
+            Self::Tls(host, port) => {
+                let name = ServerName::try_from(host.clone()).map_err(Failure::other)?;
+                let stream = TLS.connect(name, tcp(host, *port).await?).await;
+                Box::new(stream.map_err(tls_failure)?)
+            }
+            Self::Unix(path) => Box::new(UnixStream::connect(path).await?),
+            Self::DockerCli => {
+                // It ends by itself when its input closes. Its own group keeps Ctrl-C from it.
+                let mut child = tokio::process::Command::new("docker")
+                    .args(["system", "dial-stdio"])
+                    .process_group(0)
+                    .stdin(Stdio::piped())
+                    .stdout(Stdio::piped())
+                    .stderr(Stdio::null())
+                    .spawn()?;
+                let pipes = child.stdout.take().zip(child.stdin.take());
+                let (output, input) = pipes.ok_or_else(|| Failure::other("docker has no pipes"))?;
+                Box::new(tokio::io::join(output, input))
+            }
+        })
+    }
+}
+
+/// A wrong certificate's error goes on to list its names, which are the host's other addresses.
+fn tls_failure(error: std::io::Error) -> Failure {
+    let text = error.to_string();
+    Failure::new(FailureKind::Tls, text.split(';').next().unwrap_or_default())
+}
+
+async fn tcp(host: &str, port: u16) -> Result<TcpStream, Failure> {
+    let addresses: Vec<_> = tokio::net::lookup_host((host, port))
+        .await
+        .map_err(|error| Failure::new(FailureKind::Unresolved, error))?
+        .collect();
+    let stream = TcpStream::connect(addresses.as_slice()).await?;
+    stream.set_nodelay(true)?;
+    Ok(stream)
+}

@@ -1,0 +1,172 @@
+//! A Docker engine: bollard over one of our streams, with a bound on every answer.
+
+use std::io::Read;
+
+use bollard::container::LogOutput;
+use bollard::errors::Error;
+use bollard::exec::StartExecResults;
+use bollard::models::ExecConfig;
+use bollard::query_parameters::{DownloadFromContainerOptions, LogsOptions};
+use bollard::{API_DEFAULT_VERSION, BollardRequest, Docker};
+use futures_util::{Stream, StreamExt, TryStreamExt};
+use hyper::header::{HOST, HeaderValue};
+use tokio::io::AsyncWriteExt;
+
+use super::dial::Dial;
+use super::{Failure, FailureKind};
+
+const ANSWER_LIMIT: u64 = 32 << 20;
+const LOG_LIMIT: usize = 8 << 20;
+/// bollard wants a timeout of its own; the run's budget always ends a call sooner.
+const A_DAY: u64 = 86_400;
+
+#[derive(Clone)]
+pub struct Engine {
+    pub docker: Docker,
+    dial: Dial,
+}
+
+pub struct ExecOutput {
+    pub exit_code: i64,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+impl ExecOutput {
+    pub fn complaint(&self, program: &str) -> String {
+        let said = String::from_utf8_lossy(&self.stderr);
+        format!("{program} exited with {}: {}", self.exit_code, said.trim())
+    }
+}
+
+impl Engine {
+    pub(super) async fn connect(dial: Dial) -> Result<Self, Failure> {
+        let docker = client(dial.clone(), ANSWER_LIMIT, API_DEFAULT_VERSION)?;
+        Ok(Self { docker: docker.negotiate_version().await?, dial })
+    }
+
+    /// For reading an image, which has no size that could be stated.
+    pub fn unbounded(&self) -> Result<Docker, Failure> {
+        client(self.dial.clone(), u64::MAX, &self.docker.client_version())
+    }
+
+    pub async fn exec(
+        &self,
+        container: &str,
+        command: &[&str],
+        stdin: Option<&[u8]>,
+        limit: usize,
+    ) -> Result<ExecOutput, Failure> {
+        let config = ExecConfig {
+            cmd: Some(command.iter().map(|word| word.to_string()).collect()),
+            attach_stdin: Some(stdin.is_some()),
+            attach_stdout: Some(true),
+            attach_stderr: Some(true),
+            ..Default::default()
+        };
+        let id = self.docker.create_exec(container, config).await?.id;
+        let StartExecResults::Attached { mut output, mut input } =
+            self.docker.start_exec(&id, None).await?
+        else {
+            return Err(Failure::other("Docker did not attach to the command"));
+        };
+        if let Some(bytes) = stdin {
+            input.write_all(bytes).await?;
+            input.shutdown().await?;
+        }
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        while let Some(frame) = output.try_next().await? {
+            match frame {
+                LogOutput::StdErr { message } => stderr.extend(message),
+                other => stdout.extend(other.into_bytes()),
+            }
+            if stdout.len() + stderr.len() > limit {
+                return Err(Failure::too_large(limit));
+            }
+        }
+        // The output can end a moment before Docker has noted the exit.
+        loop {
+            let state = self.docker.inspect_exec(&id).await?;
+            if state.running != Some(true) {
+                return Ok(ExecOutput { exit_code: state.exit_code.unwrap_or(-1), stdout, stderr });
+            }
+            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        }
+    }
+
+    /// Works on a stopped container too, and starts no process in it.
+    pub async fn read_file(
+        &self,
+        container: &str,
+        path: &str,
+        limit: usize,
+    ) -> Result<Vec<u8>, Failure> {
+        let options = DownloadFromContainerOptions { path: path.to_owned() };
+        let archive = self.docker.download_from_container(container, Some(options));
+        let archive = collect(archive, limit).await?;
+        let mut archive = tar::Archive::new(archive.as_slice());
+        let entry = archive.entries()?.next().ok_or_else(|| Failure::other("empty archive"))??;
+        let mut content = Vec::new();
+        entry.take(limit as u64).read_to_end(&mut content)?;
+        Ok(content)
+    }
+
+    /// The last `lines` lines, each behind Docker's timestamp.
+    pub async fn log(&self, container: &str, lines: usize) -> Result<String, Failure> {
+        let options = LogsOptions {
+            stdout: true,
+            stderr: true,
+            timestamps: true,
+            tail: lines.to_string(),
+            ..Default::default()
+        };
+        let frames = self.docker.logs(container, Some(options)).map_ok(LogOutput::into_bytes);
+        Ok(String::from_utf8_lossy(&collect(frames, LOG_LIMIT).await?).into_owned())
+    }
+}
+
+fn client(dial: Dial, limit: u64, version: &bollard::ClientVersion) -> Result<Docker, Failure> {
+    let transport = move |mut request: BollardRequest| {
+        let dial = dial.clone();
+        async move {
+            if let Some(path) = request.uri().path_and_query() {
+                *request.uri_mut() = path.clone().into();
+            }
+            request.headers_mut().insert(HOST, HeaderValue::from_static("docker"));
+            let answer = dial.send(request, limit).await;
+            answer.map_err(|failure| Error::from(std::io::Error::other(failure)))
+        }
+    };
+    Ok(Docker::connect_with_custom_transport(transport, Some("http://docker"), A_DAY, version)?)
+}
+
+async fn collect(
+    chunks: impl Stream<Item = Result<bytes::Bytes, Error>>,
+    limit: usize,
+) -> Result<Vec<u8>, Failure> {
+    let mut chunks = std::pin::pin!(chunks);
+    let mut bytes = Vec::new();
+    while let Some(chunk) = chunks.next().await {
+        bytes.extend_from_slice(&chunk?);
+        if bytes.len() > limit {
+            return Err(Failure::too_large(limit));
+        }
+    }
+    Ok(bytes)
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::IOError { err } => err.downcast().unwrap_or_else(Failure::from),
+            Error::DockerResponseServerError { status_code: 404, message } => {
+                Failure::new(FailureKind::NotFound, message)
+            }
+            // These quote the answer, and an inspected container's holds every password.
+            Error::JsonDataError { .. } | Error::JsonSerdeError { .. } => {
+                Failure::new(FailureKind::Malformed, "Docker's answer could not be read")
+            }
+            other => Failure::other(other),
+        }
+    }
+}

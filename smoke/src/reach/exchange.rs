@@ -1,0 +1,130 @@
+//! One request and what came of it, as bytes and not as any service's types.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Service {
+    Server,
+    Steam,
+    Client,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exchange {
+    pub service: Service,
+    pub method: String,
+    /// Without a proxy's path prefix.
+    pub path: String,
+    /// Since the start of the run.
+    pub started_ms: u64,
+    pub elapsed_ms: u64,
+    #[serde(with = "Outcome")]
+    pub outcome: Result<Answer, Failure>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Result::<Answer, Failure>")]
+enum Outcome {
+    #[serde(rename = "answer")]
+    Ok(Answer),
+    #[serde(rename = "failure")]
+    Err(Failure),
+}
+
+impl Exchange {
+    /// As in `GET /status`.
+    pub fn request(&self) -> String {
+        format!("{} {}", self.method, self.path)
+    }
+
+    pub fn answer(&self) -> Option<&Answer> {
+        self.outcome.as_ref().ok()
+    }
+
+    /// The body of a 200, or why it is not a `T`.
+    pub fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T, String> {
+        let read = match &self.outcome {
+            Err(failure) => Err(failure.to_string()),
+            Ok(answer) if answer.status != 200 => Err(format!("answered {}", answer.status)),
+            // The parser's own message can quote the body, which may not be masked yet.
+            Ok(answer) => serde_json::from_str(&answer.body)
+                .map_err(|error| format!("not the expected JSON, at column {}", error.column())),
+        };
+        read.map_err(|why| format!("{}: {why}", self.request()))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answer {
+    pub status: u16,
+    /// Names in lower case, in the order in which they came.
+    pub headers: Vec<(String, String)>,
+    pub body: String,
+}
+
+impl Answer {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FailureKind {
+    Refused,
+    Unresolved,
+    Denied,
+    Tls,
+    /// Accepted, then dropped before a whole answer.
+    Closed,
+    TimedOut,
+    TooLarge,
+    Malformed,
+    NotFound,
+    Interrupted,
+    Other,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
+#[error("{detail}")]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub detail: String,
+}
+
+impl Failure {
+    pub fn new(kind: FailureKind, detail: impl ToString) -> Self {
+        Self { kind, detail: detail.to_string() }
+    }
+
+    pub fn other(detail: impl ToString) -> Self {
+        Self::new(FailureKind::Other, detail)
+    }
+
+    pub fn too_large(limit: usize) -> Self {
+        let detail = format!("the answer was cut off at the limit of {} MiB", limit >> 20);
+        Self::new(FailureKind::TooLarge, detail)
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        use std::io::ErrorKind::*;
+        let kind = match error.kind() {
+            ConnectionRefused | HostUnreachable | NetworkUnreachable => FailureKind::Refused,
+            ConnectionReset | BrokenPipe | UnexpectedEof => FailureKind::Closed,
+            PermissionDenied => FailureKind::Denied,
+            NotFound => FailureKind::NotFound,
+            _ => FailureKind::Other,
+        };
+        Self::new(kind, error)
+    }
+}
+
+impl From<hyper::Error> for Failure {
+    fn from(error: hyper::Error) -> Self {
+        let kind = if error.is_parse() { FailureKind::Malformed } else { FailureKind::Closed };
+        Self::new(kind, error)
+    }
+}

@@ -1,0 +1,18 @@
+//! Stage 1: turn a target into something that answers.
+
+mod api;
+mod curl;
+mod dial;
+mod engine;
+mod exchange;
+mod host;
+pub mod hosts;
+mod ssh;
+mod target;
+
+pub use api::{Api, BODY_LIMIT, WEBSOCKET_ACCEPT};
+pub use engine::Engine;
+pub use exchange::{Answer, Exchange, Failure, FailureKind, Service};
+pub use host::{Host, Unreached};
+pub use ssh::SshRefusal;
+pub use target::{Address, SshKey, SshTarget, Target};

@@ -1,0 +1,191 @@
+//! One connection to a host through the system's `ssh`. It carries forwards and runs no command.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+use tempfile::{NamedTempFile, TempDir};
+use tokio::process::{Child, Command};
+
+use super::dial::Dial;
+use super::{Failure, FailureKind, SshKey, SshTarget, Unreached};
+use crate::budget::Budget;
+use crate::redact::{Private, Redactor};
+
+const LOGIN_LIMIT: Duration = Duration::from_secs(15);
+
+/// These win over `~/.ssh/config`.
+const OPTIONS: [&str; 10] = [
+    "BatchMode=yes",
+    "StrictHostKeyChecking=yes",
+    "UpdateHostKeys=no",
+    "ControlPersist=no",
+    "ClearAllForwardings=yes",
+    "ForwardAgent=no",
+    "PermitLocalCommand=no",
+    "LogLevel=ERROR",
+    "ServerAliveInterval=5",
+    "ServerAliveCountMax=2",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SshRefusal {
+    UnknownHostKey,
+    ChangedHostKey,
+    Login,
+    NoProgram,
+}
+
+pub struct Ssh {
+    master: Child,
+    /// Private to this user. Holds the sockets.
+    folder: TempDir,
+    forwards: AtomicUsize,
+}
+
+impl Ssh {
+    pub async fn connect(
+        target: &SshTarget,
+        budget: &Budget,
+        redactor: &Redactor,
+    ) -> Result<Self, Unreached> {
+        let (mut ssh, _key_file) = Self::spawn(target).map_err(|error| match error.kind() {
+            std::io::ErrorKind::NotFound => {
+                Unreached::Ssh(SshRefusal::NoProgram, error.to_string())
+            }
+            _ => Unreached::Connection(error.into()),
+        })?;
+        if budget.within(LOGIN_LIMIT, ssh.logged_in()).await.map_err(Unreached::Connection)? {
+            return Ok(ssh);
+        }
+        // The complaint may name the user and host that ~/.ssh/config put in place of the alias.
+        let settings = async { Ok(command(target).arg("-G").arg(&target.host).output().await?) };
+        let settings = budget.step(settings).await.map(|output| output.stdout).unwrap_or_default();
+        for line in String::from_utf8_lossy(&settings).lines() {
+            if let Some(("hostname" | "user" | "proxyjump", value)) = line.split_once(' ') {
+                redactor.learn(Private::Address, value);
+            }
+        }
+        let said = std::fs::read(ssh.folder.path().join("log")).unwrap_or_default();
+        Err(refusal(&String::from_utf8_lossy(&said)))
+    }
+
+    fn spawn(target: &SshTarget) -> std::io::Result<(Self, Option<NamedTempFile>)> {
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let folder = tempfile::Builder::new().prefix("smoke").permissions(private).tempdir()?;
+        let mut command = command(target);
+        let mut key_file = None;
+        if let Some(key) = &target.key {
+            command.args(["-o", "IdentitiesOnly=yes", "-i"]);
+            match key {
+                SshKey::File(path) => command.arg(path),
+                SshKey::Inline(text) => {
+                    let file = key_file.insert(NamedTempFile::new_in(&folder)?);
+                    file.write_all(text.as_bytes())?;
+                    command.arg(file.path())
+                }
+            };
+        }
+        if let Some(path) = &target.known_hosts {
+            let quoted = format!("{:?}", path.to_string_lossy().replace('%', "%%"));
+            command.arg("-o").arg(format!("UserKnownHostsFile={quoted}"));
+        }
+        let master = command
+            .args(OPTIONS.iter().flat_map(|option| ["-o", option]))
+            .args(["-M", "-N", "-S"])
+            .arg(folder.path().join("control"))
+            .arg(&target.host)
+            .stdout(Stdio::null())
+            .stderr(std::fs::File::create(folder.path().join("log"))?)
+            // Ctrl-C must not end the connection that is needed to undo changes.
+            .process_group(0)
+            .spawn()?;
+        Ok((Self { master, folder, forwards: AtomicUsize::new(0) }, key_file))
+    }
+
+    fn control(&self) -> PathBuf {
+        self.folder.path().join("control")
+    }
+
+    /// ssh makes its control socket once the login has succeeded.
+    async fn logged_in(&mut self) -> Result<bool, Failure> {
+        while !self.control().exists() {
+            if self.master.try_wait()?.is_some() {
+                return Ok(false);
+            }
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+        Ok(true)
+    }
+
+    /// `remote` is a socket's path or `host:port`, as the host sees it.
+    pub async fn forward(&self, remote: &str) -> Result<Dial, Failure> {
+        let number = self.forwards.fetch_add(1, Ordering::Relaxed);
+        let socket = self.folder.path().join(number.to_string());
+        let output = Command::new("ssh")
+            .args(["-F", "none", "-O", "forward", "-S"])
+            .arg(self.control())
+            .arg("-L")
+            .arg(format!("{}:{remote}", socket.display()))
+            .arg("master")
+            .stdin(Stdio::null())
+            .kill_on_drop(true)
+            .output()
+            .await?;
+        match output.status.success() {
+            true => Ok(Dial::Unix(socket)),
+            false => Err(Failure::other(String::from_utf8_lossy(&output.stderr).trim())),
+        }
+    }
+
+    /// Whether the connection has ended, or does so in the next moment.
+    pub async fn has_ended(&self) -> bool {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        tokio::net::UnixStream::connect(self.control()).await.is_err()
+    }
+}
+
+impl Drop for Ssh {
+    fn drop(&mut self) {
+        // The group also holds the ssh of a jump host.
+        if let Some(id) = self.master.id() {
+            let _ = killpg(Pid::from_raw(id as i32), Signal::SIGKILL);
+        }
+    }
+}
+
+fn command(target: &SshTarget) -> Command {
+    let mut command = Command::new("ssh");
+    command.stdin(Stdio::null()).kill_on_drop(true);
+    if let Some(user) = &target.user {
+        command.args(["-l", user]);
+    }
+    if let Some(port) = target.port {
+        command.args(["-p", &port.to_string()]);
+    }
+    command
+}
+
+fn refusal(said: &str) -> Unreached {
+    let mut lines = said.lines().map(str::trim).filter(|line| !line.is_empty());
+    let last = lines.next_back().unwrap_or("ssh ended without saying why").to_owned();
+    let has = |text| said.contains(text);
+    let refusal = if has("IDENTIFICATION HAS CHANGED") || has("REVOKED HOST KEY") {
+        SshRefusal::ChangedHostKey
+    } else if has("Host key verification failed") {
+        SshRefusal::UnknownHostKey
+    } else if has("Permission denied") || has("Too many authentication failures") {
+        SshRefusal::Login
+    } else if has("Could not resolve") {
+        return Unreached::Connection(Failure::new(FailureKind::Unresolved, last));
+    } else if has("Connection refused") {
+        return Unreached::Connection(Failure::new(FailureKind::Refused, last));
+    } else {
+        return Unreached::Connection(Failure::other(last));
+    };
+    Unreached::Ssh(refusal, last)
+}

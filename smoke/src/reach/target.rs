@@ -1,0 +1,131 @@
+//! What `--target` can name.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use url::Url;
+
+pub const DOCKER_SOCKET: &str = "/var/run/docker.sock";
+
+#[derive(Clone)]
+pub struct Target {
+    /// The `id` of an entry of `SDVD_DOCKER_HOSTS`.
+    pub id: Option<String>,
+    pub address: Address,
+}
+
+#[derive(Clone)]
+pub enum Address {
+    Http(Url),
+    Docker,
+    Ssh(SshTarget),
+}
+
+#[derive(Clone)]
+pub struct SshTarget {
+    pub user: Option<String>,
+    pub host: String,
+    pub port: Option<u16>,
+    pub key: Option<SshKey>,
+    pub known_hosts: Option<PathBuf>,
+    pub socket: String,
+}
+
+#[derive(Clone)]
+pub enum SshKey {
+    File(PathBuf),
+    Inline(String),
+}
+
+impl Target {
+    /// The same for every run against this target, and private.
+    pub fn identity(&self) -> String {
+        match &self.address {
+            Address::Http(url) => url.as_str().trim_end_matches('/').to_owned(),
+            Address::Docker => "docker".to_owned(),
+            Address::Ssh(ssh) => format!("ssh://{}:{}", ssh.host, ssh.port.unwrap_or(22)),
+        }
+    }
+
+    /// The host's name or address, unless it is this machine's loopback.
+    pub fn private_host(&self) -> Option<&str> {
+        let host = match &self.address {
+            Address::Http(url) => bare_host(url)?,
+            Address::Docker => return None,
+            Address::Ssh(ssh) => &ssh.host,
+        };
+        let is_loopback = host.parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback());
+        (!is_loopback && host != "localhost").then_some(host)
+    }
+
+    /// A name that is safe to paste. `position` counts the run's targets from 1.
+    pub fn label(&self, position: usize) -> String {
+        match (&self.id, self.private_host(), &self.address) {
+            (Some(id), ..) => id.clone(),
+            (_, Some(_), Address::Http(url)) => format!("{}://host-{position}", url.scheme()),
+            (_, Some(_), _) => format!("ssh://host-{position}"),
+            (_, None, Address::Http(url)) => url.origin().ascii_serialization(),
+            _ => self.identity(),
+        }
+    }
+}
+
+/// The host without the brackets of an IPv6 address.
+pub(super) fn bare_host(url: &Url) -> Option<&str> {
+    Some(url.host_str()?.trim_matches(['[', ']'])).filter(|host| !host.is_empty())
+}
+
+impl FromStr for Target {
+    type Err = String;
+
+    // Errors never quote the text: it may hold a password.
+    fn from_str(text: &str) -> Result<Self, String> {
+        const FORMS: &str =
+            "a target is http://host:port, https://host/prefix, docker or ssh://user@host[:port]";
+        if text.trim().eq_ignore_ascii_case("docker") {
+            return Ok(Self { id: None, address: Address::Docker });
+        }
+        let url = Url::parse(text).map_err(|error| format!("{error}; {FORMS}"))?;
+        let host = bare_host(&url).ok_or(FORMS)?;
+        if url.password().is_some() || url.query().is_some() {
+            return Err("a target holds no password or query; put the key in API_KEY".into());
+        }
+        let address = match url.scheme() {
+            "http" | "https" if url.username().is_empty() => Address::Http(url.clone()),
+            "ssh" if !host.starts_with('-') && !url.username().starts_with('-') => {
+                let socket = Some(url.path()).filter(|path| path.len() > 1);
+                Address::Ssh(SshTarget {
+                    user: Some(url.username().replace("%40", "@")).filter(|user| !user.is_empty()),
+                    host: host.to_owned(),
+                    port: url.port(),
+                    key: None,
+                    known_hosts: None,
+                    socket: socket.unwrap_or(DOCKER_SOCKET).to_owned(),
+                })
+            }
+            _ => return Err(FORMS.into()),
+        };
+        Ok(Self { id: None, address })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_hide_every_host_but_loopback() {
+        let label = |text: &str| text.parse::<Target>().unwrap().label(2);
+        assert_eq!(label("https://farm.example/api/"), "https://host-2");
+        assert_eq!(label("ssh://me@[2001:db8::1]:2200"), "ssh://host-2");
+        assert_eq!(label("http://127.0.0.1:8080/private"), "http://127.0.0.1:8080");
+        assert_eq!(label("Docker"), "docker");
+    }
+
+    #[test]
+    fn options_passwords_and_other_schemes_are_refused() {
+        for text in ["ssh://-oProxyCommand=x", "ssh://me:pw@vps", "ftp://vps", "vps:8080", ""] {
+            assert!(text.parse::<Target>().is_err(), "{text}");
+        }
+    }
+}

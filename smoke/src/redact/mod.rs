@@ -1,0 +1,116 @@
+//! Keeps what is private out of everything that a run shows or writes.
+//!
+//! The first pass masks each answer, log line and file before any check sees it. The second goes
+//! over each finished file, and refuses one in which a known private value is still there.
+
+mod finished;
+mod json;
+mod mask;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+pub use finished::{Leak, SecondPass};
+use mask::Masks;
+use text::Replacer;
+
+use crate::reach::Exchange;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Private {
+    /// A key, password or token. Its mask shows neither its length nor anything derived from it.
+    Credential,
+    InviteCode,
+    Name,
+    Id,
+    Address,
+}
+
+pub struct Redactor {
+    masks: Masks,
+    known: Mutex<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    values: BTreeMap<String, Private>,
+    /// Built on first use after something was learnt.
+    replacer: Option<Arc<Replacer>>,
+}
+
+impl Redactor {
+    /// Equal values get equal masks under one `salt`.
+    pub fn new(salt: &[u8]) -> Self {
+        Self { masks: Masks::new(salt), known: Mutex::default() }
+    }
+
+    pub fn learn(&self, kind: Private, value: &str) {
+        let value = value.trim();
+        // The first letter of an invite code only tells the Steam form from the GOG one.
+        let value = if kind == Private::InviteCode { value.get(1..).unwrap_or("") } else { value };
+        let is_loopback = value == "localhost" || value == "127.0.0.1";
+        if value.is_empty() || (kind == Private::Address && is_loopback) {
+            return;
+        }
+        let mut known = self.known.lock();
+        if kind == Private::Credential || !known.values.contains_key(value) {
+            known.values.insert(value.to_owned(), kind);
+            known.replacer = None;
+        }
+    }
+
+    /// Learns the value of a deployment's variable, if its name says that it is private.
+    pub fn learn_variable(&self, name: &str, value: &str) {
+        const CREDENTIALS: [&str; 5] = ["KEY", "PASSWORD", "PASS", "TOKEN", "SECRET"];
+        if name == "STEAM_ACCOUNTS" {
+            self.learn_json(value);
+        } else if name == "STEAM_USERNAME" || name == "STEAM_USER" {
+            self.learn(Private::Name, value);
+        } else if name.rsplit('_').next().is_some_and(|last| CREDENTIALS.contains(&last)) {
+            self.learn(Private::Credential, value);
+        }
+    }
+
+    /// Stands for `value` in comparisons between runs, without showing it.
+    pub fn fingerprint(&self, value: &str) -> String {
+        self.masks.fingerprint(value)
+    }
+
+    /// Learn from all of a deployment's answers first: one may name a player that another quotes.
+    pub fn learn_exchange(&self, exchange: &Exchange) {
+        if let Some(answer) = exchange.answer().filter(|_| !names_code(exchange)) {
+            self.learn_json(&answer.body);
+        }
+    }
+
+    pub fn mask_exchange(&self, exchange: &mut Exchange) {
+        let mask_body = if names_code(exchange) { Self::mask_text } else { Self::mask_json };
+        let answer = match &mut exchange.outcome {
+            Ok(answer) => answer,
+            Err(failure) => return failure.detail = self.mask_text(&failure.detail),
+        };
+        for (name, value) in &mut answer.headers {
+            match name.as_str() {
+                "content-length" | "content-type" | "date" | "sec-websocket-accept" => {}
+                "set-cookie" | "authorization" => *value = mask::HIDDEN.to_owned(),
+                _ => *value = self.mask_text(value),
+            }
+        }
+        answer.body = mask_body(self, &answer.body);
+    }
+
+    fn replacer(&self) -> Arc<Replacer> {
+        let Known { values, replacer } = &mut *self.known.lock();
+        replacer.get_or_insert_with(|| Arc::new(Replacer::new(&*values, &self.masks))).clone()
+    }
+}
+
+/// In these answers a `name` is that of a parameter or a method, and nobody's own.
+fn names_code(exchange: &Exchange) -> bool {
+    ["/swagger/v1/swagger.json", "/diagnostics/handler-timing"].contains(&exchange.path.as_str())
+}

@@ -1,0 +1,97 @@
+//! `ctrf-report.json`, in the Common Test Report Format.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Summary;
+use super::terminal::details;
+use crate::judge::Status;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Report<'a> {
+    report_format: &'static str,
+    spec_version: &'static str,
+    timestamp: Timestamp,
+    results: Results<'a>,
+}
+
+#[derive(Serialize)]
+struct Results<'a> {
+    tool: Tool,
+    summary: Counts,
+    tests: Vec<Test<'a>>,
+}
+
+#[derive(Serialize)]
+struct Tool {
+    name: &'static str,
+    version: &'static str,
+}
+
+#[derive(Serialize)]
+struct Counts {
+    tests: usize,
+    passed: usize,
+    failed: usize,
+    skipped: usize,
+    pending: usize,
+    other: usize,
+    start: i64,
+    stop: i64,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Test<'a> {
+    name: &'a str,
+    /// The format has no warning: that is a pass whose `rawStatus` says so.
+    status: &'static str,
+    raw_status: Status,
+    /// Checks share facts that were gathered together, and take no time of their own.
+    duration: u64,
+    suite: [&'a str; 1],
+    message: &'a str,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    trace: String,
+    flaky: bool,
+}
+
+impl<'a> Report<'a> {
+    pub fn of(summary: &'a Summary) -> Self {
+        let tests = summary.targets.iter().flat_map(|target| {
+            target.checks.iter().map(|check| Test {
+                name: &check.id,
+                status: match check.verdict.status {
+                    Status::Pass | Status::Warn => "passed",
+                    Status::Fail => "failed",
+                    Status::Skip => "skipped",
+                },
+                raw_status: check.verdict.status,
+                duration: 0,
+                suite: [&target.target],
+                message: &check.verdict.message,
+                trace: details(&check.verdict).join("\n"),
+                flaky: target.flaky.contains(&check.id),
+            })
+        });
+        let (tests, start): (Vec<_>, _) = (tests.collect(), summary.started.as_millisecond());
+        let counts = Counts {
+            tests: tests.len(),
+            passed: summary.count(Status::Pass) + summary.count(Status::Warn),
+            failed: summary.count(Status::Fail),
+            skipped: summary.count(Status::Skip),
+            pending: 0,
+            other: 0,
+            start,
+            stop: start + summary.duration_ms as i64,
+        };
+        let tool = Tool { name: "smoke", version: super::VERSION };
+        Self {
+            report_format: "CTRF",
+            spec_version: "0.0.0",
+            timestamp: summary.started,
+            results: Results { tool, summary: counts, tests },
+        }
+    }
+}

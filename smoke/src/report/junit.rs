@@ -1,0 +1,37 @@
+//! `junit.xml`: a suite for each target, a case for each check.
+
+use maud::{PreEscaped, html};
+
+use super::Summary;
+use super::terminal::details;
+use crate::judge::Status;
+
+pub(super) fn render(summary: &Summary) -> String {
+    let tests: usize = summary.targets.iter().map(|target| target.checks.len()).sum();
+    let seconds = summary.duration_ms as f64 / 1000.0;
+    let xml = html! {
+        (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
+        testsuites name="smoke" tests=(tests) failures=(summary.count(Status::Fail)) time=(seconds) {
+            @for target in &summary.targets {
+                testsuite name=(target.target) tests=(target.checks.len()) errors="0"
+                    failures=(target.with(Status::Fail).count())
+                    skipped=(target.with(Status::Skip).count()) {
+                    @for check in &target.checks {
+                        @let verdict = &check.verdict;
+                        @let details = details(verdict).join("\n");
+                        "\n"
+                        testcase name=(check.id) classname=(target.target) time="0" {
+                            @match verdict.status {
+                                Status::Fail => failure message=(verdict.message) { (details) },
+                                Status::Skip => skipped message=(verdict.message) {},
+                                Status::Warn => system-out { "warning: " (verdict.message) "\n" (details) },
+                                Status::Pass => system-out { (verdict.message) },
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    };
+    xml.into_string() + "\n"
+}

@@ -1,0 +1,22 @@
+//! `summary.md`, for a CI job's summary page.
+
+use super::Summary;
+use super::escape::markdown;
+use super::terminal::details;
+
+pub(super) fn render(summary: &Summary) -> String {
+    let mut page = format!("# smoke\n\n{}\n", summary.tally());
+    for target in &summary.targets {
+        let (name, build) = (markdown(&target.target), markdown(&target.build_id));
+        let headline = markdown(&target.headline().1);
+        page += &format!("\n## {name} ({build})\n\n**{headline}**\n\n");
+        page += "| Check | Status | What was seen |\n|---|---|---|\n";
+        for check in &target.checks {
+            let lines = [check.verdict.message.clone()].into_iter().chain(details(&check.verdict));
+            let lines: Vec<_> = lines.map(|line| markdown(&line)).collect();
+            let status = check.verdict.status.word();
+            page += &format!("| {} | {status} | {} |\n", check.id, lines.join("<br>"));
+        }
+    }
+    page
+}

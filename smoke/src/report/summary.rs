@@ -1,0 +1,202 @@
+//! `summary.json` and `run-metadata.json`.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::escape::printable;
+use crate::exercise::MediaKind;
+use crate::judge::{CheckResult, Status};
+use crate::options::Level;
+use crate::run::{Checked, Run};
+
+pub const UNKNOWN_BUILD: &str = "unknown";
+
+/// From the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Passed,
+    Failed,
+    Unreachable,
+    Interrupted,
+}
+
+impl Outcome {
+    pub fn exit_status(self) -> u8 {
+        match self {
+            Self::Passed => 0,
+            Self::Failed => 1,
+            Self::Unreachable => 2,
+            Self::Interrupted => 130,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Summary {
+    pub format: u32,
+    pub run_dir: String,
+    pub started: Timestamp,
+    pub duration_ms: u64,
+    pub level: Level,
+    pub result: Outcome,
+    /// Interrupted, or every target is gone.
+    pub aborted: bool,
+    pub withheld: Vec<String>,
+    pub targets: Vec<TargetSummary>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct TargetSummary {
+    pub target: String,
+    pub build_id: String,
+    pub fake: bool,
+    pub result: Outcome,
+    pub checks: Vec<CheckResult>,
+    /// Checks that have gone back and forth between failing and passing.
+    pub flaky: Vec<String>,
+    /// Paths inside the run folder.
+    pub media: Vec<String>,
+}
+
+impl Summary {
+    pub(super) fn of(run: &Run) -> Self {
+        let targets: Vec<_> = run.checked.iter().zip(1..).map(TargetSummary::of).collect();
+        let worst = targets.iter().map(|target| target.result).max().unwrap_or(Outcome::Passed);
+        Self {
+            format: 1,
+            run_dir: String::new(),
+            started: run.started,
+            duration_ms: run.duration_ms,
+            level: run.level,
+            result: if run.interrupted { Outcome::Interrupted } else { worst },
+            aborted: run.events.iter().any(|event| event.event == "run_aborted"),
+            withheld: Vec::new(),
+            targets,
+        }
+    }
+
+    pub(super) fn withhold(&mut self, files: &[String]) {
+        self.withheld = files.to_vec();
+        if !files.is_empty() {
+            self.result = self.result.max(Outcome::Failed);
+        }
+    }
+
+    pub fn run_id(&self) -> String {
+        Path::new(&self.run_dir).file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.targets.iter().map(|target| target.with(status).count()).sum()
+    }
+
+    /// As in `20 passed, 1 warned, 0 failed, 8 not checked, in 0.4 s`.
+    pub fn tally(&self) -> String {
+        let [passed, warned, failed, skipped] =
+            [Status::Pass, Status::Warn, Status::Fail, Status::Skip].map(|it| self.count(it));
+        let seconds = self.duration_ms as f64 / 1000.0;
+        format!(
+            "{passed} passed, {warned} warned, {failed} failed, {skipped} not checked, in {seconds:.1} s"
+        )
+    }
+}
+
+impl TargetSummary {
+    fn of((checked, number): (&Checked, usize)) -> Self {
+        let Checked { facts, checks, .. } = checked;
+        let result = if facts.unreached.is_some() {
+            Outcome::Unreachable
+        } else if checks.iter().any(|check| check.is(Status::Fail)) {
+            Outcome::Failed
+        } else {
+            Outcome::Passed
+        };
+        let media = checked.media.iter().map(|media| match media.kind {
+            MediaKind::Screenshot => format!("screenshots/{number}-{}.png", media.name),
+            MediaKind::Clip => format!("clips/{number}-{}.mp4", media.name),
+        });
+        let build = facts.build_id().unwrap_or(UNKNOWN_BUILD.into());
+        Self {
+            target: printable(&checked.label),
+            build_id: printable(&build[..build.floor_char_boundary(100)]),
+            fake: facts.is_fake(),
+            result,
+            checks: checks.clone(),
+            flaky: Vec::new(),
+            media: media.collect(),
+        }
+    }
+
+    pub fn with(&self, status: Status) -> impl Iterator<Item = &CheckResult> {
+        self.checks.iter().filter(move |check| check.is(status))
+    }
+
+    /// The answer in one sentence, and the status that colours it.
+    pub fn headline(&self) -> (Status, String) {
+        let holds_up_others = |check: &&CheckResult| {
+            self.checks.iter().any(|other| other.skipped_for.as_ref() == Some(&check.id))
+        };
+        if let Some(cause) = self.with(Status::Fail).next() {
+            let lead = if self.result == Outcome::Unreachable { "Not reached" } else { "Failed" };
+            (Status::Fail, format!("{lead}: {}.", cause.verdict.message))
+        } else if let Some(cause) = self.with(Status::Warn).find(holds_up_others) {
+            (Status::Warn, format!("No verdict yet: {}.", cause.verdict.message))
+        } else if self.with(Status::Warn).next().is_some() {
+            (Status::Warn, "Nothing failed, but see the warnings.".into())
+        } else {
+            (Status::Pass, "Friends can play, as far as could be checked.".into())
+        }
+    }
+}
+
+/// Has the key names of upstream's file of this name.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Metadata<'a> {
+    schema_version: u32,
+    run_id: String,
+    timestamp: Timestamp,
+    level: Level,
+    runtime: Runtime,
+    test_count: usize,
+    targets: Vec<TargetMetadata<'a>>,
+}
+
+#[derive(Serialize)]
+struct Runtime {
+    os: &'static str,
+    smoke: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct TargetMetadata<'a> {
+    target: &'a str,
+    build_id: &'a str,
+    docker: Option<&'a str>,
+    image: Option<&'a str>,
+}
+
+impl<'a> Metadata<'a> {
+    pub fn of(run: &'a Run, summary: &'a Summary) -> Self {
+        let targets =
+            run.checked.iter().zip(&summary.targets).map(|(checked, target)| TargetMetadata {
+                target: &target.target,
+                build_id: &target.build_id,
+                docker: checked.facts.machine.as_ref().map(|it| it.docker_version.as_str()),
+                image: checked.facts.deployment.as_ref().map(|it| it.server.image.as_str()),
+            });
+        Self {
+            schema_version: 1,
+            run_id: summary.run_id(),
+            timestamp: run.started,
+            level: run.level,
+            runtime: Runtime { os: std::env::consts::OS, smoke: super::VERSION },
+            test_count: summary.targets.iter().map(|target| target.checks.len()).sum(),
+            targets: targets.collect(),
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! One target, from the first connection to its verdicts.
+
+use futures_util::future::join_all;
+
+use crate::budget::Budget;
+use crate::exercise::{self, Extras};
+use crate::gather::{self, Facts, Found, Machine, Via};
+use crate::judge::{self, CheckResult, Restart, Status, Verdict};
+use crate::options::Screenshots;
+use crate::reach::{Address, Api, FailureKind, Host, Service, Target, Unreached};
+use crate::run::{Checked, Shared};
+
+pub(crate) struct Visit<'a> {
+    pub shared: &'a Shared<'a>,
+    pub target: &'a Target,
+    pub label: String,
+}
+
+/// Facts that are not yet masked or judged.
+pub(crate) struct Seen {
+    /// The deployment's name.
+    pub name: Option<String>,
+    pub facts: Facts,
+    pub extras: Extras,
+}
+
+impl Visit<'_> {
+    pub async fn run(self) -> Vec<Checked> {
+        let Shared { budget, redactor, .. } = self.shared;
+        self.emit("connect_started", "connecting");
+        let seen = match &self.target.address {
+            Address::Http(url) => vec![self.over_http(Api::at(Service::Server, url.clone())).await],
+            Address::Docker => self.on_host(Host::of_docker_cli(budget, redactor).await).await,
+            Address::Ssh(ssh) => self.on_host(Host::over_ssh(ssh, budget, redactor).await).await,
+        };
+        match seen.iter().find_map(|seen| seen.facts.unreached.as_ref()) {
+            Some(Unreached::Disconnected) => self.emit("host_disconnected", "the host dropped"),
+            Some(Unreached::Docker(_)) => self.emit("docker_preflight_failed", "no Docker"),
+            Some(_) => self.emit("connect_failed", "not reached"),
+            None => {}
+        }
+        let several = seen.len() > 1;
+        seen.into_iter().map(|seen| self.judge(seen, several)).collect()
+    }
+
+    pub fn emit(&self, event: &'static str, detail: impl Into<String>) {
+        self.shared.events.emit(event, &self.label, detail);
+    }
+
+    pub fn nothing_seen(&self, unreached: Option<Unreached>) -> Seen {
+        let via = match self.target.address {
+            Address::Http(_) => Via::Http,
+            Address::Docker => Via::Docker,
+            Address::Ssh(_) => Via::Ssh,
+        };
+        let (lan, started) = (self.shared.options.lan, self.shared.started);
+        let facts = Facts { via, lan, started, unreached, ..Facts::default() };
+        Seen { name: None, facts, extras: Extras::default() }
+    }
+
+    async fn over_http(&self, api: Api) -> Seen {
+        let (key, budget) =
+            (self.shared.options.api_key.as_deref(), self.shared.budget.with_reserve());
+        let (api, mut seen) = (api.with_key(key), self.nothing_seen(None));
+        seen.facts.has_key = key.is_some();
+        seen.facts.exchanges = gather::read_api(&api, &budget).await;
+        match &seen.facts.exchanges[0].outcome {
+            Err(it) if !matches!(it.kind, FailureKind::TooLarge | FailureKind::Malformed) => {
+                seen.facts.unreached = Some(Unreached::Connection(it.clone()));
+            }
+            _ => self.go_further(&mut seen, &api, &budget).await,
+        }
+        seen
+    }
+
+    async fn on_host(&self, host: Result<Host, Unreached>) -> Vec<Seen> {
+        let host = match host {
+            Ok(host) => host,
+            Err(unreached) => return vec![self.nothing_seen(Some(unreached))],
+        };
+        if matches!(self.target.address, Address::Ssh(_)) {
+            self.emit("ssh_preflight", "logged in");
+        }
+        let budget = self.shared.budget.with_reserve();
+        let mut all = self
+            .deployments(&host, &budget)
+            .await
+            .unwrap_or_else(|unreached| vec![self.nothing_seen(Some(unreached))]);
+        // What was read from a host that went away meanwhile would blame the wrong thing.
+        if !budget.is_interrupted() && !host.still_answers(&self.shared.budget).await {
+            all.iter_mut().for_each(|seen| seen.facts.unreached = Some(Unreached::Disconnected));
+        }
+        all
+    }
+
+    async fn deployments(&self, host: &Host, budget: &Budget) -> Result<Vec<Seen>, Unreached> {
+        let (machine, found) = tokio::join!(
+            budget.step(Machine::read(&host.engine)),
+            budget.step(gather::discover(&host.engine))
+        );
+        let (machine, mut found) =
+            machine.and_then(|it| Ok((it, found?))).map_err(Unreached::Docker)?;
+        self.emit("docker_preflight", format!("Docker answers; deployments: {}", found.len()));
+        let options = self.shared.options;
+        found.retain(|it| options.deployment.as_ref().is_none_or(|name| *name == it.name));
+        let mut all = if let Some(disposable) = &options.disposable {
+            vec![exercise::disposable(self, host, disposable, budget).await]
+        } else if found.is_empty() {
+            vec![self.nothing_seen(None)]
+        } else {
+            join_all(found.iter().map(|found| self.deployment(host, found, budget))).await
+        };
+        for seen in &mut all {
+            seen.facts.machine.get_or_insert_with(|| machine.clone());
+        }
+        Ok(all)
+    }
+
+    pub async fn deployment(&self, host: &Host, found: &Found, budget: &Budget) -> Seen {
+        let mut seen = Seen { name: Some(found.name.clone()), ..self.nothing_seen(None) };
+        match gather::read_deployment(host, found, budget).await {
+            Err(failure) => seen.facts.unreached = Some(Unreached::Docker(failure)),
+            Ok((deployment, exchanges, api)) => {
+                seen.facts.has_key = deployment.server.variable("API_KEY").is_some();
+                (seen.facts.deployment, seen.facts.exchanges) = (Some(deployment), exchanges);
+                if let Some(api) = api {
+                    self.go_further(&mut seen, &api, budget).await;
+                }
+            }
+        }
+        seen
+    }
+
+    /// What only a flag asks for: `--watch`, `--write` and screenshots.
+    async fn go_further(&self, seen: &mut Seen, api: &Api, budget: &Budget) {
+        let options = self.shared.options;
+        let is_online = seen.facts.status().is_ok_and(|status| status.is_online);
+        let Seen { facts, extras, .. } = seen;
+        if is_online && options.screenshots == Screenshots::All {
+            extras.screenshot(api, budget, "start").await;
+        }
+        if let Some(length) = options.watch.filter(|_| facts.status().is_ok()) {
+            self.emit("wait", format!("watching for {} s", length.as_secs()));
+            facts.exchanges.extend(gather::watch(api, budget, length).await);
+        }
+        if options.write {
+            exercise::write(self, api, budget, facts, extras).await;
+        }
+        if is_online && options.screenshots != Screenshots::None {
+            extras.screenshot(api, budget, "done").await;
+        }
+    }
+
+    fn judge(&self, Seen { name, mut facts, extras }: Seen, is_one_of_several: bool) -> Checked {
+        let Shared { options, redactor, baselines, .. } = self.shared;
+        let name = name.unwrap_or_default();
+        let key = redactor.fingerprint(&format!("{} {name}", self.target.identity()));
+        let is_remembered = options.disposable.is_none();
+        if is_remembered && !options.new_baseline {
+            facts.baseline = baselines.load(&key);
+        }
+        facts.mask(redactor);
+        let mut checks = judge::judge(&facts);
+        checks.extend(extras.checks.into_iter().map(|check| check.masked(redactor)));
+
+        let failed = checks.iter().filter(|check| check.is(Status::Fail)).count();
+        let is_good = failed == 0 && !matches!(facts.baseline, Some(Err(_)));
+        if let Some(farm) = facts.farm.as_ref().filter(|_| is_good || options.new_baseline)
+            && is_remembered
+            && let Err(error) = baselines.store(&key, farm)
+        {
+            let cause = format!("this farm could not be noted for the next run: {error}");
+            let verdict = Verdict::warn(cause, "Make room in the --out folder.");
+            checks.push(CheckResult::new("baseline", Ok(verdict.restart(Restart::DoesNotHelp))));
+        }
+        let label = match is_one_of_several {
+            true => format!("{} ({})", self.label, redactor.mask_text(&name)),
+            false => self.label.clone(),
+        };
+        self.shared.events.emit("test_completed", &label, format!("checked; failed: {failed}"));
+        Checked { label, key, facts, checks, media: extras.media }
+    }
+}

@@ -13,23 +13,29 @@ mod deployment;
 mod env;
 pub mod env_file;
 mod files;
+mod flips;
 mod gate;
+mod hang_up;
 mod hosting;
 pub mod http;
 mod journal;
 mod log;
 pub mod logging;
+mod parameters;
 pub mod png;
 mod port;
 mod process;
 mod program;
 #[cfg(feature = "replay")]
 pub mod replay;
+pub mod scenario;
 mod secrets;
 mod switch;
 pub mod switches;
 pub mod system_text_json;
 mod tasks;
+mod verify;
+mod wire;
 
 pub use background::{Background, new_runtime};
 pub use clock::{Clock, ClockMode, Elapsed, Sleep};
@@ -42,11 +48,13 @@ pub use hosting::Doorman;
 pub use journal::{Call, CallFilter, Journal};
 pub use log::{Log, LogLine};
 pub use observations::{Cites, cite};
+pub use parameters::Parameters;
 pub use port::{Port, PortRole};
 pub use process::{Listening, Process};
 pub use program::{Action, Boot, Controls, Program, Service};
 pub use secrets::Secrets;
 pub use switch::Switch;
+pub use verify::Expected;
 
 /// Why the kit or a fake would not do what was asked, in words for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -66,6 +74,18 @@ impl Error {
             Self::Refused(_) => 1,
         }
     }
+}
+
+/// Escapes control characters other than line ends and tabs, so that a player's text cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter.is_control() && !matches!(letter, '\n' | '\t') {
+            true => safe.extend(letter.escape_default()),
+            false => safe.push(letter),
+        }
+    }
+    safe
 }
 
 /// Reads a duration such as `30s`, `10m` or `1h 30m`.

@@ -1,1 +1,76 @@
-//! A fake of JunimoServer's game server.
+//! A fake of JunimoServer's game server: HTTP, WebSocket, console, log, files and game link over a [`farm::Farm`].
+
+mod api;
+mod boot;
+mod controls;
+mod environment;
+mod game;
+mod json;
+mod link;
+mod log;
+mod picture;
+mod server;
+mod stages;
+mod start_script;
+mod steam;
+pub mod switches;
+mod test_routes;
+mod websocket;
+
+use fake_kit::{
+    Error, Program, Service,
+    switches::{FREEZE, STEAM},
+};
+use std::path::PathBuf;
+
+pub const GAME_DIR: &str = "/data/game";
+pub const SAVES_DIR: &str = "/config/xdg/config/StardewValley";
+pub const SETTINGS_DIR: &str = "/data/settings";
+/// Where the settings file is unless `SETTINGS_PATH` names another place.
+pub const SETTINGS_FILE: &str = "/data/settings/server-settings.json";
+/// The sidecar writes it once the game is downloaded. The server waits for it if [`GAME_DIR`] is mounted and ours.
+pub const DOWNLOAD_MARKER: &str = "/data/game/.download-manifest-413150";
+pub const INVITE_CODE_FILE: &str = "/tmp/invite-code.txt";
+pub const COMMANDS_FILE: &str = "/tmp/server-commands";
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The farm to make if there is no save to load.
+    pub start: farm::Start,
+    /// A file on this machine that gets every command of the current run.
+    pub record: Option<PathBuf>,
+}
+
+/// The server takes a [`fake_kit::PortRole::Api`] port, and a [`fake_kit::PortRole::Game`] port for clients.
+pub fn program(options: Options) -> Program {
+    Program {
+        service: Service::Server,
+        switches: vec![
+            &STEAM,
+            &FREEZE,
+            &switches::BOOT,
+            &switches::SAVING,
+            &switches::SLOW_LOAD,
+            &switches::SNAPSHOT_LAG,
+        ],
+        routes: api::route_docs,
+        boot: Box::new(move |process| boot::boot(process, &options)),
+    }
+}
+
+/// Reads the value of `--farm` or `FAKE_FARM`: `new`, `sample`, or the path of a farm file.
+pub fn read_start(farm: &str) -> Result<farm::Start, Error> {
+    match farm {
+        "new" => Ok(farm::Start::New),
+        "sample" => Ok(farm::Start::sample()),
+        path => {
+            let text = std::fs::read_to_string(path).map_err(|error| {
+                Error::Refused(format!(
+                    "cannot read {path}: {error}; a farm is new, sample or a file"
+                ))
+            })?;
+            farm::Start::parse(&text)
+                .map_err(|error| Error::Refused(format!("{path}:{}: {}", error.line, error.cause)))
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What a handler gets, and what it gives back.
+
+use crate::{
+    game::Game,
+    json,
+    server::{GAME_THREAD_WAIT, Server, Stalled},
+};
+use bytes::Bytes;
+use fake_kit::{
+    Cites,
+    http::{Request, StatusCode},
+};
+use hyper::header::{HeaderName, HeaderValue};
+use serde::Serialize;
+use std::{str::FromStr, sync::Arc, time::Duration};
+
+pub const JSON: &str = "application/json";
+
+/// `Stalled` becomes the usual 503.
+pub type Answered = Result<Response, Stalled>;
+
+pub struct Call {
+    pub server: Arc<Server>,
+    pub request: Request,
+    /// What the farm cited while it worked for this call.
+    pub cites: Vec<Cites>,
+}
+
+impl Call {
+    /// `None` if it is missing or empty.
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.request.query(name).filter(|value| !value.is_empty())
+    }
+
+    /// `None` if it is malformed, too.
+    pub fn number<T: FromStr>(&self, name: &str) -> Option<T> {
+        parse_number(&self.text(name)?)
+    }
+
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.text(name)?.trim().to_ascii_lowercase().parse().ok()
+    }
+
+    pub fn body(&self) -> Result<json::Object, json::Malformed> {
+        json::Object::parse(&String::from_utf8_lossy(&self.request.body))
+    }
+
+    pub async fn on_game_thread<T>(
+        &mut self,
+        work: impl FnOnce(&mut Game) -> T,
+    ) -> Result<T, Stalled> {
+        self.on_game_thread_within(GAME_THREAD_WAIT, work).await
+    }
+
+    pub async fn on_game_thread_within<T>(
+        &mut self,
+        limit: Duration,
+        work: impl FnOnce(&mut Game) -> T,
+    ) -> Result<T, Stalled> {
+        let cites = &mut self.cites;
+        let cited_work = |game: &mut Game| {
+            game.cites.clear();
+            let result = work(game);
+            cites.append(&mut game.cites);
+            result
+        };
+        self.server.on_game_thread(limit, cited_work).await
+    }
+}
+
+/// As .NET's `TryParse`, which allows blanks around the digits and NULs after them.
+pub fn parse_number<T: FromStr>(text: &str) -> Option<T> {
+    let is_blank = |letter| matches!(letter, ' ' | '\t'..='\r');
+    text.trim_end_matches('\0').trim_matches(is_blank).parse().ok()
+}
+
+pub struct Response {
+    pub status: StatusCode,
+    pub headers: Vec<(HeaderName, HeaderValue)>,
+    /// With its type. Without one the answer is empty and chunked.
+    pub body: Option<(&'static str, Bytes)>,
+}
+
+impl Response {
+    pub fn empty(status: StatusCode) -> Self {
+        Self { status, headers: Vec::new(), body: None }
+    }
+
+    pub fn ok(content_type: &'static str, body: Bytes) -> Self {
+        Self { body: Some((content_type, body)), ..Self::empty(StatusCode::OK) }
+    }
+
+    pub fn json(value: &impl Serialize) -> Self {
+        Self::ok(JSON, json::to_bytes(value))
+    }
+
+    pub fn error(status: StatusCode, error: &str) -> Self {
+        Self::json(&serde_json::json!({ "error": error })).status(status)
+    }
+
+    #[must_use]
+    pub fn status(self, status: StatusCode) -> Self {
+        Self { status, ..self }
+    }
+
+    #[must_use]
+    pub fn header(mut self, name: HeaderName, value: HeaderValue) -> Self {
+        self.headers.push((name, value));
+        self
+    }
+}

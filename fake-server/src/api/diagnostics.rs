@@ -1,0 +1,225 @@
+//! `/diagnostics/*` and `/screenshot`.
+
+use super::{
+    Answered, Call, Response, reads::time_of_day, schema::shapes, shapes::ScreenshotResponse,
+};
+use crate::{json, log::whole_ms, picture};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use farm::{Cabin, Date, Farm, Farmer, Ownership, World};
+use std::time::Duration;
+
+const STATE_WAIT: Duration = Duration::from_secs(3);
+const TITLE_SCREEN_MODE: u32 = 0;
+const PLAYING_MODE: u32 = 3;
+/// .NET's words for a wait that ran out.
+pub const CANCELED: &str = "A task was canceled.";
+
+shapes! {
+    DiagnosticsStateResponse {
+        captured_at: String,
+        other_farmer_uids: Vec<i64>,
+        online_farmer_count: usize,
+        net_ready: Vec<ReadyCheck>,
+        new_day_sync: NewDaySync,
+        active_clickable_menu: Option<&'static str>,
+        time_of_day: u32,
+        day_of_month: u32,
+        season: &'static str,
+        year: u32,
+        game_mode: u32,
+        is_game_available: Option<bool>,
+        last_tick_ms: u64,
+        avg_game_thread_wait_ms: f64,
+        cabins: Vec<CabinState>,
+        farmhand_data: Vec<FarmhandState>,
+        disconnecting_farmers: Vec<i64>,
+        farm_house_object_count: u32,
+        farm_house_furniture_count: u32,
+        farm_house_fridge_item_count: u32,
+        master_cellar_object_count: u32,
+        master_has_flag: Option<bool>,
+        master_has_event: Option<bool>,
+        master_cave_choice: u32,
+        master_shadow_friendship_points: Option<i32>,
+        master_days_played: u32,
+        master_has_spouse: bool,
+        master_name: String,
+        save_import_finalize_count: u32,
+        failed_fields: Vec<&'static str>,
+    }
+
+    ReadyCheck {
+        id: &'static str,
+        number_ready: usize,
+        number_required: usize,
+        is_ready: bool,
+        is_locked: bool,
+    }
+
+    NewDaySync {
+        has_started: bool,
+        has_finished: bool,
+        is_active: bool,
+    }
+
+    CabinState {
+        tile_x: i32,
+        tile_y: i32,
+        indoors_name: String,
+        owner_id: i64,
+        owner_name: String,
+        owner_is_customized: bool,
+        owner_has_user_id: bool,
+        owner_has_owner: bool,
+        owner_platform: &'static str,
+        home_location_of_owner: String,
+        farmhand_reference_defined: bool,
+        farmhand_reference_uid: i64,
+        object_count: u32,
+        fridge_item_count: u32,
+        pet_count: u32,
+        cellar_object_count: u32,
+    }
+
+    FarmhandState {
+        unique_multiplayer_id: i64,
+        name: String,
+        is_customized: bool,
+        home_location: String,
+        last_sleep_location: String,
+        has_user_id: bool,
+        has_owner: bool,
+        owner_platform: &'static str,
+        released: bool,
+    }
+
+    HandlerTimings {
+        handlers: Vec<HandlerTiming>,
+    }
+
+    HandlerTiming {
+        handler: &'static str,
+        calls: u64,
+        snapshot_read_avg_ms: f64,
+        serialize_avg_ms: f64,
+        emit_avg_ms: f64,
+        write_avg_ms: f64,
+        total_avg_ms: f64,
+    }
+}
+
+pub async fn state(call: &mut Call) -> Answered {
+    let mut state = {
+        let game = call.server.game();
+        let date = game.farm.world.as_ref().map(|world| world.date);
+        let shown = date.unwrap_or(Date { day: 0, ..Date::FIRST });
+        DiagnosticsStateResponse {
+            captured_at: json::timestamp(call.server.clock().wall()),
+            time_of_day: time_of_day(&game.farm),
+            day_of_month: shown.day,
+            season: shown.season.key(),
+            year: shown.year,
+            game_mode: if date.is_some() { PLAYING_MODE } else { TITLE_SCREEN_MODE },
+            last_tick_ms: whole_ms(game.ticks.since_last(game.now())),
+            avg_game_thread_wait_ms: game.ticks.average_wait_ms(),
+            save_import_finalize_count: game.farm.happenings.finalized_imports,
+            ..Default::default()
+        }
+    };
+    let asked = ["masterFlag", "masterEvent", "masterFriendKey"].map(|name| call.text(name));
+    let read = call.on_game_thread_within(STATE_WAIT, |game| state.read(&game.farm, asked));
+    if read.await.is_err() {
+        state.failed_fields.push("gameThreadTimeout");
+    }
+    Ok(Response::json(&state))
+}
+
+impl DiagnosticsStateResponse {
+    fn read(&mut self, farm: &Farm, [flag, event, friend]: [Option<String>; 3]) {
+        self.other_farmer_uids = farm.players.iter().map(|player| player.id).collect();
+        self.online_farmer_count = farm.players.len() + 1;
+        let Some(world) = &farm.world else {
+            self.active_clickable_menu = Some("TitleMenu");
+            return;
+        };
+        let in_bed = farm.players.iter().filter(|player| player.in_bed).count();
+        self.net_ready.extend((in_bed > 0).then_some(ReadyCheck {
+            id: "sleep",
+            number_ready: in_bed,
+            number_required: self.online_farmer_count,
+            ..Default::default()
+        }));
+        self.is_game_available = Some(farm.is_ready());
+        self.cabins = world.cabins.iter().map(|cabin| cabin_state(world, cabin)).collect();
+        self.farmhand_data = world.farmhands.iter().map(farmhand_state).collect();
+        self.farm_house_object_count = world.farmhouse.objects;
+        self.farm_house_furniture_count = world.farmhouse.furniture;
+        self.farm_house_fridge_item_count = world.farmhouse.fridge_items;
+        self.master_cellar_object_count = world.farmhouse.cellar_objects;
+        let host = &world.host;
+        self.master_has_flag = flag.map(|flag| host.mail_received.contains(&flag));
+        self.master_has_event = event.map(|event| host.events_seen.contains(&event));
+        self.master_cave_choice = host.cave_choice;
+        self.master_shadow_friendship_points =
+            friend.and_then(|name| host.friendships.get(&name).copied());
+        self.master_days_played = host.days_played;
+        self.master_has_spouse = host.spouse.is_some();
+        self.master_name = host.name.clone();
+    }
+}
+
+fn farmhand_state(farmer: &Farmer) -> FarmhandState {
+    FarmhandState {
+        unique_multiplayer_id: farmer.id,
+        name: farmer.name.clone(),
+        is_customized: farmer.customized,
+        home_location: farmer.home.clone(),
+        last_sleep_location: farmer.last_sleep_location.clone(),
+        has_user_id: !farmer.user_id.is_empty(),
+        has_owner: farmer.owner().is_some(),
+        owner_platform: farmer.owner().map_or("", |owner| owner.platform.key()),
+        released: farmer.ownership == Ownership::Released,
+    }
+}
+
+fn cabin_state(world: &World, cabin: &Cabin) -> CabinState {
+    let owner = cabin.owner.and_then(|id| world.farmer(id)).map(farmhand_state).unwrap_or_default();
+    CabinState {
+        tile_x: cabin.tile.x,
+        tile_y: cabin.tile.y,
+        indoors_name: cabin.indoors.clone(),
+        owner_id: owner.unique_multiplayer_id,
+        owner_name: owner.name,
+        owner_is_customized: owner.is_customized,
+        owner_has_user_id: owner.has_user_id,
+        owner_has_owner: owner.has_owner,
+        owner_platform: owner.owner_platform,
+        home_location_of_owner: owner.home_location,
+        farmhand_reference_defined: cabin.owner.is_some(),
+        farmhand_reference_uid: cabin.owner.unwrap_or(0),
+        object_count: cabin.contents.objects,
+        fridge_item_count: cabin.contents.fridge_items,
+        pet_count: cabin.contents.pets,
+        cellar_object_count: cabin.contents.cellar_objects,
+    }
+}
+
+/// Work takes no time here, so only the count is worth reading.
+pub fn handler_timing(call: &mut Call) -> Response {
+    let calls = call.server.game().farmhand_reads;
+    let timing =
+        (calls > 0).then(|| HandlerTiming { handler: "/farmhands", calls, ..Default::default() });
+    Response::json(&HandlerTimings { handlers: timing.into_iter().collect() })
+}
+
+pub async fn screenshot(call: &mut Call) -> Answered {
+    let (width, height) = call.server.environment.display;
+    let png = call.on_game_thread(|game| picture::png(&game.farm, width, height)).await;
+    Ok(Response::json(&match png {
+        Ok(png) => {
+            let base64_png = Some(STANDARD.encode(png));
+            ScreenshotResponse { success: true, base64_png, width, height, error: None }
+        }
+        Err(_) => ScreenshotResponse { error: Some(CANCELED), ..Default::default() },
+    }))
+}

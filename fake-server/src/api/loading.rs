@@ -1,0 +1,158 @@
+//! `POST /newgame` and `POST /reload`, which replace the loaded world.
+
+use super::{Answered, Call, Response, diagnostics::CANCELED, shapes::Verdict};
+use crate::{
+    game::Game,
+    json::{Malformed, Object},
+    server::Server,
+};
+use fake_kit::http::StatusCode;
+use farm::{
+    Answer, Command, NewGame, Refusal,
+    settings::{CabinStrategy, FarmType},
+};
+use std::{sync::Arc, time::Duration};
+use tokio::sync::watch;
+
+const LOAD_WAIT: Duration = Duration::from_secs(120);
+
+type Loaded = watch::Receiver<Option<Result<Answer, Refusal>>>;
+
+/// The seam of `slow-load`.
+#[derive(Default)]
+pub struct Loading {
+    pub takes: Duration,
+    under_way: Option<(Kind, Loaded)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    NewGame,
+    Reload,
+}
+
+/// How the real messages name a load.
+struct Words {
+    action: &'static str,
+    started: &'static str,
+    work: &'static str,
+    busy: &'static str,
+}
+
+impl Kind {
+    fn words(self) -> Words {
+        match self {
+            Self::NewGame => Words {
+                action: "create new game",
+                started: "new game",
+                work: "New game creation",
+                busy: "A reload is already in progress; cannot start a new game.",
+            },
+            Self::Reload => Words {
+                action: "reload",
+                started: "reload",
+                work: "World reload",
+                busy: "A new game is already in progress; cannot reload.",
+            },
+        }
+    }
+}
+
+fn failure(status: StatusCode, error: impl ToString) -> Answered {
+    Ok(Response::json(&Verdict::failed(error)).status(status))
+}
+
+fn wanted_game(body: &Object) -> Result<NewGame, Malformed> {
+    // Its value is never used, but one of the wrong type voids the body like any other.
+    body.flag("allowIpConnections")?;
+    let strategy = body.text("cabinStrategy")?;
+    Ok(NewGame {
+        farm_type: body.get("farmType").map(|value| FarmType::from_json(value).unwrap_or_default()),
+        farm_name: body.text("farmName")?,
+        starting_cabins: body.number("startingCabins")?,
+        cabin_strategy: strategy.map(|name| CabinStrategy::parse(&name).unwrap_or_default()),
+        max_players: body.number("maxPlayers")?,
+        profit_margin: body.number("profitMargin")?.filter(|margin: &f32| margin.is_finite()),
+        separate_wallets: body.flag("separateWallets")?,
+    })
+}
+
+pub async fn new_game(call: &mut Call) -> Answered {
+    let wanted = call.body().and_then(|body| wanted_game(&body)).unwrap_or_default();
+    let online = call.on_game_thread(|game| game.farm.players.len()).await.unwrap_or(0);
+    load(call, Kind::NewGame, online, Command::NewGame(wanted)).await
+}
+
+pub async fn reload(call: &mut Call) -> Answered {
+    match call.on_game_thread(|game| game.farm.players.len()).await {
+        Ok(online) => load(call, Kind::Reload, online, Command::Reload).await,
+        Err(_) => failure(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "Cannot verify connected clients right now (game thread busy, likely a day transition or \
+             save sync). Retry after a few seconds.",
+        ),
+    }
+}
+
+async fn load(call: &mut Call, kind: Kind, online: usize, command: Command) -> Answered {
+    let Words { action, started, work, .. } = kind.words();
+    if online > 0 {
+        return failure(StatusCode::CONFLICT, Refusal::ClientsConnected { action, count: online });
+    }
+    let server = call.server.clone();
+    let Ok(mut loaded) = call.on_game_thread(|game| begin(&server, game, kind, command)).await
+    else {
+        return failure(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            format!("Failed to initiate {started}: {CANCELED}"),
+        );
+    };
+    let outcome = async { loaded.wait_for(Option::is_some).await.ok()?.clone() };
+    match server.clock().timeout(LOAD_WAIT, outcome).await.ok().flatten() {
+        None => failure(StatusCode::GATEWAY_TIMEOUT, format!("{work} timed out (120s)")),
+        Some(Err(refusal @ Refusal::ClientsConnected { .. })) => {
+            failure(StatusCode::CONFLICT, refusal)
+        }
+        Some(Err(refusal)) => {
+            failure(StatusCode::INTERNAL_SERVER_ERROR, format!("{work} failed: {refusal}"))
+        }
+        Some(Ok(Answer::NewGame { farm_type })) if kind == Kind::NewGame => Ok(Response::json(
+            &Verdict::done(format!("New game created with farm type {farm_type}")),
+        )),
+        Some(Ok(_)) => Ok(Response::json(&Verdict::done("World reloaded"))),
+    }
+}
+
+fn begin(server: &Arc<Server>, game: &mut Game, kind: Kind, command: Command) -> Loaded {
+    let at_once = |result| watch::channel(Some(result)).1;
+    match &game.loading.under_way {
+        Some((Kind::Reload, loaded)) if kind == Kind::Reload => return loaded.clone(),
+        Some((other, _)) if *other != kind => {
+            return at_once(Err(Refusal::other(kind.words().busy)));
+        }
+        _ if game.loading.takes.is_zero() => return at_once(finish(game, command)),
+        _ => {}
+    }
+    game.tell(Command::Unload);
+    let (done, loaded) = watch::channel(None);
+    game.loading.under_way = Some((kind, loaded.clone()));
+    let (slowly, loader) = (server.clock().sleep(game.loading.takes), server.clone());
+    server.process.spawn(async move {
+        slowly.await;
+        loader.ticking().await;
+        let mut game = loader.game();
+        game.loading.under_way = None;
+        done.send_replace(Some(finish(&mut game, command)));
+        game.take_snapshot();
+    });
+    loaded
+}
+
+fn finish(game: &mut Game, command: Command) -> Result<Answer, Refusal> {
+    // Under `boot loading`, the farm that the server was about to load stands for the save.
+    let nothing_loaded_yet = game.farm.world.is_none() && game.farm.active_save.is_none();
+    match command {
+        Command::Reload if nothing_loaded_yet => game.load(),
+        command => game.apply(command),
+    }
+}

@@ -1,0 +1,165 @@
+//! The HTTP API: from a request to its route, and from a handler's answer to the wire.
+
+mod call;
+mod diagnostics;
+mod loading;
+mod openapi;
+mod reads;
+mod routes;
+pub mod schema;
+pub mod shapes;
+mod waits;
+mod writes;
+
+pub use call::{Answered, Call, Response};
+pub use loading::Loading;
+pub use routes::{Endpoint, route_docs};
+
+use crate::{log::whole_ms, server::Server, websocket};
+use fake_kit::{
+    Cites, cite,
+    http::{BoxFuture, Handler, Method, Reply, Request, Route, StatusCode, header},
+};
+use hyper::header::{HeaderName, HeaderValue};
+use routes::Run;
+use serde_json::json;
+use std::{future::ready, sync::Arc, time::Duration};
+
+const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+const SNAPSHOT_AGE: HeaderName = HeaderName::from_static("x-snapshot-age-ms");
+const PUBLIC_PATHS: [&str; 6] =
+    ["/health", "/wait/health", "/stats", "/docs", openapi::PATH, "/diagnostics/state"];
+const UNAUTHORIZED: &str = "Unauthorized. Provide a valid Authorization header: Bearer <api-key>";
+const BLOCKED: &str = "Game thread is blocked (likely a day transition or save sync) and cannot process \
+                       requests right now. Retry after a few seconds.";
+
+/// What is fixed when a request arrives, however long its answer takes.
+struct Arrival {
+    at: Duration,
+    snapshot_age: HeaderValue,
+}
+
+impl Handler for Server {
+    fn handle(self: Arc<Self>, mut request: Request) -> BoxFuture<'static, Reply> {
+        let at = self.clock().now();
+        let arrival = Arrival { at, snapshot_age: self.game().snapshot().age_header(at) };
+        read_query_as_latin_1(&mut request);
+        let mut call = Call { server: self, request, cites: Vec::new() };
+        let (response, cites) = match find_route(&call) {
+            Err(refusal) => *refusal,
+            Ok(route) => match route.answer.run {
+                Run::Now(answer) => (answer(&mut call), route.cites),
+                Run::Later(answer) => {
+                    return Box::pin(async move {
+                        let response =
+                            answer(&mut call).await.unwrap_or_else(|_| blocked(&mut call));
+                        reply(call, arrival, response, route.cites)
+                    });
+                }
+            },
+        };
+        Box::pin(ready(reply(call, arrival, response, cites)))
+    }
+}
+
+/// The listener takes each raw byte of a request line for one character.
+fn read_query_as_latin_1(request: &mut Request) {
+    if let Some(query) = request.uri.query().filter(|query| !query.is_ascii()) {
+        let widened: String = query.bytes().map(char::from).collect();
+        request.uri = format!("/?{widened}").parse().unwrap_or_default();
+    }
+}
+
+/// The order of the checks is the real one, and shows in the answers.
+fn find_route(call: &Call) -> Result<&'static Route<Endpoint>, Box<(Response, Cites)>> {
+    let Call { server, request, .. } = call;
+    let path = request.path.as_str();
+    if path == routes::WEBSOCKET.path && websocket::is_upgrade(request) {
+        return Ok(&routes::WEBSOCKET);
+    }
+    if let Some(key) = &server.environment.api_key
+        && !PUBLIC_PATHS.contains(&path)
+        && bearer_token(request) != Some(key.as_bytes())
+    {
+        let challenge = HeaderValue::from_static("Bearer");
+        let response = Response::error(StatusCode::UNAUTHORIZED, UNAUTHORIZED);
+        return Err((
+            response.header(header::WWW_AUTHENTICATE, challenge),
+            cite!("server.api-key"),
+        )
+            .into());
+    }
+    let is_test_path = path.starts_with("/test/");
+    let table = match (is_test_path, server.environment.test_mode) {
+        (false, _) => routes::ROUTES,
+        (true, true) => crate::test_routes::ROUTES,
+        (true, false) => &[],
+    };
+    let method = request.method.as_str();
+    table.iter().find(|route| route.path == path && route.method == method).ok_or_else(|| {
+        let not_found = || {
+            Response::json(&json!({ "error": "Not found", "path": path }))
+                .status(StatusCode::NOT_FOUND)
+        };
+        Box::new(match request.method {
+            _ if is_test_path => (not_found(), cite!("server.test-gate")),
+            Method::GET | Method::POST | Method::DELETE => {
+                (not_found(), cite!("server.unknown-route"))
+            }
+            _ => (
+                Response::error(StatusCode::METHOD_NOT_ALLOWED, "Method not allowed"),
+                cite!("server.unknown-route"),
+            ),
+        })
+    })
+}
+
+fn bearer_token(request: &Request) -> Option<&[u8]> {
+    let (scheme, token) =
+        request.last_header(header::AUTHORIZATION)?.as_bytes().split_at_checked(7)?;
+    scheme.eq_ignore_ascii_case(b"Bearer ").then(|| token.trim_ascii())
+}
+
+fn blocked(call: &mut Call) -> Response {
+    call.cites.push(cite!("server.game-thread-timeout"));
+    Response::json(&json!({ "error": BLOCKED, "retry": true }))
+        .status(StatusCode::SERVICE_UNAVAILABLE)
+}
+
+fn reply(call: Call, arrival: Arrival, response: Response, cites: Cites) -> Reply {
+    let Call { server, request, .. } = &call;
+    let mut reply = Reply::new(response.status).cite(cites).cite(cite!("server.wire-format"));
+    reply.cites.extend(call.cites.iter().copied());
+    let request_id = request.last_header(REQUEST_ID).filter(|id| !id.is_empty());
+    if let Some(id) = request_id {
+        reply = reply.header(REQUEST_ID, id.clone());
+    }
+    reply = reply.header(SNAPSHOT_AGE, arrival.snapshot_age);
+    for (name, value) in response.headers {
+        reply = reply.header(name, value);
+    }
+    match response.body {
+        None => reply.chunked = response.status != StatusCode::SWITCHING_PROTOCOLS,
+        Some((content_type, body)) => {
+            reply = reply.body(content_type, body);
+            if content_type == call::JSON {
+                let any = const { HeaderValue::from_static("*") };
+                reply = reply.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, any);
+            }
+        }
+    }
+    if server.environment.test_mode {
+        let served = json!({
+            "method": request.method.as_str(),
+            "path": request.path.as_str(),
+            "status": response.status.as_u16(),
+            "durationMs": whole_ms(server.clock().now() - arrival.at),
+        });
+        server.log.event_of_request(
+            request_id.and_then(|id| id.to_str().ok()),
+            "http_served",
+            served,
+        );
+    }
+    reply
+}

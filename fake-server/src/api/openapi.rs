@@ -1,0 +1,53 @@
+//! The OpenAPI document and `/docs`, made from the route table.
+
+use super::{Call, Endpoint, Response, call::JSON, routes::ROUTES};
+use crate::{json, server::Server, test_routes};
+use fake_kit::http::Route;
+use serde_json::json;
+
+pub const PATH: &str = "/swagger/v1/swagger.json";
+const TITLE: &str = "Stardew Dedicated Server API";
+
+fn served_routes(server: &Server) -> impl Iterator<Item = &'static Route<Endpoint>> {
+    ROUTES.iter().chain(if server.environment.test_mode { test_routes::ROUTES } else { &[] })
+}
+
+pub fn document(call: &mut Call) -> Response {
+    let render = || {
+        let mut document = json!({
+            "openapi": "3.0.0",
+            "info": {
+                "title": TITLE,
+                "description": "Reads and steers a Stardew Valley farm that JunimoServer hosts.",
+                "version": "v1",
+            },
+        });
+        for route in served_routes(&call.server) {
+            let Some((name, schema)) = route.answer.returns else { continue };
+            let content =
+                json!({ JSON: { "schema": { "$ref": format!("#/components/schemas/{name}") } } });
+            document["paths"][route.path][route.method.to_lowercase()] = json!({
+                "summary": route.summary,
+                "responses": { "200": { "description": name, "content": content } },
+            });
+            document["components"]["schemas"][name] = schema();
+        }
+        json::to_bytes(&document)
+    };
+    Response::ok(JSON, call.server.openapi.get_or_init(render).clone())
+}
+
+/// The real page loads a viewer from the internet. This one needs nothing.
+pub fn page(call: &mut Call) -> Response {
+    let rows = served_routes(&call.server).map(|Route { method, path, summary, .. }| {
+        format!("<tr><td>{method}<td><code>{path}</code><td>{summary}\n")
+    });
+    let page = format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{TITLE}</title>\n\
+         <style>body {{ font-family: sans-serif; margin: 2em }} td {{ padding: .2em 1em .2em 0 }}</style>\n\
+         <h1>{TITLE}</h1>\n<p><a id=\"api-reference\" href=\"{PATH}\">OpenAPI document</a>\n\
+         <table>\n{}</table>\n</html>\n",
+        rows.collect::<String>()
+    );
+    Response::ok("text/html", page.into())
+}

@@ -1,0 +1,144 @@
+//! From the start of the container to a loaded farm.
+
+use crate::{
+    COMMANDS_FILE, INVITE_CODE_FILE, Options,
+    environment::farm_config,
+    game::{Game, record, storage::Storage},
+    link,
+    server::Server,
+    stages::{self, Stage},
+    start_script, steam,
+    switches::{SAVING, SLOW_LOAD, SNAPSHOT_LAG},
+};
+use fake_kit::{Cites, Error, PortRole, Process, Switch, cite, parse_duration, switches::FREEZE};
+use farm::{Command, Farm, Level};
+use std::{sync::Arc, time::Duration};
+use tokio::sync::watch;
+
+const CITES: Cites = cite!("server.boot-lines", "server.log-format", "server.event-lines");
+const BANNER_DELAY: Duration = Duration::from_secs(5);
+/// The mod's services that have a counterpart here.
+const SERVICES: [&str; 10] = [
+    "AlwaysOnServer",
+    "ApiService",
+    "CabinManagerService",
+    "ChatCommandsService",
+    "GalaxyAuthService",
+    "GameManagerService",
+    "LobbyService",
+    "PasswordProtectionService",
+    "RoleService",
+    "SteamGameServerService",
+];
+
+pub fn boot(process: &Process, options: &Options) -> Result<(), Error> {
+    if !start_script::allows_this_setup(process) {
+        process.journal("BOOT", "insecure configuration", 0, [cite!("server.insecure-setup")]);
+        process.exit(1);
+        return Ok(());
+    }
+    let config = farm_config(process);
+    let storage = Storage::new(process, &config.settings_path);
+    let found = storage.boot_command()?;
+    let record = options.record.as_ref().map(|path| record::start(path, &config)).transpose()?;
+    let game = {
+        let (process, start) = (process.clone(), options.start.clone());
+        move || Game::new(&process, Farm::new(config), start, storage, record)
+    };
+
+    start_script::tell_of_foreign_volumes(process);
+    process.log("Initializing SMAPI...\nSynchronizing system time...");
+    let mut stage = stages::watch(process);
+    if start_script::has_game_files(process, &mut stage) {
+        process.log("Game already initialized, skipping.");
+        return launch(process, game(), found, stage);
+    }
+    let waiting = process.clone();
+    spawn_vital(process, async move {
+        start_script::wait_for_game_files(&waiting, &mut stage).await;
+        launch(&waiting, game(), found, stage)
+    });
+    Ok(())
+}
+
+/// The process exits if the work fails.
+fn spawn_vital(process: &Process, work: impl Future<Output = Result<(), Error>> + Send + 'static) {
+    let failing = process.clone();
+    process.spawn(async move {
+        if let Err(error) = work.await {
+            failing.log(error.to_string());
+            failing.exit(1);
+        }
+    });
+}
+
+fn launch(
+    process: &Process,
+    game: Game,
+    found: Command,
+    stage: watch::Receiver<Stage>,
+) -> Result<(), Error> {
+    process.log(
+        "SMAPI already initialized, skipping.\nApplying SMAPI runtime overrides...\nStarting SMAPI...",
+    );
+    let server = Server::new(process, game);
+    let log = &server.log;
+    log.phase("mod_load_started");
+    // Neither file is needed to play, and the real mod goes on without them too.
+    process.files().remove(INVITE_CODE_FILE).ok();
+    process.files().write(COMMANDS_FILE, farm::console::catalogue()).ok();
+    log.line(Level::Info, CITES, "Loading services...");
+    server.game().apply_at_boot(found);
+    let services = format!("Loaded {} services:\n  {}", SERVICES.len(), SERVICES.join("\n  "));
+    log.line(Level::Info, CITES, services + "\nServices loaded and ready!");
+    log.phase("services_started");
+
+    let api = stages::open_api(&server)?;
+    if process.container().address(PortRole::Game).is_some() {
+        let linked = server.clone();
+        process.listen(PortRole::Game, move |stream, _| link::serve(linked.clone(), stream))?;
+    }
+    process.spawn(server.clone().keep_time());
+    process.spawn(print_late_banner(server.clone()));
+    steam::attach(&server);
+    if *stage.borrow() == Stage::Ready {
+        let mut game = server.game();
+        let load = Command::Load(game.start.clone());
+        game.apply_at_boot(load);
+    }
+    attach_switches(&server);
+    let staged = server.clone();
+    spawn_vital(process, async move { stages::follow(&staged, stage, api).await });
+    process.expose(server);
+    Ok(())
+}
+
+/// The banner comes with the invite code, or else a while after the farm has loaded.
+async fn print_late_banner(server: Arc<Server>) {
+    while !server.game().farm.banner_printed {
+        let loaded = server.signals.world_loaded.notified();
+        if server.game().farm.world.is_none() {
+            loaded.await;
+        }
+        server.clock().sleep(BANNER_DELAY).await;
+        server.ticking().await;
+        server.game().print_banner();
+    }
+}
+
+fn attach_switches(server: &Arc<Server>) {
+    let attach = |switch: &'static Switch, seam: fn(&mut Game, &str)| {
+        let attached = server.clone();
+        server.process.on_switch(switch, move |value| seam(&mut attached.game(), value));
+    };
+    attach(&SAVING, |game, value| {
+        if game.farm.saving != (value == "on") {
+            game.tell(Command::Saving { held: value == "on" });
+        }
+    });
+    attach(&SLOW_LOAD, |game, value| {
+        game.loading.takes = parse_duration(value).unwrap_or_default()
+    });
+    attach(&SNAPSHOT_LAG, |game, value| game.snapshot().lagging = value == "on");
+    attach(&FREEZE, |game, value| game.set_frozen(value == "on"));
+}

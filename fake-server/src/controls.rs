@@ -1,0 +1,96 @@
+//! What `fakectl` sees of the farm, and does to it.
+
+use crate::{log::EVENT_PREFIX, server::Server};
+use fake_kit::{Action, ClockMode, Controls, Error};
+use farm::{Command, Farm, FarmerId, World};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    name: &'a str,
+    save: &'a str,
+    map: String,
+    date: String,
+    time_of_day: u32,
+    paused: bool,
+    invite_code: Option<String>,
+    max_players: i32,
+    cabin_strategy: &'a str,
+    bots: u32,
+    players: Vec<&'a str>,
+    farmhands: Vec<Farmhand<'a>>,
+}
+
+#[derive(Serialize)]
+struct Farmhand<'a> {
+    id: FarmerId,
+    name: &'a str,
+    online: bool,
+    admin: bool,
+}
+
+fn summary<'a>(farm: &'a Farm, world: &'a World) -> Summary<'a> {
+    let farmhands = world.farmhands.iter().map(|farmer| Farmhand {
+        id: farmer.id,
+        name: &farmer.name,
+        online: farm.player(farmer.id).is_some(),
+        admin: farm.is_admin(farmer.id),
+    });
+    Summary {
+        name: &world.farm_name,
+        save: &world.save_name,
+        map: world.map.key(),
+        date: format!("{} {}, year {}", world.date.season.key(), world.date.day, world.date.year),
+        time_of_day: world.time_of_day,
+        paused: farm.paused,
+        invite_code: farm.invite.steam_code().or_else(|| farm.invite.gog_code()),
+        max_players: world.max_players,
+        cabin_strategy: world.cabin_strategy.name(),
+        bots: farm.bots_wanted,
+        players: farm.online().map(|farmer| farmer.name.as_str()).collect(),
+        farmhands: farmhands.collect(),
+    }
+}
+
+impl Controls for Server {
+    fn state(&self) -> Map<String, Value> {
+        let mut game = self.game();
+        // On a real clock this would give an idle farm a new hash at every look.
+        if self.clock().mode() == ClockMode::Manual {
+            game.catch_up();
+        }
+        let farm = &game.farm;
+        let summary = farm.world.as_ref().map(|world| summary(farm, world));
+        Map::from_iter([("hash".into(), json!(farm.hash())), ("farm".into(), json!(summary))])
+    }
+
+    fn act(&self, action: Action) -> Result<Vec<String>, Error> {
+        let mut game = self.game();
+        if game.ticks.is_frozen() {
+            return Err(Error::Refused("the game thread is frozen; set freeze off first".into()));
+        }
+        // What follows a console command's name, and what a player says, may be a password.
+        let (kind, subject, command) = match action {
+            Action::Join { name } => ("JOIN", name.clone(), Command::PlayerJoin { name }),
+            Action::Leave { name } => ("LEAVE", name.clone(), Command::PlayerLeave { name }),
+            Action::Say { name, text } => ("SAY", name.clone(), Command::PlayerSay { name, text }),
+            Action::Bots { count } => ("BOTS", count.to_string(), Command::Bots { count }),
+            Action::Console { line } => {
+                let name = line.split_whitespace().next().unwrap_or_default().to_owned();
+                ("CONSOLE", name, Command::Console { line })
+            }
+        };
+        game.catch_up();
+        game.cites.clear();
+        let log = &self.process.container().log;
+        let first_line = log.end();
+        let result = game.apply(command);
+        let status = if result.is_ok() { 200 } else { 409 };
+        self.process.journal(kind, &subject, status, game.cites.drain(..));
+        let secrets = &self.process.shared().secrets;
+        result.map_err(|refusal| Error::Refused(secrets.mask(&refusal.to_string())))?;
+        let printed = log.since(first_line).into_iter().map(|line| line.text.to_string());
+        Ok(printed.filter(|line| !line.starts_with(EVENT_PREFIX)).collect())
+    }
+}

@@ -1,0 +1,312 @@
+//! The game thread: the farm, and everything that its commands set off.
+
+pub mod record;
+pub mod snapshot;
+pub mod storage;
+mod ticks;
+
+use crate::{
+    INVITE_CODE_FILE,
+    link::Links,
+    log::{ModLog, whole_ms},
+    steam::Grants,
+    websocket,
+};
+use bytes::Bytes;
+use fake_kit::{Cites, Process, cite};
+use farm::{Answer, Command, Event, Farm, Invite, Level, Refusal, Start};
+use record::Record;
+use snapshot::Snapshot;
+use std::{sync::Arc, time::Duration};
+use storage::Storage;
+use ticks::Ticks;
+use tokio::sync::{Notify, broadcast};
+
+/// A WebSocket that falls further behind is hung up on.
+const MOST_UNSENT_CHAT_LINES: usize = 1024;
+/// The farm refuses to run for very long in one command.
+const LONGEST_BUSY_STEP_MS: u64 = 600_000;
+
+pub struct Signals {
+    pub thawed: Notify,
+    pub rescheduled: Notify,
+    /// The snapshot has changed, or the next periodic one will.
+    pub snapshot: Notify,
+    pub world_loaded: Notify,
+    pub api_closed: Notify,
+    /// Frames, ready to send.
+    pub chat: broadcast::Sender<Bytes>,
+}
+
+pub struct Game {
+    /// Change it only through [`Game::apply`].
+    pub farm: Farm,
+    pub ticks: Ticks,
+    pub links: Links,
+    pub signals: Arc<Signals>,
+    pub storage: Storage,
+    /// The behaviours that the farm has cited since the journal last took them.
+    pub cites: Vec<Cites>,
+    pub loading: crate::api::Loading,
+    pub farmhand_reads: u64,
+    pub start: Start,
+    snapshot: Snapshot,
+    grants: Grants,
+    /// Galaxy makes its lobby, and so the invite code, only for a game that hosts.
+    hosting: bool,
+    record: Option<Record>,
+    process: Process,
+    log: ModLog,
+}
+
+impl Game {
+    pub fn new(
+        process: &Process,
+        farm: Farm,
+        start: Start,
+        storage: Storage,
+        record: Option<Record>,
+    ) -> Self {
+        let now = process.clock().now();
+        let signals = Signals {
+            thawed: Notify::new(),
+            rescheduled: Notify::new(),
+            snapshot: Notify::new(),
+            world_loaded: Notify::new(),
+            api_closed: Notify::new(),
+            chat: broadcast::Sender::new(MOST_UNSENT_CHAT_LINES),
+        };
+        Self {
+            snapshot: Snapshot::new(&farm, now),
+            ticks: Ticks::new(now),
+            links: Links::default(),
+            signals: Arc::new(signals),
+            cites: Vec::new(),
+            loading: Default::default(),
+            farmhand_reads: 0,
+            grants: Grants::default(),
+            hosting: false,
+            process: process.clone(),
+            log: ModLog::new(process),
+            farm,
+            start,
+            storage,
+            record,
+        }
+    }
+
+    pub fn now(&self) -> Duration {
+        self.process.clock().now()
+    }
+
+    pub fn apply(&mut self, command: Command) -> Result<Answer, Refusal> {
+        self.catch_up();
+        if !matches!(command, Command::Link { .. } | Command::LinkClosed { .. }) {
+            self.offer_settings_file();
+        }
+        self.step(command)
+    }
+
+    /// For a command that nobody waits on, and whose refusal changes nothing.
+    pub fn tell(&mut self, command: Command) {
+        self.apply(command).ok();
+    }
+
+    /// No time passes for the farm, so that the same seed gives the same hash on a real clock too.
+    pub fn apply_at_boot(&mut self, command: Command) {
+        self.offer_settings_file();
+        self.step(command).ok();
+    }
+
+    /// Lets the farm live through the time that has passed.
+    pub fn catch_up(&mut self) {
+        let until = whole_ms(self.ticks.running_time(self.now()));
+        while let Some(behind @ 1..) = until.checked_sub(self.farm.now_ms) {
+            let most = self.farm.next_due().map_or(behind, |_| LONGEST_BUSY_STEP_MS);
+            if self.step(Command::Advance { ms: behind.min(most) }).is_err() {
+                return;
+            }
+        }
+    }
+
+    pub fn next_due(&self) -> Option<Duration> {
+        let period = (u64::from(self.farm.config.health_check_seconds) + 1) * 1000;
+        let health_check =
+            self.farm.world.as_ref().map(|_| (self.farm.now_ms + 1).next_multiple_of(period));
+        let due = self.farm.next_due().into_iter().chain(health_check).min()?;
+        self.ticks.when(Duration::from_millis(due.max(self.farm.now_ms + 1)))
+    }
+
+    fn offer_settings_file(&mut self) {
+        let text = self.storage.read_settings();
+        if text != self.farm.settings_file {
+            self.step(Command::SettingsFile { text }).ok();
+        }
+    }
+
+    fn step(&mut self, command: Command) -> Result<Answer, Refusal> {
+        self.snapshot();
+        let recorded = self.record.is_some().then(|| command.clone());
+        let outcome = self.farm.apply(command);
+        if let (Some(record), Some(command)) = (&mut self.record, recorded)
+            && let Err(error) = record.step(&command, &self.farm)
+        {
+            self.process.log(format!("Fake Junimo stopped recording: {error}"));
+            self.record = None;
+        }
+        for cites in outcome.cites {
+            if !self.cites.contains(&cites) {
+                self.cites.push(cites);
+            }
+        }
+        outcome.events.into_iter().for_each(|event| self.carry_out(event));
+        if self.snapshot.notice_change(&self.farm, self.now(), self.ticks.is_frozen()) {
+            self.signals.snapshot.notify_waiters();
+        }
+        self.signals.rescheduled.notify_waiters();
+        outcome.result
+    }
+
+    fn carry_out(&mut self, event: Event) {
+        match event {
+            Event::Send { connection, message } => self.links.send(connection, message),
+            Event::Log { level, text, cites } => {
+                let verbose = self.farm.settings.server.verbose_logging;
+                if level > Level::Trace || self.farm.config.verbose_logging.unwrap_or(verbose) {
+                    self.log.line(level, cites, text);
+                }
+            }
+            Event::SmapiLog { level, text, cites } => {
+                self.log.line_from("SMAPI", level, cites, text)
+            }
+            Event::Diagnostic { name, data } => self.log.event(name, data),
+            Event::Chat { player_name, text } => {
+                let frame = websocket::chat_frame(&player_name, &text, self.process.clock().wall());
+                self.signals.chat.send(frame).ok();
+            }
+            Event::Save { name, world } => {
+                if let Err(error) = self.storage.write_save(&name, &world) {
+                    let kept = self.storage.read_save(&name).ok().flatten();
+                    self.step(Command::SaveFailed { name, cause: error.to_string(), kept }).ok();
+                }
+            }
+            Event::ActiveSave { name } => self.storage.point_to(name),
+            Event::SettingsFile { text } => self.storage.write_settings(text),
+            Event::WorldLoaded => {
+                self.hosting = true;
+                self.publish_invite();
+                self.signals.world_loaded.notify_waiters();
+            }
+            Event::Exit { code } => self.process.exit(code),
+        }
+    }
+
+    /// The snapshot that a reader gets now.
+    pub fn snapshot(&mut self) -> &mut Snapshot {
+        if !self.ticks.is_frozen() {
+            self.snapshot.roll_forward(&self.farm, self.now());
+        }
+        &mut self.snapshot
+    }
+
+    /// Without counting the seconds that have passed since [`Self::snapshot`].
+    pub fn last_snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    pub fn keep_body(&mut self, body: snapshot::Body, stamp: u64, bytes: Bytes) {
+        self.snapshot.keep_body(body, stamp, bytes);
+    }
+
+    pub fn take_snapshot(&mut self) {
+        self.snapshot();
+        self.snapshot.take(&self.farm, self.now());
+        self.signals.snapshot.notify_waiters();
+    }
+
+    pub fn queue(&mut self) {
+        self.ticks.pending += u32::from(self.ticks.is_frozen());
+        self.snapshot.forget_bodies();
+    }
+
+    pub fn set_frozen(&mut self, frozen: bool) {
+        if frozen == self.ticks.is_frozen() {
+            return;
+        }
+        self.catch_up();
+        self.snapshot().forget_bodies();
+        let now = self.now();
+        if frozen {
+            self.ticks.freeze(now);
+        } else {
+            self.ticks.thaw(now);
+            self.snapshot.resume(now);
+            self.signals.thawed.notify_waiters();
+        }
+        self.signals.snapshot.notify_waiters();
+        self.signals.rescheduled.notify_waiters();
+    }
+
+    pub fn load(&mut self) -> Result<Answer, Refusal> {
+        self.apply(Command::Load(self.start.clone()))
+    }
+
+    /// Back to the title screen of a game that has not hosted yet.
+    pub fn stop_hosting(&mut self) {
+        self.tell(Command::Unload);
+        self.hosting = false;
+        self.publish_invite();
+    }
+
+    pub fn grants(&self) -> &Grants {
+        &self.grants
+    }
+
+    pub fn change_grants(&mut self, change: impl FnOnce(&mut Grants)) {
+        change(&mut self.grants);
+        self.publish_invite();
+    }
+
+    fn publish_invite(&mut self) {
+        const CITES: Cites = cite!("server.invite-code");
+        let code = self.grants.galaxy_code.clone().filter(|_| self.hosting);
+        let steam_lobby_published = code.is_some() && self.grants.steam_lobby.is_some();
+        let invite = Invite { code, steam_lobby_published };
+        if invite == self.farm.invite {
+            return;
+        }
+        if invite.code != self.farm.invite.code {
+            let files = self.process.files();
+            let written = match &invite.code {
+                None => files.remove(INVITE_CODE_FILE),
+                Some(code) => {
+                    self.log.line(
+                        Level::Debug,
+                        CITES,
+                        format!("Galaxy invite code generated: {code}"),
+                    );
+                    files.write(INVITE_CODE_FILE, code.clone())
+                }
+            };
+            if let Err(error) = written {
+                let text = format!("Failed to write invite code to '{INVITE_CODE_FILE}': {error}");
+                self.log.line(Level::Error, CITES, text);
+            }
+        }
+        self.step(Command::Invite(invite)).ok();
+        if let Some(lobby) = self.grants.steam_lobby.filter(|_| steam_lobby_published) {
+            self.log.line(
+                Level::Info,
+                CITES,
+                format!("Galaxy lobby updated with SteamLobbyId: {lobby}"),
+            );
+            self.print_banner();
+        }
+    }
+
+    pub fn print_banner(&mut self) {
+        if !self.farm.banner_printed && self.farm.world.is_some() {
+            self.step(Command::Banner { steam_id: self.grants.server_id }).ok();
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! What the read routes see. The real server copies the game's state once a second; here the seconds are
+//! counted when somebody looks, and the state is copied only when it has changed.
+
+use crate::api::shapes::{CabinInfo, FarmhandInfo, PlayerInfo};
+use bytes::Bytes;
+use farm::{CabinRole, Farm, FarmerId, World, settings::CabinStrategy};
+use hyper::header::HeaderValue;
+use std::{cell::OnceCell, collections::BTreeMap, time::Duration};
+
+const PERIOD: Duration = Duration::from_secs(1);
+/// The game's own limit, which shows while no save is loaded.
+const OFFLINE_PLAYER_LIMIT: i32 = 4;
+
+#[derive(Default, PartialEq)]
+pub struct Content {
+    pub is_online: bool,
+    pub is_ready: bool,
+    pub day_transition_complete: bool,
+    pub is_paused: bool,
+    pub max_players: i32,
+    pub farm_name: String,
+    pub day: u32,
+    pub season: &'static str,
+    pub year: u32,
+    pub time_of_day: u32,
+    pub farm_type_key: String,
+    pub players: Vec<PlayerInfo>,
+    pub farmhands: Vec<FarmhandInfo>,
+    pub cabins: Vec<CabinInfo>,
+    pub authenticated: usize,
+}
+
+/// Something that a long poll can wait for, with its value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fact {
+    Ready(bool),
+    DayTransitionComplete(bool),
+    Paused(bool),
+    Day(i64),
+    PlayerCount(i64),
+    Player(FarmerId),
+    Farmhand(FarmerId),
+    Customized(FarmerId, bool),
+}
+
+/// The bodies that are rendered once and sent many times.
+#[derive(Clone, Copy)]
+pub enum Body {
+    Status,
+    Players,
+    InviteCode,
+    Farmhands,
+    Cabins,
+    Settings,
+    Rendering,
+    Auth,
+    Health,
+    Stats,
+}
+
+pub struct Snapshot {
+    pub content: Content,
+    pub version: i64,
+    pub taken_at: Duration,
+    /// `taken_at` as a date, worked out once so that it never wavers.
+    pub last_updated: OnceCell<String>,
+    pub next_periodic: Duration,
+    /// Whether a change waits for the next periodic snapshot.
+    pub lagging: bool,
+    /// The farm has changed since it was taken.
+    pub outdated: bool,
+    true_since: BTreeMap<Fact, Duration>,
+    /// Each with the stamp that it was rendered under.
+    bodies: [Option<(u64, Bytes)>; Body::Stats as usize + 1],
+    age_header: (u64, HeaderValue),
+}
+
+impl Snapshot {
+    pub fn new(farm: &Farm, now: Duration) -> Self {
+        let mut snapshot = Self {
+            content: Content::default(),
+            version: 0,
+            taken_at: now,
+            last_updated: OnceCell::new(),
+            next_periodic: now + PERIOD,
+            lagging: false,
+            outdated: false,
+            true_since: BTreeMap::new(),
+            bodies: Default::default(),
+            age_header: (0, HeaderValue::from_static("0")),
+        };
+        snapshot.take(farm, now);
+        snapshot
+    }
+
+    pub fn take(&mut self, farm: &Farm, now: Duration) {
+        self.publish(Content::of(farm), now);
+    }
+
+    fn publish(&mut self, content: Content, now: Duration) {
+        let since = |fact| (fact, self.true_since.get(&fact).copied().unwrap_or(now));
+        self.true_since = content.facts().map(since).collect();
+        (self.content, self.taken_at, self.outdated) = (content, now, false);
+        self.version += 1;
+        self.last_updated.take();
+        self.forget_bodies();
+    }
+
+    /// Returns whether long polls have anything to look at.
+    pub fn notice_change(&mut self, farm: &Farm, now: Duration, frozen: bool) -> bool {
+        self.forget_bodies();
+        let content = Content::of(farm);
+        let changed = content != self.content;
+        self.outdated = changed;
+        if changed && !frozen && !self.lagging {
+            self.publish(content, now);
+        }
+        changed
+    }
+
+    /// Accounts for the periodic snapshots that have fallen due.
+    pub fn roll_forward(&mut self, farm: &Farm, now: Duration) {
+        let Some(overdue) = now.checked_sub(self.next_periodic) else { return };
+        match self.outdated {
+            true => self.take(farm, self.next_periodic),
+            false => self.version += 1,
+        }
+        self.version += overdue.as_secs().cast_signed();
+        self.taken_at = self.next_periodic + Duration::from_secs(overdue.as_secs());
+        self.next_periodic = self.taken_at + PERIOD;
+        self.last_updated.take();
+        self.forget_bodies();
+    }
+
+    /// No snapshot was taken during a freeze, and an overdue one is taken at its end.
+    pub fn resume(&mut self, now: Duration) {
+        self.next_periodic = self.next_periodic.max(now);
+    }
+
+    pub fn true_since(&self, fact: Fact) -> Option<Duration> {
+        self.true_since.get(&fact).copied()
+    }
+
+    pub fn age_header(&mut self, now: Duration) -> HeaderValue {
+        let age = crate::log::whole_ms(now.saturating_sub(self.taken_at));
+        if self.age_header.0 != age {
+            self.age_header = (age, age.into());
+        }
+        self.age_header.1.clone()
+    }
+
+    pub fn body(&self, body: Body, stamp: u64) -> Option<Bytes> {
+        let kept = self.bodies[body as usize].as_ref();
+        kept.filter(|(then, _)| *then == stamp).map(|(_, bytes)| bytes.clone())
+    }
+
+    pub fn keep_body(&mut self, body: Body, stamp: u64, bytes: Bytes) {
+        self.bodies[body as usize] = Some((stamp, bytes));
+    }
+
+    pub fn forget_bodies(&mut self) {
+        self.bodies = Default::default();
+    }
+}
+
+impl Content {
+    fn of(farm: &Farm) -> Self {
+        let Some(world) = &farm.world else {
+            return Self { max_players: OFFLINE_PLAYER_LIMIT, ..Self::default() };
+        };
+        let players = farm.online().map(|farmer| PlayerInfo {
+            id: farmer.id,
+            name: farmer.name.clone(),
+            is_online: true,
+        });
+        let farmhands = world.farmhands.iter().map(|farmer| FarmhandInfo {
+            id: farmer.id,
+            name: farmer.name.clone(),
+            is_customized: farmer.customized,
+        });
+        Self {
+            is_online: true,
+            is_ready: farm.is_ready(),
+            day_transition_complete: !farm.saving,
+            is_paused: farm.paused,
+            max_players: world.max_players,
+            farm_name: world.farm_name.clone(),
+            day: world.date.day,
+            season: world.date.season.key(),
+            year: world.date.year,
+            time_of_day: world.time_of_day,
+            farm_type_key: world.map.key(),
+            players: players.collect(),
+            farmhands: farmhands.collect(),
+            cabins: world.cabins.iter().map(|cabin| cabin_info(world, cabin)).collect(),
+            authenticated: farm.players.iter().filter(|player| player.authenticated).count(),
+        }
+    }
+
+    fn facts(&self) -> impl Iterator<Item = Fact> {
+        let status = [
+            Fact::Ready(self.is_ready),
+            Fact::DayTransitionComplete(self.day_transition_complete),
+            Fact::Paused(self.is_paused),
+            Fact::Day(self.day.into()),
+            Fact::PlayerCount(self.players.len() as i64),
+        ];
+        let players = self.players.iter().map(|player| Fact::Player(player.id));
+        let farmhands = self.farmhands.iter().flat_map(|farmhand| {
+            [Fact::Farmhand(farmhand.id), Fact::Customized(farmhand.id, farmhand.is_customized)]
+        });
+        status.into_iter().chain(players).chain(farmhands)
+    }
+}
+
+fn cabin_info(world: &World, cabin: &farm::Cabin) -> CabinInfo {
+    let owner = cabin.owner.and_then(|id| world.farmer(id));
+    CabinInfo {
+        tile_x: cabin.tile.x,
+        tile_y: cabin.tile.y,
+        is_hidden: cabin.role() != CabinRole::Player || cabin.is_in_stack(),
+        r#type: match (cabin.role(), world.cabin_strategy) {
+            (CabinRole::SharedLobby, _) => "SharedLobby",
+            (CabinRole::IndividualLobby, _) => "IndividualLobby",
+            (CabinRole::Editing, _) => "Editing",
+            (CabinRole::Player, CabinStrategy::None) => "Normal",
+            (CabinRole::Player, strategy) => strategy.name(),
+        },
+        owner_id: owner.map_or(0, |owner| owner.id),
+        owner_name: owner.map(|owner| owner.name.clone()).unwrap_or_default(),
+        is_assigned: owner.is_some_and(|owner| owner.customized),
+    }
+}

@@ -1,0 +1,126 @@
+//! The server's end of the game link: JSON lines over TCP, in place of the game's own protocol.
+
+use crate::server::Server;
+use fake_kit::{Cites, Gated, cite};
+use farm::{
+    Command, ConnectionId,
+    link::{FromServer, ToServer},
+};
+use std::{collections::BTreeMap, io, sync::Arc};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
+    sync::{mpsc, oneshot},
+};
+
+const CITES: Cites = cite!("server.game-link");
+const LONGEST_LINE: u64 = 64 << 10;
+/// A client that falls further behind is hung up on.
+const MOST_UNSENT_MESSAGES: usize = 4096;
+const MOST_CONNECTIONS: usize = 1024;
+
+struct Link {
+    outbox: mpsc::Sender<FromServer>,
+    /// Dropping it ends the connection, even while a write is stuck.
+    _open: oneshot::Sender<()>,
+}
+
+#[derive(Default)]
+pub struct Links {
+    open: BTreeMap<ConnectionId, Link>,
+    last_id: ConnectionId,
+}
+
+impl Links {
+    pub fn send(&mut self, connection: ConnectionId, message: FromServer) {
+        if self.open.get(&connection).is_some_and(|link| link.outbox.try_send(message).is_err()) {
+            self.open.remove(&connection);
+        }
+    }
+
+    fn add(&mut self, link: Link) -> Option<ConnectionId> {
+        (self.open.len() < MOST_CONNECTIONS).then(|| {
+            self.last_id += 1;
+            self.open.insert(self.last_id, link);
+            self.last_id
+        })
+    }
+}
+
+pub async fn serve(server: Arc<Server>, stream: Gated) {
+    let (outbox, unsent) = mpsc::channel(MOST_UNSENT_MESSAGES);
+    let (_open, dropped) = oneshot::channel();
+    let Some(connection) = server.game().links.add(Link { outbox, _open }) else { return };
+    let (reader, writer) = tokio::io::split(stream);
+    tokio::select! {
+        biased;
+        _ = write_all(writer, unsent) => {}
+        _ = read_all(&server, connection, reader) => {}
+        _ = dropped => {}
+    }
+    server.game().links.open.remove(&connection);
+    server.ticking().await;
+    server.game().tell(Command::LinkClosed { connection });
+}
+
+async fn write_all(
+    mut writer: impl AsyncWrite + Unpin,
+    mut unsent: mpsc::Receiver<FromServer>,
+) -> io::Result<()> {
+    let mut messages = Vec::new();
+    while unsent.recv_many(&mut messages, 64).await > 0 {
+        let mut lines = Vec::new();
+        for message in messages.drain(..) {
+            serde_json::to_writer(&mut lines, &message)?;
+            lines.push(b'\n');
+            if matches!(message, FromServer::Disconnected { .. }) {
+                return writer.write_all(&lines).await;
+            }
+        }
+        writer.write_all(&lines).await?;
+    }
+    Ok(())
+}
+
+async fn read_all(
+    server: &Server,
+    connection: ConnectionId,
+    reader: impl AsyncRead + Unpin,
+) -> io::Result<()> {
+    let (mut reader, mut line) = (BufReader::new(reader), Vec::new());
+    while (&mut reader).take(LONGEST_LINE).read_until(b'\n', &mut line).await? > 0 {
+        let Ok(message) = serde_json::from_slice::<ToServer>(&line) else {
+            let reason =
+                "This port speaks Fake Junimo's game link, in lines of at most 64 KiB.".into();
+            server.process.journal("LINK", "malformed", 400, [CITES]);
+            server.game().links.send(connection, FromServer::Disconnected { reason });
+            return std::future::pending().await;
+        };
+        line.clear();
+        server.ticking().await;
+        {
+            let mut game = server.game();
+            game.catch_up();
+            game.cites.clear();
+            let name = name_of(&message);
+            let refused = game.apply(Command::Link { connection, message }).is_err();
+            let cites = game.cites.drain(..).chain([CITES]);
+            server.process.journal("LINK", name, if refused { 409 } else { 200 }, cites);
+        }
+        // Lets the answers out before the next of many lines fills the outbox.
+        tokio::task::yield_now().await;
+    }
+    Ok(())
+}
+
+fn name_of(message: &ToServer) -> &'static str {
+    match message {
+        ToServer::Hello { .. } => "hello",
+        ToServer::Select { .. } => "select",
+        ToServer::Customize { .. } => "customize",
+        ToServer::Chat { .. } => "chat",
+        ToServer::Warp(_) => "warp",
+        ToServer::Sleep => "sleep",
+        ToServer::Act(_) => "act",
+        ToServer::Leave => "leave",
+    }
+}

@@ -1,0 +1,72 @@
+//! The mod's two kinds of output: SMAPI's log lines, and `SDVD_EVENT` lines.
+
+use crate::{environment::is_test_mode, json};
+use fake_kit::{Cites, Process};
+use farm::Level;
+use serde::Serialize;
+use serde_json::{Value, json};
+use std::time::Duration;
+
+pub const EVENT_PREFIX: &str = "SDVD_EVENT ";
+
+#[derive(Clone)]
+pub struct ModLog {
+    process: Process,
+    events_wanted: bool,
+}
+
+/// Names and chat come from users, and must not steer the terminal that shows the log.
+fn printable(line: &str) -> String {
+    line.replace(|letter: char| letter.is_control() && letter != '\t', "\u{fffd}")
+}
+
+impl ModLog {
+    pub fn new(process: &Process) -> Self {
+        Self { process: process.clone(), events_wanted: is_test_mode(process) }
+    }
+
+    pub fn line(&self, level: Level, cites: Cites, text: impl AsRef<str>) {
+        self.line_from("JunimoServer", level, cites, text);
+    }
+
+    /// `_cites` makes each caller name the behaviours behind its line.
+    pub fn line_from(&self, source: &str, level: Level, _cites: Cites, text: impl AsRef<str>) {
+        let time = self.process.clock().wall().strftime("%H:%M:%S");
+        let level = ["TRACE", "DEBUG", "INFO", "WARN", "ERROR"][level as usize];
+        for line in self.process.shared().secrets.mask(text.as_ref()).split('\n') {
+            self.process.log(format!("[{time} {level:<5} {source}] {}", printable(line)));
+        }
+    }
+
+    pub fn event(&self, name: &str, data: Value) {
+        self.event_of_request(None, name, data);
+    }
+
+    pub fn event_of_request(&self, request_id: Option<&str>, name: &str, data: Value) {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Line<'a> {
+            ts: String,
+            request_id: Option<&'a str>,
+            service: &'a str,
+            event: &'a str,
+            data: Value,
+        }
+        if self.events_wanted {
+            let ts = json::timestamp(self.process.clock().wall());
+            let line = Line { ts, request_id, service: "server", event: name, data };
+            let line = printable(&json::without_nulls(&line).to_string());
+            self.process
+                .log(format!("{EVENT_PREFIX}{}", self.process.shared().secrets.mask(&line)));
+        }
+    }
+
+    /// Boot takes no time here, so neither do its phases.
+    pub fn phase(&self, phase: &str) {
+        self.event("mod_phase", json!({ "phase": phase, "phaseMs": 0, "bootMs": 0 }));
+    }
+}
+
+pub fn whole_ms(duration: Duration) -> u64 {
+    duration.as_millis().try_into().unwrap_or(u64::MAX)
+}

@@ -1,0 +1,30 @@
+use fake_kit::{
+    Env, Error, Files, PortRole, Volume,
+    alone::{self, Alone},
+};
+use fake_server::{GAME_DIR, Options, SAVES_DIR, SETTINGS_FILE, program, read_start};
+use std::{path::Path, process::ExitCode};
+
+fn describe(env: &Env) -> Result<Alone, Error> {
+    let settings_file = env.get("SETTINGS_PATH").unwrap_or(SETTINGS_FILE);
+    let settings_folder = settings_file.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let mut files = Files::default();
+    for folder in [SAVES_DIR, settings_folder] {
+        let is_there = Path::new(folder).is_dir();
+        files =
+            files.mount(folder, if is_there { Volume::at(folder) } else { Volume::in_memory() });
+    }
+    if Path::new(GAME_DIR).is_dir() {
+        files = files.mount(GAME_DIR, Volume::at(GAME_DIR));
+    }
+    let ports = vec![
+        (PortRole::Api, env.parsed("API_PORT").unwrap_or(8080)),
+        (PortRole::Game, alone::variable(env, "FAKE_GAME_PORT", 24642)?),
+    ];
+    let start = read_start(env.get("FAKE_FARM").unwrap_or("new"))?;
+    Ok(Alone { program: program(Options { start, record: None }), files, ports })
+}
+
+fn main() -> ExitCode {
+    alone::run(describe)
+}

@@ -1,0 +1,96 @@
+//! A map of the farm, in place of the game's own rendering.
+
+use farm::{Cabin, CabinRole, FARM, Farm, Tile, World};
+
+/// The standard farm's size in tiles.
+const MAP: (u32, u32) = (80, 65);
+const FARMHOUSE: Tile = Tile::new(59, 12);
+const DUSK: u32 = 1800;
+
+#[derive(Clone, Copy)]
+enum Paint {
+    Ground,
+    Wall,
+    Roof,
+    FreeRoof,
+    Farmer,
+}
+
+struct Canvas {
+    width: u32,
+    height: u32,
+    pixels: Vec<u8>,
+}
+
+impl Canvas {
+    /// In tiles. What lies off the map is left out.
+    fn fill(&mut self, corner: Tile, (wide, high): (i32, i32), paint: Paint) {
+        let scale = |tile: i32, tiles: u32, pixels: u32| {
+            (u32::try_from(tile).unwrap_or(0).min(tiles) * pixels / tiles) as usize
+        };
+        let [left, right] =
+            [corner.x, corner.x.saturating_add(wide)].map(|x| scale(x, MAP.0, self.width));
+        let [top, bottom] =
+            [corner.y, corner.y.saturating_add(high)].map(|y| scale(y, MAP.1, self.height));
+        for row in self.pixels.chunks_mut(self.width as usize).take(bottom).skip(top) {
+            row[left..right].fill(paint as u8);
+        }
+    }
+
+    fn house(&mut self, corner: Tile, wide: i32, roof: Paint) {
+        self.fill(corner, (wide, 4), Paint::Wall);
+        self.fill(corner, (wide, 2), roof);
+    }
+
+    fn draw(&mut self, farm: &Farm, world: &World) {
+        self.house(FARMHOUSE, 9, Paint::Roof);
+        let mut shelf = (0..).map(|place| Tile::new(2 + place % 12 * 6, 58 - place / 12 * 6));
+        for cabin in world.cabins.iter().filter(|cabin| cabin.role() == CabinRole::Player) {
+            // Hidden cabins stand off the map, so they are lined up along its foot.
+            let corner =
+                if cabin.is_in_stack() { shelf.next().unwrap_or_default() } else { cabin.tile };
+            self.house(corner, 5, roof(world, cabin));
+            if farm.online().any(|farmer| farmer.place.location == cabin.indoors) {
+                self.fill(
+                    Tile::new(corner.x.saturating_add(2), corner.y.saturating_add(2)),
+                    (1, 2),
+                    Paint::Farmer,
+                );
+            }
+        }
+        for farmer in farm.online().filter(|farmer| farmer.place.location == FARM) {
+            self.fill(farmer.place.tile, (1, 2), Paint::Farmer);
+        }
+    }
+}
+
+fn roof(world: &World, cabin: &Cabin) -> Paint {
+    match cabin.owner.and_then(|id| world.farmer(id)) {
+        Some(owner) if owner.customized => Paint::Roof,
+        _ => Paint::FreeRoof,
+    }
+}
+
+/// In the order of [`Paint`].
+fn palette(world: Option<&World>) -> Vec<[u8; 3]> {
+    let Some(world) = world else { return vec![[0; 3]] };
+    let grounds = [[106, 176, 76], [72, 150, 52], [196, 132, 58], [226, 234, 242]];
+    let colours = [
+        grounds[world.date.season as usize],
+        [222, 190, 140],
+        [170, 56, 44],
+        [130, 130, 130],
+        [40, 70, 190],
+    ];
+    let darkness = u8::from(world.time_of_day >= DUSK);
+    colours.map(|colour| colour.map(|channel| channel >> darkness)).into()
+}
+
+pub fn png(farm: &Farm, width: u32, height: u32) -> Vec<u8> {
+    let mut canvas =
+        Canvas { width, height, pixels: vec![Paint::Ground as u8; (width * height) as usize] };
+    if let Some(world) = &farm.world {
+        canvas.draw(farm, world);
+    }
+    fake_kit::png::encode(width, height, &palette(farm.world.as_ref()), &canvas.pixels)
+}

@@ -1,0 +1,66 @@
+//! What the image's start script does before the game runs.
+
+use crate::{DOWNLOAD_MARKER, GAME_DIR, stages::Stage};
+use fake_kit::Process;
+use std::time::Duration;
+use tokio::sync::watch;
+
+const MARKER_POLL: Duration = Duration::from_secs(5);
+
+fn boxed(process: &Process, lines: &[&str]) {
+    const WIDTH: usize = 71;
+    process.log(format!("╔{}╗", "═".repeat(WIDTH)));
+    lines.iter().for_each(|line| process.log(format!("║  {line:<0$}║", WIDTH - 2)));
+    process.log(format!("╚{}╝", "═".repeat(WIDTH)));
+}
+
+/// Unlike the mod, the script takes only a lower-case `true`.
+pub fn allows_this_setup(process: &Process) -> bool {
+    let env = process.env();
+    let api_enabled = env.get("API_ENABLED").is_none_or(|value| value == "true");
+    let needed = [("VNC_PASSWORD", true), ("API_KEY", api_enabled)];
+    let missing: Vec<_> =
+        needed.iter().filter(|(name, needed)| *needed && env.get(name).is_none()).collect();
+    for (name, _) in &missing {
+        boxed(process, &[&format!("WARNING: {name} is not set!")]);
+    }
+    let allowed = missing.is_empty() || env.get("ALLOW_INSECURE_SETUP") == Some("true");
+    if !allowed {
+        let advice = "Set what is missing, or ALLOW_INSECURE_SETUP=true.";
+        boxed(process, &["Refusing to start with insecure configuration.", advice]);
+    }
+    allowed
+}
+
+/// Only a game volume of ours can be expected to hold a marker.
+pub fn has_game_files(process: &Process, stage: &mut watch::Receiver<Stage>) -> bool {
+    let files = process.files();
+    let ours = files.mounts().any(|(path, volume)| path == GAME_DIR && !volume.is_foreign());
+    *stage.borrow_and_update() != Stage::Downloading && (!ours || files.exists(DOWNLOAD_MARKER))
+}
+
+pub async fn wait_for_game_files(process: &Process, stage: &mut watch::Receiver<Stage>) {
+    process.log("Using steam-auth service for game files...");
+    boxed(process, &["Game files not found! Please run setup first:", "", "make setup"]);
+    process.log("Waiting for game files to appear...");
+    while !has_game_files(process, stage) {
+        tokio::select! {
+            Ok(()) = stage.changed() => {}
+            () = process.clock().sleep(MARKER_POLL) => {
+                process.log(format!("Still waiting for game files at {GAME_DIR}..."));
+            }
+        }
+    }
+    process.log("Game files detected!");
+    process.log("Game files ready (via steam-auth service)");
+}
+
+/// The real script would not know the difference, but whoever mounted real volumes should.
+pub fn tell_of_foreign_volumes(process: &Process) {
+    for (path, _) in process.files().mounts().filter(|(_, volume)| volume.is_foreign()) {
+        process.log(format!(
+            "Fake Junimo: {path} holds no {} file, so its content is left alone and changes stay in memory.",
+            fake_kit::OWNERSHIP_MARKER
+        ));
+    }
+}

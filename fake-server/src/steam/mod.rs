@@ -1,0 +1,200 @@
+//! The game server's own connection to Steam, which is the seam of `steam`, and what rests on it.
+
+mod galaxy;
+mod sidecar;
+
+use crate::server::Server;
+use fake_kit::{Cites, PortRole, cite, switches::STEAM};
+use farm::{Level, Rng};
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Value, json};
+use sidecar::Sidecar;
+use std::sync::Arc;
+use tokio::sync::watch;
+
+const CITES: Cites = cite!("server.steam-session", "server.sidecar-calls");
+/// Steam's ids for anonymous game servers start here.
+const FIRST_SERVER_ID: u64 = 90_071_992_547_409_920;
+const LOBBY_SIZE_WITHOUT_A_FARM: i32 = 16;
+
+/// What Steam and Galaxy have granted so far.
+#[derive(Default)]
+pub struct Grants {
+    pub server_id: Option<u64>,
+    /// The sidecar was ready when the mod first asked.
+    pub galaxy_initialised: bool,
+    pub galaxy_code: Option<String>,
+    pub steam_lobby: Option<u64>,
+}
+
+/// Whether Steam can be reached, and how often it was lost. A short outage must not go unnoticed.
+#[derive(Clone, Copy, Default)]
+struct Reach {
+    reachable: bool,
+    outages: u32,
+}
+
+pub fn attach(server: &Arc<Server>) {
+    let (tell, reach) = watch::channel(Reach::default());
+    server.process.on_switch(&STEAM, move |value| {
+        tell.send_modify(|reach| {
+            reach.reachable = value == "on";
+            reach.outages += u32::from(!reach.reachable);
+        });
+    });
+    server.log.line(Level::Info, CITES, "Initializing Steam GameServer...");
+    server.process.log("Setting breakpad minidump AppID = 413150");
+    server.log.line(Level::Info, CITES, "Steam GameServer initialized successfully!");
+    server.process.spawn(stay_connected(server.clone(), reach));
+}
+
+async fn stay_connected(server: Arc<Server>, mut reach: watch::Receiver<Reach>) {
+    let Server { process, log, environment, .. } = &*server;
+    let url = environment.steam_auth_url.as_ref();
+    let mut sidecar = url.map(|url| Sidecar::new(process, url, environment.steam_account));
+    if !reach.borrow().reachable {
+        log.line(Level::Warn, CITES, "Failed to connect to Steam servers: k_EResultNoConnection");
+        log.line(Level::Info, CITES, "Still retrying connection...");
+    }
+    for number in 1_u32.. {
+        let Ok(outages) = reach.wait_for(|reach| reach.reachable).await.map(|reach| reach.outages)
+        else {
+            return;
+        };
+        connected(&server, number);
+        let lost = async {
+            reach.wait_for(|reach| reach.outages != outages).await.ok();
+            disconnected(&server);
+        };
+        let granted = async {
+            match (&mut sidecar, number) {
+                (Some(sidecar), 1) => initialise(&server, sidecar).await,
+                (Some(sidecar), _) => recover(&server, sidecar).await,
+                (None, 1) => {
+                    let text = "No STEAM_AUTH_URL; skipping Galaxy init (LAN/IP connections only)";
+                    log.line(Level::Info, CITES, text);
+                }
+                (None, _) => {}
+            }
+        };
+        // Calls that are under way run to their end, as the mod's do.
+        tokio::join!(lost, granted);
+    }
+}
+
+fn connected(server: &Server, number: u32) {
+    let id = FIRST_SERVER_ID + Rng::new(server.process.shared().seed).below(1 << 32);
+    let lines = format!(
+        "Connected to Steam servers!\nServer Steam ID: {id}\n\
+         SDR relay status: k_ESteamNetworkingAvailability_Current"
+    );
+    server.log.line(Level::Info, CITES, lines);
+    let session =
+        json!({ "steamId": id.to_string(), "connectNumber": number, "isReconnect": number > 1 });
+    server.log.event("steam_session_connected", session);
+    server.log.event("auth_server_steamid_received", json!({ "steamId": id.to_string() }));
+    server.game().change_grants(|grants| grants.server_id = Some(id));
+}
+
+/// The Steam lobby goes, and with it the Steam code. The GOG code stays.
+fn disconnected(server: &Server) {
+    let lines = "Disconnected from Steam servers: k_EResultNoConnection\n\
+                 SDR connections may be affected until reconnected\n\
+                 Steam session lost — invalidating cached Steam lobby state";
+    server.log.line(Level::Warn, CITES, lines);
+    server.log.event("steam_session_lost", json!({ "result": "k_EResultNoConnection" }));
+    server.game().change_grants(|grants| (grants.server_id, grants.steam_lobby) = (None, None));
+}
+
+async fn initialise(server: &Server, sidecar: &mut Sidecar) {
+    if !galaxy::is_sidecar_ready(server, sidecar).await {
+        return;
+    }
+    server.game().change_grants(|grants| grants.galaxy_initialised = true);
+    match galaxy::sign_in(server, sidecar).await {
+        Ok(code) => {
+            publish_code(server, sidecar, code).await;
+            create_lobby(server, sidecar).await;
+        }
+        Err(why) => {
+            server.log.line(Level::Error, CITES, format!("Deferred initialization failed: {why}"));
+        }
+    }
+}
+
+async fn recover(server: &Server, sidecar: &mut Sidecar) {
+    create_lobby(server, sidecar).await;
+    if !server.game().grants().galaxy_initialised {
+        return;
+    }
+    let code = server.game().grants().galaxy_code.clone();
+    if let Some(code) = code {
+        skip_relogin(server, "reconnect");
+        publish_code(server, sidecar, code).await;
+    } else if let Ok(code) = galaxy::sign_in(server, sidecar).await {
+        publish_code(server, sidecar, code).await;
+        server.log.event("auth_galaxy_recovered", Value::Null);
+    }
+}
+
+/// Signing in again would cut off the players who came through Galaxy.
+pub fn skip_relogin(server: &Server, trigger: &str) {
+    let text = format!("Galaxy lobby still connected on {trigger}; skipping re-login");
+    server.log.line(Level::Info, CITES, text);
+    let skipped = json!({ "trigger": trigger, "reason": "galaxy_lobby_connected" });
+    server.log.event("auth_galaxy_relogin_skipped", skipped);
+}
+
+async fn publish_code(server: &Server, sidecar: &Sidecar, code: String) {
+    if let Some(address) = server.process.container().address(PortRole::Game) {
+        sidecar.register_invite(&code, address.port()).await;
+    }
+    server.game().change_grants(|grants| grants.galaxy_code = Some(code));
+}
+
+async fn create_lobby(server: &Server, sidecar: &mut Sidecar) {
+    #[derive(Deserialize)]
+    struct Created {
+        lobby_id: String,
+    }
+    let log = &server.log;
+    let (request, size) = {
+        let game = server.game();
+        let Some(id) = game.grants().server_id else { return };
+        let limit = game.farm.world.as_ref().map(|world| world.max_players);
+        let size = limit.filter(|limit| *limit > 0).unwrap_or(LOBBY_SIZE_WITHOUT_A_FARM);
+        let version = &game.farm.config.game_version;
+        (
+            json!({ "game_server_steam_id": id, "protocol_version": version, "max_members": size }),
+            size,
+        )
+    };
+    let created = sidecar.post::<Created>("/steam/lobby/create", request).await;
+    let lobby = match created
+        .and_then(|lobby| lobby.lobby_id.parse::<u64>().map_err(|error| error.to_string()))
+    {
+        Ok(lobby) => lobby,
+        Err(why) => {
+            log.line(Level::Error, CITES, format!("Failed to create Steam lobby via HTTP: {why}"));
+            let failure = json!({ "reason": "http_error", "exceptionType": "HttpRequestException", "message": why });
+            return log.event("auth_steam_lobby_create_failed", failure);
+        }
+    };
+    if server.game().grants().server_id.is_none() {
+        return log.line(
+            Level::Warn,
+            CITES,
+            format!("Discarding Steam lobby {lobby} from invalidated session"),
+        );
+    }
+    log.line(Level::Info, CITES, format!("Steam lobby created via HTTP: {lobby}"));
+    log.event(
+        "auth_steam_lobby_created",
+        json!({ "lobbyId": lobby.to_string(), "maxMembers": size }),
+    );
+    server.game().change_grants(|grants| grants.steam_lobby = Some(lobby));
+    let public = json!({ "lobby_id": lobby, "privacy": "public" });
+    if let Err(why) = sidecar.post::<IgnoredAny>("/steam/lobby/set-privacy", public).await {
+        log.line(Level::Warn, CITES, format!("Failed to set Steam lobby privacy: {why}"));
+    }
+}

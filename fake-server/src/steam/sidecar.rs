@@ -1,0 +1,108 @@
+//! The mod's client of the steam-auth sidecar, with its timeouts and retries.
+
+use bytes::Bytes;
+use fake_kit::{Process, http};
+use hyper::{Method, Request, StatusCode, header};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use std::time::Duration;
+
+const GET_TIMEOUT: Duration = Duration::from_secs(30);
+const POST_TIMEOUT: Duration = Duration::from_secs(60);
+const RETRY_DELAYS: [Duration; 3] =
+    [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
+const TRANSIENT_STATUSES: [u16; 4] = [500, 502, 503, 504];
+const FAKE_HEADER: &str = "x-fake-junimo";
+
+pub struct Sidecar {
+    process: Process,
+    url: String,
+    account: i32,
+    /// Whether an answer has admitted to coming from a fake.
+    is_fake: bool,
+}
+
+impl Sidecar {
+    pub fn new(process: &Process, url: &str, account: i32) -> Self {
+        let url = url.trim_end_matches('/').to_owned();
+        Self { process: process.clone(), url, account, is_fake: false }
+    }
+
+    /// An error is the text of the mod's exception.
+    pub async fn get<T: DeserializeOwned>(&mut self, path: &str) -> Result<T, String> {
+        self.call(Method::GET, path, Bytes::new(), GET_TIMEOUT).await
+    }
+
+    pub async fn post<T: DeserializeOwned>(
+        &mut self,
+        path: &str,
+        body: Value,
+    ) -> Result<T, String> {
+        self.call(Method::POST, path, body.to_string().into(), POST_TIMEOUT).await
+    }
+
+    /// Stands in for Steam's and GOG's networks, which lead a client from a code to its host.
+    pub async fn register_invite(&self, code: &str, port: u16) {
+        if self.is_fake {
+            let path = format!("/_fake/invites/{}", code.chars().skip(1).collect::<String>());
+            self.attempt(
+                Method::PUT,
+                &path,
+                json!({ "port": port }).to_string().into(),
+                GET_TIMEOUT,
+            )
+            .await;
+        }
+    }
+
+    async fn call<T: DeserializeOwned>(
+        &mut self,
+        method: Method,
+        path: &str,
+        body: Bytes,
+        timeout: Duration,
+    ) -> Result<T, String> {
+        let path = format!("{path}?account={}", self.account);
+        let mut delays = RETRY_DELAYS.into_iter();
+        loop {
+            let answer = self.attempt(method.clone(), &path, body.clone(), timeout).await;
+            if let Some(answer) =
+                answer.filter(|answer| !TRANSIENT_STATUSES.contains(&answer.status().as_u16()))
+            {
+                self.is_fake = answer.headers().contains_key(FAKE_HEADER);
+                return read(answer.status(), answer.body());
+            }
+            let delay =
+                delays.next().ok_or("Steam auth service request failed after 4 attempts")?;
+            self.process.clock().sleep(delay).await;
+        }
+    }
+
+    async fn attempt(
+        &self,
+        method: Method,
+        path: &str,
+        body: Bytes,
+        timeout: Duration,
+    ) -> Option<http::Answer> {
+        let mut request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url))
+            .header(FAKE_HEADER, "?");
+        if !body.is_empty() {
+            request = request.header(header::CONTENT_TYPE, "application/json; charset=utf-8");
+        }
+        let call = http::call(&self.process, request.body(body).ok()?);
+        self.process.clock().timeout(timeout, call).await.ok()?.ok()
+    }
+}
+
+fn read<T: DeserializeOwned>(status: StatusCode, body: &[u8]) -> Result<T, String> {
+    if !status.is_success() {
+        let name = status.canonical_reason().unwrap_or(status.as_str()).replace(' ', "");
+        let body = String::from_utf8_lossy(&body[..body.len().min(500)]);
+        return Err(format!("Steam auth service returned error {name}: {body}"));
+    }
+    // Not serde's own message, which quotes the value, and that may be a token.
+    serde_json::from_slice(body).map_err(|_| "The answer is not the expected JSON".to_owned())
+}

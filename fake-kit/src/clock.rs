@@ -30,6 +30,18 @@ pub enum ClockMode {
     Manual,
 }
 
+impl std::str::FromStr for ClockMode {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.to_ascii_lowercase().as_str() {
+            "real" => Ok(Self::Real),
+            "manual" => Ok(Self::Manual),
+            _ => Err("the clock is real or manual"),
+        }
+    }
+}
+
 /// A timeout ran out.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Elapsed;

@@ -3,16 +3,18 @@
 use crate::{
     Clock, Controls, Env, Error, Files, Log, Port, PortRole, Process, Program, Service, Shared,
     Switch,
+    flips::Flip,
     gate::Gate,
     hosting::Hosting,
     http::{Handler, RouteDoc},
     switches::{DISK_FULL, SLEEP},
     tasks::Tasks,
+    wire::{self, Harm, REFUSE, WireFaults},
 };
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use std::{collections::BTreeMap, net::SocketAddr, sync::Arc, time::Duration};
-use tokio::sync::broadcast;
+use tokio::sync::{broadcast, watch};
 
 // Docker's restart policy.
 const FIRST_RESTART_DELAY: Duration = Duration::from_millis(100);
@@ -66,6 +68,8 @@ pub struct Container {
     pub(crate) connections: Mutex<Arc<Tasks>>,
     pub(crate) handler: Mutex<Option<Arc<dyn Handler>>>,
     pub(crate) hosting: Mutex<Hosting>,
+    pub(crate) refusing: watch::Sender<bool>,
+    wire: Mutex<WireFaults>,
     clock: Clock,
     pub(crate) program: Program,
     ports: Vec<(PortRole, Port)>,
@@ -87,6 +91,8 @@ impl Container {
             connections: Mutex::default(),
             handler: Mutex::default(),
             hosting: Mutex::default(),
+            refusing: watch::Sender::new(false),
+            wire: Mutex::default(),
             flipped: Mutex::default(),
             running: Mutex::default(),
             lifecycle: broadcast::Sender::new(16),
@@ -132,7 +138,9 @@ impl Container {
     }
 
     pub fn switches(&self) -> impl Iterator<Item = &'static Switch> {
-        self.program.switches.iter().copied().chain([&SLEEP, &DISK_FULL])
+        let speaks_http = self.port(PortRole::Api).is_some();
+        let of_the_wire = wire::switches().filter(move |_| speaks_http);
+        self.program.switches.iter().copied().chain([&SLEEP, &DISK_FULL]).chain(of_the_wire)
     }
 
     pub fn switch_value(&self, switch: &Switch) -> String {
@@ -140,11 +148,22 @@ impl Container {
     }
 
     pub(crate) fn flip(&self, switch: &'static Switch, value: &str) {
+        self.wire.lock().set(switch, value, self.shared.seed);
         if self.switch_value(switch) == value {
             return;
         }
         self.flipped.lock().insert(switch.name, value.to_owned());
-        if switch.name == SLEEP.name {
+        self.shared.flips.push(Flip {
+            at_ms: self.shared.clock.now().as_millis() as u64,
+            service: self.service(),
+            name: switch.name,
+            value: value.into(),
+            fault: value != switch.default,
+        });
+        if switch.name == REFUSE.name {
+            self.refusing.send_replace(value == "on");
+            std::mem::take(&mut *self.connections.lock()).end();
+        } else if switch.name == SLEEP.name {
             self.gate.set_shut(value == "on");
             self.clock.set_paused(value == "on");
         } else if switch.name == DISK_FULL.name {
@@ -153,6 +172,13 @@ impl Container {
         if let Some(process) = self.process() {
             process.tell_seams(switch, value);
         }
+    }
+
+    /// What the wire does to the request that has just arrived.
+    pub(crate) fn harm(&self, path: &str) -> Option<Box<Harm>> {
+        let (harm, spent) = self.wire.lock().strike(path)?;
+        spent.into_iter().for_each(|switch| self.flip(switch, switch.default));
+        Some(harm)
     }
 
     /// Boots the program, unless it is running.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use tokio::task::AbortHandle;
 
-const LONGEST_ADVANCE: Duration = Duration::from_secs(366 * 24 * 3600);
+pub(crate) const LONGEST_ADVANCE: Duration = Duration::from_secs(366 * 24 * 3600);
 
 /// What every container of a deployment sees.
 pub struct Shared {
@@ -16,6 +16,7 @@ pub struct Shared {
     pub seed: u64,
     /// The BUILD_ID whose behaviour the fakes follow.
     pub build: String,
+    pub(crate) flips: crate::flips::Flips,
 }
 
 impl Shared {
@@ -27,6 +28,7 @@ impl Shared {
             secrets,
             seed,
             build: build.into(),
+            flips: Default::default(),
         })
     }
 }
@@ -160,19 +162,17 @@ impl Deployment {
         Ok(())
     }
 
+    pub fn switch(&self, name: &str) -> Result<&'static Switch, Error> {
+        let mut all = self.containers.iter().flat_map(|container| container.switches());
+        all.find(|switch| switch.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<_> = self.switches().iter().map(|switch| switch.name).collect();
+            Error::Usage(format!("unknown switch {name:?}; the switches are {}", names.join(", ")))
+        })
+    }
+
     /// Finds the switch and checks the setting against it, without changing anything.
     pub fn check(&self, setting: &Setting) -> Result<(&'static Switch, String), Error> {
-        let switches = self.switches();
-        let Some(&switch) =
-            switches.iter().find(|switch| switch.name.eq_ignore_ascii_case(&setting.name))
-        else {
-            let names: Vec<_> = switches.iter().map(|switch| switch.name).collect();
-            return Err(Error::Usage(format!(
-                "unknown switch {:?}; the switches are {}",
-                setting.name,
-                names.join(", ")
-            )));
-        };
+        let switch = self.switch(&setting.name)?;
         if let Some(only) = setting
             .only
             .filter(|&only| !self.holders(switch).any(|holder| holder.service() == only))
@@ -189,7 +189,7 @@ impl Deployment {
         Ok((switch, switch.check(&setting.value)?))
     }
 
-    fn apply(&self, setting: &Setting) -> Result<(), Error> {
+    pub(crate) fn apply(&self, setting: &Setting) -> Result<(), Error> {
         let (switch, value) = self.check(setting)?;
         tracing::info!("{:<8} | {} {value}", "switch", switch.name);
         for container in self
@@ -230,12 +230,23 @@ impl Deployment {
 
     /// Returns the lines that the action printed.
     pub async fn act(&self, action: Action) -> Result<Vec<String>, Error> {
-        let controls = self.container(Service::Server).and_then(|server| server.controls());
-        let lines = controls
-            .ok_or_else(|| Error::Refused("no game server is running here".into()))?
-            .act(action)?;
+        let outcome = self.perform(action);
         self.shared.clock.settle().await;
-        Ok(lines)
+        outcome
+    }
+
+    pub(crate) fn perform(&self, action: Action) -> Result<Vec<String>, Error> {
+        let controls = self.container(Service::Server).and_then(|server| server.controls());
+        controls.ok_or_else(|| Error::Refused("no game server is running here".into()))?.act(action)
+    }
+
+    /// What the service's containers have printed.
+    pub fn log(&self, service: Service) -> Vec<String> {
+        let containers = self.containers.iter().filter(|container| container.service() == service);
+        containers
+            .flat_map(|container| container.log.since(0))
+            .map(|line| line.text.to_string())
+            .collect()
     }
 
     /// The farm, the switches and the clock.
@@ -253,6 +264,12 @@ impl Deployment {
             .into_iter()
             .map(|switch| (switch.name.to_owned(), json!(self.current(switch))));
         state.insert("switches".into(), Value::Object(switches.collect()));
+        let flipped =
+            self.switches().into_iter().filter(|switch| self.current(switch) != switch.default);
+        state.insert(
+            "flipped".into(),
+            flipped.map(|switch| format!("{}={}", switch.name, self.current(switch))).collect(),
+        );
         for container in &self.containers {
             let part = container.controls().map(|controls| controls.state()).unwrap_or_default();
             match container.service() {

@@ -56,6 +56,19 @@ pub struct Call {
     pub behaviours: Vec<String>,
 }
 
+/// One line. A caller's control characters are escaped, so it is safe on a terminal.
+impl std::fmt::Display for Call {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { seq, service, method, path, query, status, .. } = self;
+        let mark = if query.is_empty() { "" } else { "?" };
+        write!(
+            formatter,
+            "{seq:>5} {service:<6} {status:>3} {}",
+            crate::printable(&format!("{method} {path}{mark}{query}"))
+        )
+    }
+}
+
 /// Selects calls. What is left out matches everything.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -69,14 +82,16 @@ pub struct CallFilter {
     pub after: u64,
 }
 
+/// `pattern` is a whole path, or its start followed by `*`.
+pub(crate) fn path_matches(pattern: &str, path: &str) -> bool {
+    pattern.strip_suffix('*').map_or(path == pattern, |start| path.starts_with(start))
+}
+
 impl CallFilter {
     fn admits(&self, entry: &Entry) -> bool {
-        let path_fits = |path: &String| {
-            path.strip_suffix('*').map_or(entry.path == path, |start| entry.path.starts_with(start))
-        };
         self.service.is_none_or(|service| service == entry.service)
             && self.method.as_ref().is_none_or(|method| method.eq_ignore_ascii_case(&entry.method))
-            && self.path.as_ref().is_none_or(path_fits)
+            && self.path.as_ref().is_none_or(|path| path_matches(path, &entry.path))
             && self.status.is_none_or(|status| status == entry.status)
     }
 }
@@ -87,6 +102,15 @@ struct Ring {
     /// The `seq` of the call before the oldest kept one.
     before_first: u64,
     dropped: u64,
+}
+
+impl Ring {
+    fn matching(&self, filter: &CallFilter) -> impl Iterator<Item = (&Entry, u64)> {
+        let skipped = filter.after.saturating_sub(self.before_first).min(self.entries.len() as u64);
+        let numbered =
+            self.entries.range(skipped as usize..).zip(self.before_first + skipped + 1..);
+        numbered.filter(|(entry, _)| filter.admits(entry))
+    }
 }
 
 pub struct Journal {
@@ -113,10 +137,21 @@ impl Journal {
     }
 
     pub fn calls(&self, filter: &CallFilter) -> Vec<Call> {
+        self.ring.lock().matching(filter).map(|(entry, seq)| self.present(entry, seq)).collect()
+    }
+
+    pub fn count(&self, filter: &CallFilter) -> usize {
+        self.ring.lock().matching(filter).count()
+    }
+
+    pub fn last_seq(&self) -> u64 {
         let ring = self.ring.lock();
-        let numbered = ring.entries.iter().zip(ring.before_first + 1..);
-        let wanted = numbered.filter(|(entry, seq)| *seq > filter.after && filter.admits(entry));
-        wanted.map(|(entry, seq)| self.present(entry, seq)).collect()
+        ring.before_first + ring.entries.len() as u64
+    }
+
+    pub(crate) fn holds_all_after(&self, seq: u64) -> bool {
+        let ring = self.ring.lock();
+        ring.dropped == 0 || seq >= ring.before_first
     }
 
     /// How many calls fell out of the ring since the start or the last reset.

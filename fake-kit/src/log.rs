@@ -54,7 +54,7 @@ impl Log {
         for text in text.as_ref().split('\n') {
             match &*self.sink.lock() {
                 Some(sink) => sink(text),
-                None => tracing::info!("{:<8} | {text}", self.container),
+                None => tracing::info!("{:<8} | {}", self.container, crate::printable(text)),
             }
             let mut lines = self.lines.lock();
             if lines.kept.len() == MOST_LINES {

@@ -194,16 +194,33 @@ impl Process {
         mut take: impl FnMut(TcpStream, SocketAddr) + Send + 'static,
     ) -> Listening {
         let container = self.0.container.clone();
-        let take = move |stream, peer| {
-            if container.admits(role, peer) {
-                take(stream, peer);
+        let mut refusing = container.refusing.subscribe();
+        let serve = async move {
+            let mut listener = Some(listener);
+            while let Some(open) = listener {
+                let admit = |stream, peer| {
+                    if container.admits(role, peer) {
+                        take(stream, peer)
+                    }
+                };
+                tokio::select! {
+                    biased;
+                    _ = refusing.wait_for(|&refusing| refusing) => {}
+                    () = accept_all(open, admit) => {}
+                }
+                refusing.wait_for(|&refusing| !refusing).await.ok();
+                listener = container.port(role).and_then(|port| {
+                    port.listen()
+                        .inspect_err(|error| tracing::warn!("cannot listen again: {error}"))
+                        .ok()
+                });
             }
         };
         let (close, closed) = tokio::sync::oneshot::channel();
         self.spawn(async move {
             tokio::select! {
                 Ok(()) = closed => {}
-                () = accept_all(listener, take) => {}
+                () = serve => {}
             }
         });
         Listening(close)

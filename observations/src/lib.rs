@@ -1,5 +1,6 @@
 //! The ledger of JunimoServer's behaviours and the evidence for each.
 
+pub mod builds;
 mod evidence;
 mod ledger;
 pub mod page;

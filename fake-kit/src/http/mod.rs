@@ -1,6 +1,7 @@
 //! HTTP for the fakes, on hyper: a [`Handler`] gives the answer, and a [`Dialect`] makes it look like the real
 //! web server's.
 
+mod body;
 mod client;
 mod header_case;
 mod http_listener;

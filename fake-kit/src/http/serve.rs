@@ -1,16 +1,17 @@
 //! One HTTP connection to a fake: limits, dialect, handler, journal.
 
-use super::{BoxFuture, Reply, Request, header_case};
+use super::{BoxFuture, Reply, Request, body::ReplyBody, header_case};
 use crate::{
     Clock, Container, Gated, cite,
     journal::{Entry, bounded},
+    wire::{Ending, Harm},
 };
 use bytes::Bytes;
 use compact_str::CompactString;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::{
     StatusCode, Version,
-    body::{Body, Frame, Incoming, SizeHint},
+    body::{Body, Incoming},
     header::{self, HeaderName, HeaderValue},
     server::conn::http1,
     service::service_fn,
@@ -19,12 +20,12 @@ use hyper_util::rt::TokioIo;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use std::{
-    convert::Infallible,
     io,
     net::SocketAddr,
-    pin::Pin,
-    sync::Arc,
-    task::{Context, Poll},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 use tokio::net::TcpStream;
@@ -82,6 +83,7 @@ struct Connection {
     dialect: &'static dyn Dialect,
     peer: SocketAddr,
     progress: Mutex<Progress>,
+    ends_by_reset: AtomicBool,
 }
 
 pub(crate) fn take_connection(
@@ -97,10 +99,16 @@ pub(crate) fn take_connection(
     }
     let stream = TokioIo::new(Gated::new(stream, container.gate.clone(), None));
     let progress = Mutex::new(Progress { answered: 0, idle_since: Some(clock.now()) });
-    let connection =
-        Connection { container: container.clone(), clock: clock.clone(), dialect, peer, progress };
+    let connection = Connection {
+        container: container.clone(),
+        clock: clock.clone(),
+        dialect,
+        peer,
+        progress,
+        ends_by_reset: false.into(),
+    };
     connections.spawn(async move {
-        let serving = http1::Builder::new()
+        let mut serving = http1::Builder::new()
             // Without it, hyper cancels the handler of a caller that has left.
             .half_close(true)
             .title_case_headers(true)
@@ -110,8 +118,14 @@ pub(crate) fn take_connection(
             .with_upgrades();
         tokio::select! {
             biased;
-            _ = serving => {}
+            _ = &mut serving => {}
             () = connection.idled_out() => {}
+        }
+        if let Some(parts) = serving.into_parts().filter(|_| connection.ends_by_reset.load(Relaxed))
+        {
+            socket2::SockRef::from(parts.io.inner().get_ref())
+                .set_linger(Some(Duration::ZERO))
+                .ok();
         }
     });
 }
@@ -155,14 +169,21 @@ impl Connection {
         let (version, is_head) = (request.version, request.method == hyper::Method::HEAD);
         let keep_alive = body.is_some() && wants_keep_alive(&request);
 
-        let mut reply = match body {
-            Some(_) => self.dispatch(request).await?,
-            None => Reply::new(StatusCode::PAYLOAD_TOO_LARGE)
-                .body(
-                    "text/plain",
-                    format!("A fake takes a body of at most {} MiB.\n", MOST_BODY_BYTES >> 20),
-                )
-                .cite(cite!("kit.body-limit")),
+        let harm = self.container.harm(&request.path);
+        let journal = |status, cites| {
+            let (service, took) = (self.container.service(), shared.clock.now() - at);
+            shared.journal.push(Entry { service, method, path, query, status, at, took, cites });
+        };
+        let mut reply = match (&body, &harm) {
+            (None, _) => too_large(),
+            (_, None) => self.dispatch(request).await?,
+            (_, Some(harm)) => match Box::pin(self.dispatch_harmed(request, harm)).await {
+                Ok(reply) => reply,
+                Err(hung_up) => {
+                    journal(0, harm.cites.as_slice().into());
+                    return Err(hung_up);
+                }
+            },
         };
 
         let number = {
@@ -182,24 +203,31 @@ impl Connection {
         }
         let Reply { status, headers, body, chunked, cites, journaled } = reply;
         if journaled {
-            let (service, took) = (self.container.service(), shared.clock.now() - at);
-            shared.journal.push(Entry {
-                service,
-                method,
-                path,
-                query,
-                status: status.as_u16(),
-                at,
-                took,
-                cites,
-            });
+            journal(status.as_u16(), cites);
         }
-        let mut response = hyper::Response::new(ReplyBody { bytes: Some(body), chunked });
+        let mut response = hyper::Response::new(ReplyBody::new(body, chunked, harm.as_deref()));
         if header_case::is_needed(status, &headers) {
             *response.extensions_mut() = Box::pin(header_case::extensions()).await;
         }
         (*response.status_mut(), *response.headers_mut()) = (status, headers);
         Ok(response)
+    }
+
+    async fn dispatch_harmed(&self, request: Request, harm: &Harm) -> io::Result<Reply> {
+        if !harm.delay.is_zero() {
+            tokio::time::sleep(harm.delay).await;
+        }
+        let reply = match harm.ending {
+            Some(ending @ (Ending::Reset | Ending::Empty)) => {
+                self.ends_by_reset.store(ending == Ending::Reset, Relaxed);
+                return Err(io::ErrorKind::ConnectionAborted.into());
+            }
+            Some(Ending::Status(status)) => {
+                Reply::new(status).body("text/html", format!("<h1>{status}</h1>"))
+            }
+            Some(Ending::Cut(_)) | None => self.dispatch(request).await?,
+        };
+        Ok(harm.cites.iter().copied().fold(reply, Reply::cite))
     }
 
     async fn dispatch(&self, request: Request) -> io::Result<Reply> {
@@ -217,6 +245,11 @@ impl Connection {
             }
         })
     }
+}
+
+fn too_large() -> Reply {
+    let text = format!("A fake takes a body of at most {} MiB.\n", MOST_BODY_BYTES >> 20);
+    Reply::new(StatusCode::PAYLOAD_TOO_LARGE).body("text/plain", text).cite(cite!("kit.body-limit"))
 }
 
 /// `None` if it is over the limit.
@@ -242,35 +275,4 @@ fn wants_keep_alive(request: &Request) -> bool {
         })
     };
     if request.version == Version::HTTP_10 { says("keep-alive") } else { !says("close") }
-}
-
-/// Unlike `Full`, it can hide its length, so that even an empty body is sent chunked.
-struct ReplyBody {
-    bytes: Option<Bytes>,
-    chunked: bool,
-}
-
-impl Body for ReplyBody {
-    type Data = Bytes;
-    type Error = Infallible;
-
-    fn poll_frame(
-        mut self: Pin<&mut Self>,
-        _: &mut Context,
-    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
-        Poll::Ready(
-            self.bytes.take().filter(|bytes| !bytes.is_empty()).map(|bytes| Ok(Frame::data(bytes))),
-        )
-    }
-
-    fn is_end_stream(&self) -> bool {
-        self.bytes.as_ref().is_none_or(|bytes| bytes.is_empty() && !self.chunked)
-    }
-
-    fn size_hint(&self) -> SizeHint {
-        match &self.bytes {
-            Some(bytes) if !self.chunked => SizeHint::with_exact(bytes.len() as u64),
-            _ => SizeHint::default(),
-        }
-    }
 }

@@ -1,5 +1,7 @@
 //! The switches that more than one fake has.
 
+pub mod masking;
+
 use crate::{Switch, cite};
 
 pub static STEAM: Switch = Switch {

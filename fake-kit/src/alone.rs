@@ -1,0 +1,131 @@
+//! Runs one fake as a program of its own, configured by the environment.
+
+use crate::{
+    ClockMode, Container, ContainerSpec, Deployment, Env, Error, Files, Lifecycle, Port, PortRole,
+    Program, Setting, Shared, control::Control, logging::Logging, new_runtime,
+};
+use std::{
+    io::Write,
+    net::{IpAddr, Ipv4Addr},
+    process::ExitCode,
+    str::FromStr,
+    sync::Arc,
+};
+use tokio::signal::unix::{SignalKind, signal};
+use tracing::level_filters::LevelFilter;
+
+pub const DEFAULT_CONTROL_PORT: u16 = 9999;
+
+pub struct Alone {
+    pub program: Program,
+    /// Mount real folders with [`crate::Volume::at`].
+    pub files: Files,
+    pub ports: Vec<(PortRole, u16)>,
+}
+
+/// One of our own variables. Unlike the real services', a malformed one is an error.
+pub fn variable<T: FromStr<Err: std::fmt::Display>>(
+    env: &Env,
+    name: &str,
+    default: T,
+) -> Result<T, Error> {
+    let parse = |text: &str| {
+        text.trim().parse().map_err(|error| Error::Usage(format!("{name}={text}: {error}")))
+    };
+    env.get(name).map_or(Ok(default), parse)
+}
+
+/// `FAKE_SWITCHES`, such as `steam=off,disk-full=on`. A part without `=` belongs to the value before it.
+pub fn switches(env: &Env) -> Result<Vec<Setting>, Error> {
+    let mut settings: Vec<Setting> = Vec::new();
+    for part in env
+        .get("FAKE_SWITCHES")
+        .unwrap_or_default()
+        .split(',')
+        .filter(|part| !part.trim().is_empty())
+    {
+        match settings.last_mut() {
+            Some(last) if !part.contains('=') => last.value += &format!(",{part}"),
+            _ => settings.push(part.parse()?),
+        }
+    }
+    Ok(settings)
+}
+
+/// The clock, seed and build that `FAKE_CLOCK`, `FAKE_SEED` and `FAKE_BUILD` ask for.
+pub fn shared(env: &Env) -> Result<Arc<Shared>, Error> {
+    let build = env.get("FAKE_BUILD").unwrap_or(observations::DEFAULT_BUILD);
+    observations::builds::check(build).map_err(Error::Usage)?;
+    Ok(Shared::new(
+        variable(env, "FAKE_CLOCK", ClockMode::Real)?,
+        variable(env, "FAKE_SEED", 0)?,
+        build,
+    ))
+}
+
+/// Serves until a signal, `fakectl down` or the fake's own exit. The container's log goes to stdout.
+pub fn run(describe: impl FnOnce(&Env) -> Result<Alone, Error>) -> ExitCode {
+    let logging = Logging::to_stderr(LevelFilter::INFO);
+    let env = Env::of_this_process();
+    let outcome = describe(&env).and_then(|alone| new_runtime()?.block_on(serve(env, alone)));
+    drop(logging);
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::from(error.exit_code())
+    })
+}
+
+async fn serve(env: Env, alone: Alone) -> Result<ExitCode, Error> {
+    let asked_to_stop = stop_signal()?;
+    let bind = variable(&env, "FAKE_BIND", IpAddr::V4(Ipv4Addr::LOCALHOST))?;
+    let reserve = |(role, port)| Ok((role, Port::reserve((bind, port).into())?));
+    let ports = alone.ports.into_iter().map(reserve).collect::<Result<_, Error>>()?;
+    let control_port =
+        Port::reserve((bind, variable(&env, "FAKE_CONTROL_PORT", DEFAULT_CONTROL_PORT)?).into())
+            .map_err(|error| {
+                Error::Refused(format!("{error}; FAKE_CONTROL_PORT=0 takes a free control port"))
+            })?;
+    let (shared, at_start) = (shared(&env)?, switches(&env)?);
+    let name = alone.program.service.name().to_owned();
+    let container = Container::new(
+        &shared,
+        ContainerSpec { name, program: alone.program, env, files: alone.files, ports },
+    );
+    container.log.redirect(|line| drop(writeln!(std::io::stdout(), "{line}")));
+    let mut lifecycle = container.lifecycle();
+    let deployment = Deployment::start(shared, vec![container], at_start).await?;
+    let control = Control::serve(deployment.clone(), control_port)?;
+    tracing::info!("control API at http://{}", control.address());
+    let died = async {
+        loop {
+            if let Ok(Lifecycle::Died { code, .. }) = lifecycle.recv().await {
+                return code;
+            }
+        }
+    };
+    let code = tokio::select! {
+        code = died => code,
+        () = asked_to_stop => 0,
+        () = control.asked_down() => 0,
+    };
+    deployment.stop();
+    deployment.shared.clock.settle().await;
+    Ok(ExitCode::from(code as u8))
+}
+
+/// Resolves at SIGINT, SIGTERM or SIGHUP. The handlers are in place once this returns.
+pub fn stop_signal() -> Result<impl Future<Output = ()>, Error> {
+    let listen = |kind| {
+        signal(kind).map_err(|error| Error::Refused(format!("cannot handle signals: {error}")))
+    };
+    let (mut interrupt, mut terminate) =
+        (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+    let mut hangup = listen(SignalKind::hangup())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
+        }
+    })
+}

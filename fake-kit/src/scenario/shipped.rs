@@ -1,0 +1,38 @@
+//! The scenarios that ship with the fakes, from `scenarios/`.
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../scenarios/", $name, ".scenario")))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = files!["flaky-proxy"];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Shipped {
+    pub name: String,
+    /// The file's first comment line.
+    pub story: String,
+    pub text: String,
+}
+
+pub fn shipped() -> impl Iterator<Item = Shipped> {
+    FILES.iter().map(|&(name, text)| {
+        let story = text.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or_default();
+        Shipped { name: name.into(), story: story.into(), text: text.into() }
+    })
+}
+
+impl Shipped {
+    pub fn named(name: &str) -> Result<Self, crate::Error> {
+        shipped().find(|known| known.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<_> = FILES.iter().map(|(name, _)| *name).collect();
+            crate::Error::Usage(format!(
+                "{name:?} is neither a file nor a scenario; the scenarios are {}",
+                names.join(", ")
+            ))
+        })
+    }
+}

@@ -28,6 +28,8 @@ pub enum SignIn {
     NotBegun,
     Pending,
     SignedIn(u64),
+    /// A stack may have more clients than accounts. Those still take invite codes, each under a made-up id.
+    Guest(u64),
     Failed,
 }
 
@@ -100,9 +102,9 @@ impl Galaxy {
         let clock = self.process.clock();
         let deadline = clock.now() + SIGN_IN_LIMIT;
         while clock.now() < deadline {
-            if let Some(id) = self.account_id().await {
-                self.sign_in.send_replace(SignIn::SignedIn(GALAXY_USER | id & ((1 << 56) - 1)));
-                return log(&self.process, "INFO", "Galaxy logged on (client mode)");
+            if let Some(outcome) = self.attempt().await {
+                self.sign_in.send_replace(outcome);
+                return;
             }
             self.sign_in.send_replace(SignIn::Pending);
             clock.sleep(RETRY_PAUSE).await;
@@ -112,18 +114,19 @@ impl Galaxy {
         log(&self.process, "ERROR", line);
     }
 
-    async fn account_id(&self) -> Option<u64> {
-        if !self.steam_is_reachable.load(Relaxed) {
-            return None;
-        }
+    async fn attempt(&self) -> Option<SignIn> {
+        let galaxy_id = |number: u64| GALAXY_USER | number & ((1 << 56) - 1);
         let account = self.account;
         let readiness: Readiness =
             self.ask_sidecar(&format!("/steam/ready?account={account}")).await?;
-        // A stack may have more clients than accounts. Each of those is a player of its own.
         if readiness.error == Some(format!("Account {account} not configured")) {
-            return Some(farm::Rng::new(account.cast_unsigned().into()).number());
+            let made_up = farm::Rng::new(account.cast_unsigned().into()).number();
+            return Some(SignIn::Guest(galaxy_id(made_up)));
         }
-        readiness.steam_id?.parse().ok()
+        let steam_id =
+            readiness.steam_id.filter(|_| self.steam_is_reachable.load(Relaxed))?.parse().ok()?;
+        log(&self.process, "INFO", "Galaxy logged on (client mode)");
+        Some(SignIn::SignedIn(galaxy_id(steam_id)))
     }
 
     async fn ask_sidecar<T: DeserializeOwned>(&self, path: &str) -> Option<T> {
@@ -146,7 +149,7 @@ impl Galaxy {
             return None;
         }
         let settled = *self.begin().wait_for(|state| *state != SignIn::Pending).await.ok()?;
-        let SignIn::SignedIn(id) = settled else { return None };
+        let (SignIn::SignedIn(id) | SignIn::Guest(id)) = settled else { return None };
         let lobby: Lobby = self.ask_sidecar(&format!("/_fake/invites/{lobby}")).await?;
         Some((lobby.address, Transport::Galaxy { id }))
     }

@@ -24,7 +24,7 @@ struct Health {
 
 pub async fn health(call: Call) -> Answer {
     let (galaxy_ready, galaxy_state) = match call.client.galaxy.sign_in().await {
-        SignIn::Disabled => (Some(true), "disabled"),
+        SignIn::Disabled | SignIn::Guest(_) => (Some(true), "disabled"),
         SignIn::NotBegun | SignIn::Pending => (None, "pending"),
         SignIn::SignedIn(_) => (Some(true), "signed_in"),
         SignIn::Failed => (Some(false), "failed"),

@@ -102,9 +102,21 @@ struct Ring {
     /// The `seq` of the call before the oldest kept one.
     before_first: u64,
     dropped: u64,
+    /// What the calls that are gone had cited.
+    cited_before: Vec<Cites>,
 }
 
 impl Ring {
+    fn retire_oldest(&mut self) {
+        for cites in self.entries.pop_front().into_iter().flat_map(|entry| entry.cites) {
+            // By address, which is quick; a twin at another address does no harm.
+            if !self.cited_before.iter().any(|known| std::ptr::eq(known.ids(), cites.ids())) {
+                self.cited_before.push(cites);
+            }
+        }
+        self.before_first += 1;
+    }
+
     fn matching(&self, filter: &CallFilter) -> impl Iterator<Item = (&Entry, u64)> {
         let skipped = filter.after.saturating_sub(self.before_first).min(self.entries.len() as u64);
         let numbered =
@@ -127,8 +139,7 @@ impl Journal {
     pub(crate) fn push(&self, entry: Entry) {
         let mut ring = self.ring.lock();
         if ring.entries.len() == CAPACITY {
-            ring.entries.pop_front();
-            ring.before_first += 1;
+            ring.retire_oldest();
             ring.dropped += 1;
         }
         ring.entries.push_back(entry);
@@ -159,10 +170,24 @@ impl Journal {
         self.ring.lock().dropped
     }
 
+    /// Sorted. Dropped and cleared calls count too.
+    pub fn behaviours_used(&self) -> Vec<&'static str> {
+        let ring = self.ring.lock();
+        let cites = ring.entries.iter().flat_map(|entry| &entry.cites).chain(&ring.cited_before);
+        cites
+            .flat_map(|cites| cites.ids())
+            .copied()
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect()
+    }
+
     pub(crate) fn clear(&self) {
         let mut ring = self.ring.lock();
-        *ring =
-            Ring { before_first: ring.before_first + ring.entries.len() as u64, ..Ring::default() };
+        while !ring.entries.is_empty() {
+            ring.retire_oldest();
+        }
+        ring.dropped = 0;
     }
 
     fn present(&self, entry: &Entry, seq: u64) -> Call {

@@ -1,0 +1,107 @@
+//! Finds the binaries, and makes sure that none outlives its test.
+
+use crate::{PATIENCE, wait_for};
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
+use std::{
+    io::Write,
+    path::PathBuf,
+    process::{Child, Command, ExitStatus},
+    time::{Duration, Instant},
+};
+
+const GRACE: Duration = Duration::from_secs(3);
+
+/// One of the workspace's binaries, from the profile that this test was built in.
+pub fn binary(name: &str) -> PathBuf {
+    let path = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join(name);
+    assert!(
+        path.exists(),
+        "{} is not built; run scripts/e2e.sh or `cargo test --workspace`",
+        path.display()
+    );
+    path
+}
+
+/// A binary with a time limit, and without the caller's own settings.
+pub fn command(name: &str) -> assert_cmd::Command {
+    let mut command = assert_cmd::Command::new(binary(name));
+    for variable in ["FAKECTL_URL", "API_KEY", "SDVD_DOCKER_HOSTS", "DOCKER_HOST", "FAKE_LOG"] {
+        command.env_remove(variable);
+    }
+    command.timeout(2 * PATIENCE);
+    command
+}
+
+/// An outside program. If it is missing, this names the test as skipped.
+pub fn tool(name: &str) -> Option<PathBuf> {
+    let found = which::which(name).or_else(|_| which::which_in(name, Some("/usr/sbin"), "/")).ok();
+    if found.is_none() {
+        // Straight to the descriptor, past the test runner's capture.
+        let test = std::thread::current();
+        writeln!(
+            std::io::stderr(),
+            "skipped {}: {name} is not installed",
+            test.name().unwrap_or_default()
+        )
+        .ok();
+    }
+    found
+}
+
+/// A child that is ended when this is dropped, and by the kernel if the test's thread dies first.
+pub struct Spawned {
+    pub child: Child,
+}
+
+impl Spawned {
+    pub fn new(command: &mut Command) -> Self {
+        #[cfg(target_os = "linux")]
+        #[allow(unsafe_code)]
+        // SAFETY: prctl is async-signal-safe, and the closure allocates nothing.
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(command, || {
+                Ok(nix::sys::prctl::set_pdeathsig(Signal::SIGTERM)?)
+            });
+        }
+        Self::surviving(command)
+    }
+
+    pub(crate) fn surviving(command: &mut Command) -> Self {
+        Self {
+            child: command
+                .spawn()
+                .unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program())),
+        }
+    }
+
+    pub fn signal(&mut self, signal: Signal) {
+        // Once it has been reaped, its id may be somebody else's.
+        if self.is_running() {
+            kill(Pid::from_raw(self.child.id() as i32), signal).ok();
+        }
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
+    }
+
+    #[track_caller]
+    pub fn wait(&mut self) -> ExitStatus {
+        wait_for("the process ends", || self.child.try_wait().unwrap())
+    }
+}
+
+impl Drop for Spawned {
+    fn drop(&mut self) {
+        self.signal(Signal::SIGTERM);
+        let deadline = Instant::now() + GRACE;
+        while self.is_running() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.signal(Signal::SIGKILL);
+        self.child.wait().ok();
+    }
+}

@@ -1,0 +1,334 @@
+//! The command line.
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use fake_junimo::{ClockMode, Service, Setting};
+use std::{ffi::OsString, path::PathBuf};
+
+/// Runs a fake JunimoServer deployment, and breaks it on purpose.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 1 refused or failed, 2 no stack answers, 64 wrong usage."
+)]
+pub struct Cli {
+    /// The control API of a running stack
+    #[arg(
+        long,
+        global = true,
+        env = "FAKECTL_URL",
+        default_value = "http://127.0.0.1:9999",
+        value_name = "URL"
+    )]
+    pub ctl: String,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the whole stack on 127.0.0.1
+    Up {
+        #[command(flatten)]
+        stack: StackArgs,
+        /// Leave it running in the background; `fakectl down` stops it
+        #[arg(long)]
+        detach: bool,
+    },
+    /// Run a command against a stack of its own, and exit with its status
+    ///
+    /// The command finds the stack through JUNIMO_API_URL, STEAM_AUTH_URL, JUNIMO_CLIENT_URL and FAKECTL_URL.
+    Exec {
+        #[command(flatten)]
+        stack: StackArgs,
+        /// Fail if an answer rested on a guess, even if the command succeeds
+        #[arg(long)]
+        no_guesses: bool,
+        /// Run the command once for each build, and exit with the first failing status
+        #[arg(long, conflicts_with_all = ["build", "state_dir", "record"])]
+        all_builds: bool,
+        #[arg(last = true, required = true)]
+        command: Vec<OsString>,
+    },
+    /// Check that a record still gives the same states
+    Replay {
+        file: PathBuf,
+        /// Accept a record that another version of fakectl wrote
+        #[arg(long)]
+        any_build: bool,
+    },
+    /// Play a timeline of switches and players
+    #[command(subcommand)]
+    Scenario(ScenarioCommand),
+    /// Flip switches at random, and print the scenario that repeats the run
+    Chaos(ChaosArgs),
+    #[command(flatten)]
+    Remote(Remote),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum PortChoice {
+    /// Free ports
+    Auto,
+    /// Server 8080, steam 3001, clients from 5123, control 9999, ssh 2222
+    Usual,
+}
+
+#[derive(Args, Clone)]
+pub struct StackArgs {
+    /// [default: usual for up, auto for exec]
+    #[arg(long)]
+    pub ports: Option<PortChoice>,
+    /// The farm to start with
+    #[arg(long, default_value = "new", value_name = "new|sample|FILE")]
+    pub farm: String,
+    /// How many test clients to run
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    pub clients: u16,
+    /// The BUILD_ID whose behaviour to follow
+    #[arg(long, default_value = observations::DEFAULT_BUILD, value_name = "ID")]
+    pub build: String,
+    /// Decides every id, code and chance
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    pub seed: u64,
+    /// A variable of the real deployment, such as API_KEY; K= clears a preset
+    #[arg(long, value_name = "K=V")]
+    pub env: Vec<String>,
+    /// A Compose .env file; --env wins over it
+    #[arg(long, value_name = "FILE")]
+    pub env_file: Option<PathBuf>,
+    /// A switch to set before anything boots
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<Setting>,
+    /// With manual, time moves only by `fakectl clock advance`
+    #[arg(long, default_value = "real", value_name = "real|manual")]
+    pub clock: ClockMode,
+    /// A server-settings.json to start with; it is only read
+    #[arg(long, value_name = "FILE")]
+    pub settings: Option<PathBuf>,
+    /// Keep the farm in this folder across restarts
+    #[arg(long, value_name = "DIR")]
+    pub state_dir: Option<PathBuf>,
+    /// Write every command to this file, for `fakectl replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Marks the background process of `up --detach`.
+    #[arg(long, hide = true)]
+    pub detached: bool,
+}
+
+/// The commands that talk to a running stack.
+#[derive(Subcommand)]
+pub enum Remote {
+    /// Stop the stack
+    Down,
+    /// Steam's servers can be reached, or not
+    Steam(OnOff),
+    /// The host is asleep: ports accept and never answer
+    Sleep(OnOff),
+    /// Every write to a data volume fails
+    DiskFull(OnOff),
+    /// The game thread stops ticking while HTTP still answers
+    Freeze(OnOff),
+    /// Hold the server at a stage of its boot
+    Boot {
+        #[arg(value_name = "ready|loading|downloading")]
+        value: String,
+        #[command(flatten)]
+        scope: Scope,
+    },
+    /// New SSH connections are accepted, or refused
+    Sshd(OnOff),
+    /// Set any switch; `fakectl faults` lists them
+    Set {
+        name: String,
+        /// The value, with its parameters if it takes any
+        #[arg(required = true, allow_negative_numbers = true)]
+        value: Vec<String>,
+        #[command(flatten)]
+        scope: Scope,
+        #[command(flatten)]
+        wire: WireScope,
+    },
+    /// List every switch, or explain one
+    Faults { name: Option<String> },
+    /// Go back to the state right after `up`
+    Reset,
+    /// Show the farm, the switches and the clock
+    State,
+    /// Show the journal of calls
+    Calls {
+        #[command(flatten)]
+        filter: FilterArgs,
+        /// Print only how many there are
+        #[arg(long, conflicts_with = "follow")]
+        count: bool,
+        /// Keep printing new calls; with --json, one object a line
+        #[arg(long, short)]
+        follow: bool,
+    },
+    /// Fail unless the journal has the expected calls; at least one by default
+    Verify {
+        #[command(flatten)]
+        filter: FilterArgs,
+        /// Exactly this many
+        #[arg(long, value_name = "N", conflicts_with_all = ["at_least", "at_most"])]
+        times: Option<usize>,
+        #[arg(long, value_name = "N")]
+        at_least: Option<usize>,
+        #[arg(long, value_name = "N")]
+        at_most: Option<usize>,
+        /// Wait this long for them
+        #[arg(long, value_name = "DURATION")]
+        within: Option<String>,
+    },
+    /// Show what a service has printed
+    Logs {
+        #[arg(default_value = "server")]
+        service: Service,
+    },
+    /// Show the behaviours behind a route, with their evidence
+    Why { method: String, path: String },
+    /// Act as a player, without a client
+    #[command(subcommand)]
+    Player(Player),
+    /// Keep this many seeded bots playing; 0 sends them home
+    Bots { count: u32 },
+    /// Move the fake's time
+    #[command(subcommand)]
+    Clock(Clock),
+    /// Type a line into the server's console
+    Console {
+        /// Quote a line that has options of its own
+        #[arg(required = true)]
+        line: Vec<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct OnOff {
+    #[arg(value_name = "on|off")]
+    pub value: String,
+    #[command(flatten)]
+    pub scope: Scope,
+}
+
+#[derive(Args)]
+pub struct Scope {
+    /// Leave the other services as they are
+    #[arg(long, value_name = "server|steam|client|host")]
+    pub only: Option<Service>,
+    /// Go back to the earlier value after this long on the fake's clock
+    #[arg(long = "for", value_name = "DURATION")]
+    pub lasting: Option<String>,
+}
+
+#[derive(Args)]
+pub struct FilterArgs {
+    /// server, steam, client or host
+    pub service: Option<Service>,
+    #[arg(long)]
+    pub method: Option<String>,
+    /// A whole path, or its start followed by *
+    #[arg(long)]
+    pub path: Option<String>,
+    #[arg(long)]
+    pub status: Option<u16>,
+    /// Only calls after the one with this number
+    #[arg(long, default_value_t = 0, value_name = "SEQ")]
+    pub after: u64,
+}
+
+#[derive(Subcommand)]
+pub enum Player {
+    /// Take the farmhand of that name, or a free slot
+    Join {
+        name: String,
+    },
+    Leave {
+        name: String,
+    },
+    /// Write to the chat; commands such as !help work
+    Say {
+        name: String,
+        #[arg(required = true)]
+        text: Vec<String>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Clock {
+    /// Jump ahead, through every timeout and game event on the way
+    Advance {
+        /// Such as 30s, 10m or 2h
+        #[arg(allow_hyphen_values = true)]
+        duration: String,
+    },
+}
+
+/// Short for the parameters `route=`, `count=` and `chance=`.
+#[derive(Args)]
+#[command(next_help_heading = "For faults of the wire")]
+pub struct WireScope {
+    /// Only this path, or those that start with it if it ends in *
+    #[arg(long, value_name = "PATH")]
+    pub route: Option<String>,
+    /// Only this many requests
+    #[arg(long, value_name = "N")]
+    pub count: Option<String>,
+    /// Each request with this probability, drawn from the seed
+    #[arg(long, value_name = "0..1")]
+    pub chance: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum ScenarioCommand {
+    /// List the scenarios that ship with fakectl
+    List,
+    /// Print a scenario, or say what is wrong with its syntax
+    Show {
+        #[arg(value_name = "NAME|FILE")]
+        scenario: String,
+    },
+    /// Play a scenario on the running stack
+    Play {
+        #[arg(value_name = "NAME|FILE")]
+        scenario: String,
+        #[command(flatten)]
+        pace: PaceArgs,
+    },
+    /// Stop the one that is playing; switches stay as they are
+    Stop,
+}
+
+#[derive(Args)]
+pub struct PaceArgs {
+    /// Jump the clock from step to step instead of waiting
+    #[arg(long)]
+    pub fast: bool,
+    /// Return at once, and let it play on
+    #[arg(long)]
+    pub background: bool,
+}
+
+#[derive(Args)]
+pub struct ChaosArgs {
+    /// [default: a random one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[arg(long, default_value_t = 20, value_name = "N")]
+    pub flips: u32,
+    /// The time between two flips
+    #[arg(long, default_value = "5s", value_name = "DURATION")]
+    pub every: String,
+    /// Choose only among these switches
+    #[arg(long, value_delimiter = ',', value_name = "NAME,...")]
+    pub among: Vec<String>,
+    /// Only print the scenario
+    #[arg(long)]
+    pub print: bool,
+    #[command(flatten)]
+    pub pace: PaceArgs,
+}

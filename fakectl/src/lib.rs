@@ -1,1 +1,0 @@
-//! Runs a fake JunimoServer deployment and breaks it on purpose.

@@ -1,0 +1,52 @@
+//! Runs a fake JunimoServer deployment and breaks it on purpose.
+
+mod cli;
+mod exec;
+mod failure;
+mod journal;
+mod output;
+mod remote;
+mod replay;
+mod scenario;
+mod up;
+mod used;
+
+use clap::Parser;
+use cli::{Cli, Command};
+use failure::Failure;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            error.print().ok();
+            return if error.use_stderr() {
+                ExitCode::from(failure::WRONG_USAGE)
+            } else {
+                ExitCode::SUCCESS
+            };
+        }
+    };
+    let outcome = fake_kit::new_runtime()
+        .map_err(Failure::from)
+        .and_then(|runtime| runtime.block_on(run(cli)));
+    outcome.unwrap_or_else(Failure::report)
+}
+
+async fn run(cli: Cli) -> Result<ExitCode, Failure> {
+    let output = output::Output { json: cli.json };
+    let client = || fake_kit::control::Client::new(&cli.ctl);
+    match cli.command {
+        Command::Up { stack, detach: true, .. } if !stack.detached => up::detach(output),
+        Command::Up { stack, .. } => up::run(stack, output).await,
+        Command::Exec { stack, no_guesses, all_builds, command } => {
+            return exec::run(stack, no_guesses, all_builds, &command).await;
+        }
+        Command::Scenario(command) => scenario::run(command, &client()?, output).await,
+        Command::Chaos(args) => scenario::chaos(args, &client()?, output).await,
+        Command::Replay { file, any_build } => replay::run(&file, any_build, output),
+        Command::Remote(command) => remote::run(command, &client()?, output).await,
+    }?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,127 @@
+//! `fakectl scenario` and `fakectl chaos`.
+
+use crate::{
+    cli::{ChaosArgs, PaceArgs, ScenarioCommand},
+    failure::Failure,
+    output::Output,
+};
+use fake_kit::{
+    ClockMode, Error,
+    alone::stop_signal,
+    control::{Client, ClientError, views::*},
+    scenario::{Pace, Progress, Scenario, Shipped, shipped},
+};
+use serde::Deserialize;
+use std::{path::Path, time::Duration};
+
+const POLL: Duration = Duration::from_millis(50);
+
+pub async fn run(command: ScenarioCommand, client: &Client, output: Output) -> Result<(), Failure> {
+    match command {
+        ScenarioCommand::List => {
+            let line = |known: &Shipped| format!("{:<26} {}\n", known.name, known.story);
+            output.show(&shipped().collect::<Vec<_>>(), |all| all.iter().map(line).collect());
+        }
+        ScenarioCommand::Show { scenario } => {
+            _ = output.show(&ScenarioText { text: read(&scenario)? }, |shown| shown.text.clone())
+        }
+        ScenarioCommand::Play { scenario, pace } => {
+            play(&scenario, read(&scenario)?, pace, client, output).await?
+        }
+        ScenarioCommand::Stop => {
+            _ = output.show(&client.post("/scenario/stop", &()).await?, |_: &Progress| {
+                "no scenario is playing now".into()
+            })
+        }
+    }
+    Ok(())
+}
+
+/// Prints the scenario to stdout first, so that a run that ends badly can still be repeated.
+pub async fn chaos(args: ChaosArgs, client: &Client, output: Output) -> Result<(), Failure> {
+    let ChaosArgs { seed, flips, every, among, print, pace } = args;
+    let seed = seed.unwrap_or_else(|| {
+        std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) % 1_000_000
+    });
+    let ScenarioText { text } =
+        client.post("/scenarios/chaos", &MakeChaos { seed, flips, every, among }).await?;
+    let text =
+        format!("# Chaos with seed {seed}. To repeat it: fakectl scenario play THIS_FILE\n{text}");
+    output.show(&ScenarioText { text: text.clone() }, |made| made.text.clone());
+    if !print {
+        perform("chaos", text, pace, client).await?;
+    }
+    Ok(())
+}
+
+/// A file wins over a shipped scenario of the same name.
+fn read(scenario: &str) -> Result<String, Failure> {
+    let text = match Path::new(scenario).exists() {
+        true => std::fs::read_to_string(scenario)
+            .map_err(|error| Failure::failed(format!("{scenario}: {error}")))?,
+        false => Shipped::named(scenario)?.text,
+    };
+    text.parse::<Scenario>().map_err(|error| Failure::failed(format!("{scenario}: {error}")))?;
+    Ok(text)
+}
+
+async fn play(
+    name: &str,
+    text: String,
+    pace: PaceArgs,
+    client: &Client,
+    output: Output,
+) -> Result<(), Failure> {
+    let progress = perform(name, text, pace, client).await?;
+    output.show(&progress, |progress| {
+        format!("{name} {}", if progress.playing { "is playing" } else { "is over" })
+    });
+    Ok(())
+}
+
+/// Tells each step on stderr as it happens. Ctrl-C stops the scenario.
+async fn perform(
+    name: &str,
+    text: String,
+    args: PaceArgs,
+    client: &Client,
+) -> Result<Progress, Failure> {
+    #[derive(Deserialize)]
+    struct State {
+        clock: Clock,
+    }
+    #[derive(Deserialize)]
+    struct Clock {
+        mode: ClockMode,
+    }
+    let State { clock } = client.get("/state", &()).await?;
+    // Nothing else would move a manual clock while this command waits.
+    let jump = args.fast || (clock.mode == ClockMode::Manual && !args.background);
+    let mut interrupted = std::pin::pin!(stop_signal()?);
+    let started = client
+        .post("/scenario", &Play { text, pace: if jump { Pace::Jump } else { Pace::Wait } })
+        .await;
+    let mut progress: Progress = started.map_err(|error| match error {
+        ClientError::Answered(Error::Refused(cause)) => Failure::failed(format!("{name}: {cause}")),
+        other => other.into(),
+    })?;
+    let mut told = 0;
+    loop {
+        progress
+            .steps
+            .iter()
+            .take(progress.done)
+            .skip(told)
+            .for_each(|step| eprintln!("{}", fake_kit::printable(step)));
+        told = progress.done;
+        match progress.error {
+            Some(error) => return Err(Failure::failed(format!("{name}: {error}"))),
+            None if !progress.playing || args.background => return Ok(progress),
+            None => {}
+        }
+        progress = tokio::select! {
+            () = &mut interrupted => client.post("/scenario/stop", &()).await?,
+            () = tokio::time::sleep(POLL) => client.get("/scenario", &()).await?,
+        };
+    }
+}

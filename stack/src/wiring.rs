@@ -1,0 +1,178 @@
+//! Puts the fakes together: ports, volumes, variables, and the order of their boots.
+
+use crate::{Addresses, Builder, Error, Farm, Ports, Stack, environment::Environment};
+use fake_kit::{
+    Background, Container, ContainerSpec, Deployment, Env, Files, Port, PortRole, Shared, Volume,
+    alone::DEFAULT_CONTROL_PORT, control::Control,
+};
+use fake_server::{GAME_DIR, SAVES_DIR, SETTINGS_DIR};
+use farm::{Start, settings::Settings};
+use std::{net::Ipv4Addr, path::Path, sync::Arc};
+
+const MOST_CLIENTS: u16 = 256;
+const SESSION_DIR: &str = "/data/steam-session";
+const LAST_WORDS: u64 = 8;
+
+impl Ports {
+    pub(crate) fn reserve(self, usual: u16) -> Result<Port, Error> {
+        match self {
+            Self::Free => Port::reserve((Ipv4Addr::LOCALHOST, 0).into()),
+            Self::Usual => Port::reserve((Ipv4Addr::LOCALHOST, usual).into()).map_err(|error| {
+                Error::Refused(format!(
+                    "{error}; stop what holds it, or take free ports with --ports auto"
+                ))
+            }),
+        }
+    }
+}
+
+fn url(port: &Port) -> String {
+    format!("http://{}", port.address())
+}
+
+fn about(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::Refused(format!("{}: {cause}", path.display()))
+}
+
+fn read(path: &Path) -> Result<String, Error> {
+    std::fs::read_to_string(path).map_err(|error| about(path, error))
+}
+
+fn first_farm(farm: &Farm) -> Result<Start, Error> {
+    match farm {
+        Farm::New => Ok(Start::New),
+        Farm::Sample => Ok(Start::sample()),
+        Farm::File(path) if !path.exists() => {
+            Err(about(path, "no such farm file; a farm is new, sample or a file's path"))
+        }
+        Farm::File(path) => Start::parse(&read(path)?).map_err(|error| about(path, error)),
+    }
+}
+
+/// The user's settings, else those of the state folder, else the real defaults with LAN joins allowed.
+fn place_settings(options: &Builder, env: &Env, files: &Files) -> Result<(), Error> {
+    let Some(path) = env.get("SETTINGS_PATH") else { return Ok(()) };
+    let text = match &options.settings {
+        Some(file) => read(file).and_then(|text| {
+            Settings::parse(&text).map(|_| text).map_err(|error| about(file, error))
+        })?,
+        None if files.exists(path) => return Ok(()),
+        None => {
+            let mut settings = Settings::default();
+            settings.server.allow_ip_connections = true;
+            settings.to_file_text()
+        }
+    };
+    files.write(path, text).map_err(|error| about(Path::new(path), error))
+}
+
+pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
+    observations::builds::check(&options.build).map_err(Error::Usage)?;
+    if options.clients > MOST_CLIENTS {
+        return Err(Error::Usage(format!("a stack has at most {MOST_CLIENTS} clients")));
+    }
+    let server_options =
+        fake_server::Options { start: first_farm(&options.farm)?, record: options.record.clone() };
+    let mut environment = Environment::new(&options.env);
+    let ports = options.ports;
+    let (api, game) =
+        (ports.reserve(environment.api_port().unwrap_or(8080))?, ports.reserve(24642)?);
+    let (steam, control) = (ports.reserve(3001)?, ports.reserve(DEFAULT_CONTROL_PORT)?);
+    let clients = (0..options.clients)
+        .map(|index| ports.reserve(5123 + index))
+        .collect::<Result<Vec<_>, _>>()?;
+    let addresses = Addresses {
+        server: url(&api),
+        steam: url(&steam),
+        clients: clients.iter().map(url).collect(),
+        game: game.address(),
+        control: url(&control),
+        build: options.build.clone(),
+        pid: std::process::id(),
+        vps: None,
+    };
+    environment.point_at_sidecar(&addresses.steam);
+
+    let kept = |name| {
+        options
+            .state_dir
+            .as_ref()
+            .map_or_else(|| Ok(Volume::in_memory()), |folder| Volume::claim(&folder.join(name)))
+    };
+    let game_files = Volume::in_memory();
+    let with_game = || Files::default().mount(GAME_DIR, game_files.clone());
+    let sidecar_files = with_game().mount(SESSION_DIR, Volume::in_memory());
+    fake_steam::install_game(&sidecar_files).map_err(|error| about(Path::new(GAME_DIR), error))?;
+    let server_files =
+        with_game().mount(SAVES_DIR, kept("saves")?).mount(SETTINGS_DIR, kept("settings")?);
+    place_settings(&options, &environment.server(), &server_files)?;
+
+    let shared = Shared::new(options.clock, options.seed, &options.build);
+    let container = |name: &str, program, env, files, ports| {
+        Container::new(&shared, ContainerSpec { name: name.into(), program, env, files, ports })
+    };
+    let server_ports = vec![(PortRole::Api, api), (PortRole::Game, game)];
+    let mut containers = vec![
+        container(
+            "steam",
+            fake_steam::program(),
+            environment.sidecar(),
+            sidecar_files,
+            vec![(PortRole::Api, steam)],
+        ),
+        container(
+            "server",
+            fake_server::program(server_options),
+            environment.server(),
+            server_files,
+            server_ports,
+        ),
+    ];
+    for (port, index) in clients.into_iter().zip(0..) {
+        let (name, env) = (format!("client-{index}"), environment.client(index));
+        containers.push(container(
+            &name,
+            fake_client::program(),
+            env,
+            with_game(),
+            vec![(PortRole::Api, port)],
+        ));
+    }
+    #[cfg(feature = "ssh")]
+    let (addresses, keys) = match options.vps {
+        true => crate::vps::add(&shared, &mut containers, ports)
+            .map(|(vps, keys)| (Addresses { vps: Some(vps), ..addresses }, Some(keys)))?,
+        false => (addresses, None),
+    };
+
+    let faultless = options.switches.is_empty();
+    let background = Background::start(Deployment::start(shared, containers, options.switches))?;
+    if faultless {
+        refuse_if_one_exited(background.deployment())?;
+    }
+    let control = background.run(|deployment| async { Control::serve(deployment, control) })?;
+    Ok(Stack {
+        addresses,
+        control,
+        background,
+        #[cfg(feature = "ssh")]
+        keys,
+    })
+}
+
+/// A service that refuses its variables would only restart for ever.
+fn refuse_if_one_exited(deployment: &Arc<Deployment>) -> Result<(), Error> {
+    let Some(exited) =
+        deployment.containers.iter().find(|container| container.status().restarts > 0)
+    else {
+        return Ok(());
+    };
+    let lines = exited.log.since(exited.log.end().saturating_sub(LAST_WORDS));
+    let lines: Vec<_> =
+        lines.iter().map(|line| &*line.text).filter(|text| !text.trim().is_empty()).collect();
+    Err(Error::Refused(format!(
+        "{} exited at boot, as the real one would:\n  {}",
+        exited.name,
+        lines.join("\n  ")
+    )))
+}

@@ -12,6 +12,8 @@ use observations::{Cites, cite};
 use crate::link::{ChatKind, ChatLine, FromServer};
 use crate::{Event, Farm, FarmerId, Level, Seat};
 
+pub(crate) use secrets::LoggedIn;
+
 const DELIVERY: Cites = cite!("chat.delivery");
 const DISPATCH: Cites = cite!("chat.dispatch");
 const PAGING: Cites = cite!("chat.paging");

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, Read, Seek, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::chat::LoggedIn;
 use crate::format::{Versioned, to_json, without_bom};
 use crate::{Command, Config, Farm, FormatError};
 
@@ -34,12 +35,14 @@ struct Step {
 pub struct Recorder<W> {
     out: W,
     steps: u64,
+    /// As the last step left it: a command may itself end its sender's stay.
+    logged_in: LoggedIn,
 }
 
 impl<W: Write + Seek> Recorder<W> {
     /// `config` is the one that [`Farm::new`] was given.
     pub fn start(out: W, config: &Config) -> io::Result<Self> {
-        let mut recorder = Self { out, steps: 0 };
+        let mut recorder = Self { out, steps: 0, logged_in: LoggedIn::default() };
         let fake_junimo = OUR_VERSION.to_owned();
         recorder.write(&Header { format: FORMAT, fake_junimo, config: config.clone() })?;
         Ok(recorder)
@@ -48,7 +51,8 @@ impl<W: Write + Seek> Recorder<W> {
     /// Call it after every command, refused or not.
     pub fn step(&mut self, command: &Command, after: &Farm) -> io::Result<()> {
         self.steps += 1;
-        let command = command.without_secrets(after.config.password.as_ref());
+        let command = self.logged_in.without_secrets(command, after.config.password.as_ref());
+        self.logged_in = LoggedIn::on(after);
         self.write(&Step { step: self.steps, command, hash: after.hash() })
     }
 

@@ -1,24 +1,49 @@
 //! Keeps the password, and failed guesses at it, out of events and records.
 
 use super::{after_prefix, paging, table, words};
-use crate::Command;
 use crate::link::ToServer;
 use crate::password::{Password, STAND_IN};
+use crate::{Command, Farm, Seat};
 
 /// Stands for a failed attempt, which is often the password with a typo.
 const WRONG: &str = "<wrong>";
+/// Stands for anything else that is typed before logging in, where a password often goes astray.
+const WITHHELD: &str = "<withheld>";
 
-impl Command {
-    /// The command as a record or journal may keep it. On a farm whose password is the stand-in,
-    /// it does what the original did.
-    pub fn without_secrets(&self, password: Option<&Password>) -> Self {
-        let mut command = self.clone();
-        if let Self::Link { message: ToServer::Chat { text }, .. }
-        | Self::PlayerSay { text, .. }
-        | Self::WebChat { text, .. } = &mut command
-        {
-            *text = conceal(text, password);
-        }
+/// Who had logged in at one moment. Only their chat may be kept as it was typed.
+#[derive(Debug, Default)]
+pub(crate) struct LoggedIn(Vec<(Seat, String)>);
+
+impl LoggedIn {
+    pub(crate) fn on(farm: &Farm) -> Self {
+        let players = farm.players.iter().filter(|player| player.authenticated);
+        Self(players.map(|player| (player.seat, farm.name_of(player.id).to_lowercase())).collect())
+    }
+
+    /// The command as a record may keep it. On a farm whose password is the stand-in, it changes
+    /// what the original did.
+    pub(crate) fn without_secrets(
+        &self,
+        command: &Command,
+        password: Option<&Password>,
+    ) -> Command {
+        let mut command = command.clone();
+        let (text, is_logged_in) = match &mut command {
+            Command::Link { connection, message: ToServer::Chat { text } } => {
+                (text, self.0.iter().any(|(seat, _)| *seat == Seat::Link(*connection)))
+            }
+            Command::PlayerSay { name, text } => {
+                (text, self.0.iter().any(|(_, known)| *known == name.to_lowercase()))
+            }
+            Command::WebChat { text, .. } => (text, true),
+            _ => return command,
+        };
+        let is_login = after_prefix(text.trim_start(), "!login").is_some();
+        *text = if is_logged_in || is_login || password.is_none() {
+            conceal(text, password)
+        } else {
+            WITHHELD.to_owned()
+        };
         command
     }
 }

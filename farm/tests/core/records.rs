@@ -90,6 +90,35 @@ fn a_record_holds_no_password_and_no_guess() {
 }
 
 #[test]
+fn a_record_withholds_what_is_typed_before_logging_in() {
+    let chat = |connection, text: &str| Command::Link {
+        connection,
+        message: ToServer::Chat { text: text.into() },
+    };
+    let mut commands = boot(Start::sample(), |_| {});
+    commands.extend([
+        Command::Link { connection: 1, message: hello(ALICE_ON_STEAM) },
+        chat(1, "turnip-7"),
+        Command::Link { connection: 1, message: ToServer::Select { farmhand: ALICE } },
+        chat(1, "turnip-8"),
+        chat(1, "!logn turnip9"),
+        chat(1, "!help turnip9"),
+        Command::PlayerJoin { name: "Ann".into() },
+        say("Ann", "/login Turnip-9"),
+        say("Nobody", "turnip-8"),
+        say("Ann", "!login turnip-9"),
+        Command::GrantAdmin(farm::Who::Name("Ann".into())),
+        say("ann", "good evening"),
+        say("Ann", "!kick Ann"),
+    ]);
+    let config = Config { password: Password::new("turnip-9"), ..Config::default() };
+    let (text, hash) = record(&config, &commands);
+    assert!(!text.contains("urnip"), "{text}");
+    assert!(text.contains("good evening") && text.contains("!kick Ann"), "{text}");
+    assert_eq!(replay(text.as_bytes(), false).unwrap().hash, hash);
+}
+
+#[test]
 fn replay_names_the_first_step_that_differs() {
     let text = a_week_of_bots(1).0.replace("\"count\":3", "\"count\":2");
     let Err(ReplayError::Differs { step, line, recorded, replayed, .. }) =

@@ -61,6 +61,11 @@ impl Console<'_> {
     }
 }
 
+/// The real console knows a command of this name, which is in lower case, but ours cannot run it.
+pub fn is_unmodelled(name: &str) -> bool {
+    UNMODELLED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
+
 pub fn is_registered(name: &str) -> bool {
     table::find(name).is_some()
 }
@@ -83,7 +88,7 @@ impl Farm {
                 self.cite(command.cites);
                 (command.run)(&mut Console { farm: self, command }, args)?;
             }
-            None if UNMODELLED_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) => {
+            None if is_unmodelled(&name) => {
                 return Err(Refusal::NotModelled(format!(
                     "SMAPI's own commands, such as '{name}', are not modelled; \
                      type 'help' for those that are."

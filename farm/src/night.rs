@@ -85,6 +85,7 @@ impl Farm {
     pub(crate) fn save_failed(&mut self, name: String, cause: &str, kept: Option<Arc<World>>) {
         let text = format!("An error occurred while saving '{name}': {cause}");
         self.log(Level::Error, cite!("farm.failed-save-keeps-last"), text);
+        self.abandon_unwritten_swap(&name, kept.as_deref());
         match kept {
             Some(world) => self.saves.insert(name, world),
             None => self.saves.remove(&name),

@@ -12,6 +12,7 @@ mod waits;
 mod writes;
 
 pub use call::{Answered, Call, Response};
+pub use diagnostics::CANCELED;
 pub use loading::Loading;
 pub use routes::{Endpoint, route_docs};
 

@@ -129,8 +129,9 @@ impl Farm {
         save.demote_host(self.rng.number().cast_signed());
         save.valley.pending_swap = Some(PendingSwap { owner, identity });
         self.drop_pending_swaps();
-        self.store_save(save);
+        // In this order, so that a failed write can still take the choice of save back.
         self.set_active_save(Some(name.to_owned()));
+        self.store_save(save);
         let data =
             json!({ "saveName": name, "swapped": true, "ownerUid": owner, "hasUserId": true });
         self.diagnostic("save_import_executed", data);
@@ -181,6 +182,15 @@ impl Farm {
             format!("Updated pending bind for '{name}' to the new id."),
         );
         Ok(Imported::Repointed { owner })
+    }
+
+    /// A swap that never reached the disk must not be loaded, for its owner would be the host.
+    pub(crate) fn abandon_unwritten_swap(&mut self, name: &str, kept: Option<&World>) {
+        let is_swapped = |save: &World| save.valley.host_is_blank;
+        let was_swap = self.saves.get(name).is_some_and(|save| is_swapped(save));
+        if was_swap && !kept.is_some_and(is_swapped) && self.active_save.as_deref() == Some(name) {
+            self.set_active_save(self.world.as_ref().map(|world| world.save_name.clone()));
+        }
     }
 
     /// The mod remembers one swap at a time. Gives the name of the save that had it.

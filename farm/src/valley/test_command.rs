@@ -30,9 +30,8 @@ pub enum TestCommand {
     },
     SeedImportSource(Box<ImportSource>),
     ForceSave,
-    /// Without a source, the loaded world's save is copied.
     CopySave {
-        source: Option<String>,
+        source: String,
         damage: bool,
     },
     Import {
@@ -110,8 +109,6 @@ impl Farm {
                 Ok(TestAnswer::Save { name })
             }
             TestCommand::CopySave { source, damage } => {
-                let loaded = || Some(self.world.as_ref()?.save_name.clone());
-                let source = source.or_else(loaded).unwrap_or_default();
                 self.copy_save(&source, damage).map(|name| TestAnswer::Save { name })
             }
             TestCommand::Import { name, swap_host_to } => {

@@ -18,7 +18,8 @@ fn farm_with_a_copy(source: ImportSource) -> (Scene, String, FarmerId) {
 
 impl Scene {
     fn copy_save(&mut self, damage: bool) -> String {
-        let answer = self.test(TestCommand::CopySave { source: None, damage });
+        let source = self.world().save_name.clone();
+        let answer = self.test(TestCommand::CopySave { source, damage });
         let TestAnswer::Save { name } = answer else { panic!() };
         name
     }

@@ -2,10 +2,18 @@
 //!
 //! It shows the other fakes as JunimoServer's compose project, and runs nothing on the real machine.
 
+mod docker;
 mod keys;
+mod machine;
+mod network;
+mod project;
+mod shell;
+mod ssh;
+mod switches;
 
 use fake_kit::{Container, Error, Program, Service};
 use keys::Keys;
+use machine::Machine;
 use std::{
     io,
     path::{Path, PathBuf},
@@ -57,12 +65,18 @@ impl Host {
 
     /// Run it with a [`fake_kit::PortRole::Ssh`] port, as the last container of the deployment.
     pub fn program(&self, containers: Vec<Arc<Container>>) -> Program {
-        let _ = (containers, &self.keys.user);
+        let (keys, socket) = (self.keys.clone(), self.docker_socket());
         Program {
             service: Service::Host,
-            switches: Vec::new(),
-            routes: Vec::new,
-            boot: Box::new(|_| Ok(())),
+            switches: switches::all(),
+            routes: || {
+                ssh::routes().into_iter().chain(docker::routes()).chain(shell::routes()).collect()
+            },
+            boot: Box::new(move |process| {
+                let machine = Machine::new(process, &containers, keys.clone(), socket.clone());
+                docker::watch_lifecycles(&machine);
+                switches::attach(&machine)
+            }),
         }
     }
 }

@@ -1,0 +1,100 @@
+//! `docker cp` out of a container.
+
+use super::call::{Answer, Call, Refusal, Response, bytes, empty};
+use crate::project::{Node, absolute};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use hyper::StatusCode;
+use jiff::Timestamp;
+use serde::Serialize;
+use tar::{Builder, EntryType, Header};
+
+/// Go's `ModeDir` and `ModeNamedPipe`.
+const FOLDER_BIT: u32 = 1 << 31;
+const PIPE_BIT: u32 = 1 << 25;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PathStat<'a> {
+    name: &'a str,
+    size: usize,
+    mode: u32,
+    mtime: Timestamp,
+    link_target: &'static str,
+}
+
+struct Found {
+    path: String,
+    /// Its path in the archive.
+    name: String,
+    node: Node,
+    modified: Timestamp,
+}
+
+fn find(call: &Call) -> Result<Found, Refusal> {
+    let asked = call.query("path");
+    let asked = asked.ok_or_else(|| Refusal::bad_request("bad parameter: path cannot be empty"))?;
+    let (guest, path) = (call.guest()?, absolute("/", &asked));
+    let node = call.machine.node(guest, &path).ok_or_else(|| {
+        let message = format!("Could not find the file {asked} in container {}", call.subject);
+        Refusal(StatusCode::NOT_FOUND, message)
+    })?;
+    let last = path.rsplit('/').next().filter(|last| !last.is_empty() && !asked.ends_with("/."));
+    let name = last.unwrap_or(".").to_owned();
+    Ok(Found { modified: call.machine.modified(guest, &path), path, name, node })
+}
+
+fn internal(error: impl ToString) -> Refusal {
+    Refusal(StatusCode::INTERNAL_SERVER_ERROR, error.to_string())
+}
+
+fn stat_header(found: &Found) -> Result<String, Refusal> {
+    let (size, mode) = match &found.node {
+        Node::File(content) => (content.len(), 0o644),
+        Node::Folder(_) => (4096, FOLDER_BIT | 0o755),
+        Node::Pipe => (0, PIPE_BIT | 0o644),
+    };
+    let stat = PathStat { name: &found.name, size, mode, mtime: found.modified, link_target: "" };
+    Ok(STANDARD.encode(serde_json::to_vec(&stat).map_err(internal)?))
+}
+
+fn with_stat(mut response: Response, stat: String) -> Answer {
+    response
+        .headers_mut()
+        .insert("x-docker-container-path-stat", stat.try_into().map_err(internal)?);
+    Ok(response)
+}
+
+pub(super) fn head(call: &Call) -> Answer {
+    with_stat(empty(StatusCode::OK), stat_header(&find(call)?)?)
+}
+
+pub(super) fn get(call: &Call) -> Answer {
+    let (machine, guest, top) = (&call.machine, call.guest()?, find(call)?);
+    let stat = stat_header(&top)?;
+    let (mut archive, mut waiting) = (Builder::new(Vec::new()), vec![top]);
+    while let Some(Found { path, mut name, node, modified }) = waiting.pop() {
+        let (kind, mode, content) = match &node {
+            Node::File(content) => (EntryType::Regular, 0o644, &content[..]),
+            Node::Pipe => (EntryType::Fifo, 0o644, &[][..]),
+            Node::Folder(children) => {
+                name.push('/');
+                waiting.extend(children.iter().rev().filter_map(|child| {
+                    let path = absolute(&path, child);
+                    let (node, modified) =
+                        (machine.node(guest, &path)?, machine.modified(guest, &path));
+                    Some(Found { path, name: format!("{name}{child}"), node, modified })
+                }));
+                (EntryType::Directory, 0o755, &[][..])
+            }
+        };
+        let mut header = Header::new_gnu();
+        header.set_entry_type(kind);
+        header.set_mode(mode);
+        header.set_uid(0);
+        header.set_gid(0);
+        header.set_size(content.len() as u64);
+        header.set_mtime(modified.as_second().unsigned_abs());
+        archive.append_data(&mut header, &name, content).map_err(internal)?;
+    }
+    with_stat(bytes("application/x-tar", archive.into_inner().map_err(internal)?), stat)
+}

@@ -1,0 +1,102 @@
+//! One connection to the daemon, over its socket or over SSH.
+
+use super::{
+    call::{Body, Call, Response},
+    routes,
+    system::{API_VERSION, SERVER_HEADER},
+};
+use crate::machine::Machine;
+use fake_kit::http::date_header;
+use futures_util::{StreamExt, stream};
+use http_body_util::{BodyExt, StreamBody};
+use hyper::{
+    body::{Body as _, Frame, Incoming},
+    header::{self, HeaderValue},
+    server::conn::http1,
+    service::service_fn,
+};
+use hyper_util::rt::TokioIo;
+use std::{io, pin::pin, sync::Arc};
+use tokio::{
+    io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy, duplex, split},
+    sync::watch,
+};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Returns when the connection has ended, also if an exec took it over.
+pub(crate) async fn serve(machine: &Arc<Machine>, input: impl AsyncRead, output: impl AsyncWrite) {
+    // A caller that has closed its side still gets its answer, but an endless one must end. hyper can do only
+    // one of the two, so the bytes pass through here, where the end of the input is seen.
+    let (near, far) = duplex(BUFFER_BYTES);
+    let (mut answers, mut requests) = split(far);
+    let (input_ended, caller_left) = watch::channel(false);
+    let (mut input, mut output) = (pin!(input), pin!(output));
+    let receive = async {
+        copy(&mut input, &mut requests).await.ok();
+        requests.shutdown().await.ok();
+        input_ended.send_replace(true);
+    };
+    let answer = service_fn(|request| answer(machine, request, caller_left.clone()));
+    let talk = async {
+        let mut builder = http1::Builder::new();
+        builder.half_close(true).title_case_headers(true).auto_date_header(false);
+        builder.serve_connection(TokioIo::new(near), answer).with_upgrades().await.ok();
+    };
+    let receive_and_talk = async {
+        tokio::join!(receive, talk);
+        std::future::pending().await
+    };
+    tokio::select! {
+        _ = copy(&mut answers, &mut output) => {}
+        () = receive_and_talk => {}
+        () = machine.daemon.went_down.notified() => {}
+    }
+    output.shutdown().await.ok();
+}
+
+async fn answer(
+    machine: &Arc<Machine>,
+    request: hyper::Request<Incoming>,
+    caller_left: watch::Receiver<bool>,
+) -> io::Result<Response> {
+    let asked_if_fake = request.headers().contains_key(observations::FAKE_HEADER);
+    let mut call = Call::new(machine, request, caller_left);
+    let (mut response, cites) = routes::answer(&mut call).await;
+    let headers = response.headers_mut();
+    headers.insert("api-version", HeaderValue::from_static(API_VERSION));
+    headers.insert("docker-experimental", HeaderValue::from_static("false"));
+    headers.insert("ostype", HeaderValue::from_static("linux"));
+    headers.insert(header::SERVER, HeaderValue::from_static(SERVER_HEADER));
+    headers.insert(header::DATE, date_header(machine.now()));
+    if asked_if_fake && let Ok(build) = HeaderValue::from_str(&machine.process.shared().build) {
+        headers.insert(observations::FAKE_HEADER, build);
+    }
+    let is_dropped =
+        machine.daemon.dropped_calls.lock().as_ref().is_some_and(|part| call.path.contains(part));
+    let status = if is_dropped { 0 } else { response.status().as_u16() };
+    machine.journal(call.method().as_str(), &call.path, status, cites);
+    if is_dropped { cut_short(response) } else { Ok(response) }
+}
+
+/// Sends the head and half of the body's first piece, or nothing if there is no body.
+fn cut_short(mut response: Response) -> io::Result<Response> {
+    let dropped = || io::Error::from(io::ErrorKind::ConnectionAborted);
+    if response.body().is_end_stream() {
+        return Err(dropped());
+    }
+    if let Some(length) = response.body().size_hint().exact() {
+        response.headers_mut().insert(header::CONTENT_LENGTH, length.into());
+    }
+    Ok(response.map(|body| {
+        let first = body.into_data_stream().take(1);
+        let half =
+            first.map(|piece| piece.map(|piece| Frame::data(piece.slice(..piece.len() / 2))));
+        let end = stream::once(async move {
+            // hyper flushes only while the body keeps it waiting.
+            tokio::task::yield_now().await;
+            Err(dropped())
+        });
+        Body::new(StreamBody::new(half.chain(end)))
+    }))
+}

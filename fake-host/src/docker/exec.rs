@@ -1,0 +1,221 @@
+//! `docker exec`: a command is prepared, started, and asked for its exit code.
+
+use super::call::{Answer, Call, Channel, Framing, Refusal, empty, json, with_status};
+use crate::{
+    machine::{Machine, digest},
+    project::Guest,
+    shell::{self, Input, Shell, Stream},
+};
+use hyper::{
+    StatusCode,
+    ext::ReasonPhrase,
+    header::{self, HeaderValue},
+};
+use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+use tokio::io::AsyncWriteExt;
+
+/// Older ones are forgotten, as Docker forgets those that have ended.
+const KEPT: usize = 1024;
+const KILLED: i32 = 137;
+
+/// Clients send `null` for what they leave out.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Request {
+    cmd: Option<Vec<String>>,
+    env: Option<Vec<String>>,
+    working_dir: Option<String>,
+    tty: Option<bool>,
+    attach_stdin: Option<bool>,
+    attach_stdout: Option<bool>,
+    attach_stderr: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Start {
+    detach: Option<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Prepared,
+    Running,
+    Exited(i32),
+}
+
+struct Exec {
+    id: String,
+    guest: usize,
+    command: Vec<String>,
+    request: Request,
+    progress: Mutex<Progress>,
+}
+
+#[derive(Default)]
+pub(crate) struct Execs {
+    kept: Mutex<VecDeque<Arc<Exec>>>,
+    made: AtomicU64,
+}
+
+fn find(call: &Call) -> Result<Arc<Exec>, Refusal> {
+    let found =
+        call.machine.execs.kept.lock().iter().rfind(|exec| exec.id == call.subject).cloned();
+    found.ok_or_else(|| {
+        Refusal(StatusCode::NOT_FOUND, format!("No such exec instance: {}", call.subject))
+    })
+}
+
+fn require_running(guest: &Guest) -> Result<(), Refusal> {
+    let (status, id) = (guest.container.status(), &guest.id);
+    let message = match (status.running, status.restarting) {
+        (true, _) => return Ok(()),
+        (_, true) => format!("Container {id} is restarting, wait until the container is running"),
+        _ => format!("container {id} is not running"),
+    };
+    Err(Refusal(StatusCode::CONFLICT, message))
+}
+
+pub(super) async fn create(call: &mut Call) -> Answer {
+    #[derive(Serialize)]
+    struct Created<'a> {
+        #[serde(rename = "Id")]
+        id: &'a str,
+    }
+    let mut request: Request = call.body().await?;
+    let command = request.cmd.take().filter(|command| !command.is_empty());
+    let command = command.ok_or_else(|| Refusal::bad_request("No exec command specified"))?;
+    require_running(call.guest()?)?;
+    shell::check(&command).map_err(Refusal::not_modelled)?;
+    let execs = &call.machine.execs;
+    let id =
+        digest(&format!("exec {} {}", call.machine.created(), execs.made.fetch_add(1, Relaxed)));
+    let response = with_status(StatusCode::CREATED, json(&Created { id: &id }));
+    let progress = Mutex::new(Progress::Prepared);
+    let exec = Exec { id, guest: call.guest_index()?, command, request, progress };
+    let mut kept = execs.kept.lock();
+    if kept.len() == KEPT {
+        kept.pop_front();
+    }
+    kept.push_back(Arc::new(exec));
+    Ok(response)
+}
+
+impl Exec {
+    fn framing(&self) -> Framing {
+        Framing { tty: self.request.tty == Some(true) }
+    }
+
+    /// Returns the output as it goes on the wire.
+    async fn run(&self, machine: &Machine, input: Input) -> Vec<u8> {
+        let (guest, request) = (&machine.guests[self.guest], &self.request);
+        let folder = request.working_dir.as_deref().filter(|folder| !folder.is_empty());
+        let mut shell =
+            Shell::new(machine, guest, folder, request.env.as_deref().unwrap_or_default());
+        let input = if request.attach_stdin == Some(true) { input } else { Input::default() };
+        let mut lifecycle = guest.container.lifecycle();
+        let (code, output) = tokio::select! {
+            ended = shell.run_to_the_end(&self.command, input) => ended,
+            _ = lifecycle.recv() => (KILLED, Vec::new()),
+        };
+        *self.progress.lock() = Progress::Exited(code);
+        let mut wire = Vec::new();
+        for (stream, bytes) in output {
+            let (channel, attached) = match stream {
+                Stream::Out => (Channel::Stdout, request.attach_stdout),
+                Stream::Err => (Channel::Stderr, request.attach_stderr),
+            };
+            if attached == Some(true) {
+                self.framing().append(&mut wire, channel, &bytes);
+            }
+        }
+        wire
+    }
+}
+
+pub(super) async fn start(call: &mut Call) -> Answer {
+    let (exec, machine) = (find(call)?, call.machine.clone());
+    let start: Start = call.body().await?;
+    require_running(&machine.guests[exec.guest])?;
+    if *exec.progress.lock() != Progress::Prepared {
+        let message = format!("exec command {} has already run", exec.id);
+        return Err(Refusal(StatusCode::CONFLICT, message));
+    }
+    *exec.progress.lock() = Progress::Running;
+    let content_type = exec.framing().content_type();
+    if start.detach == Some(true) {
+        call.machine.process.spawn(async move { drop(exec.run(&machine, Input::default()).await) });
+        return Ok(empty(StatusCode::OK));
+    }
+    if !call.request.headers().contains_key(header::UPGRADE) {
+        return Ok(super::call::bytes(content_type, exec.run(&machine, Input::default()).await));
+    }
+    let upgrade = hyper::upgrade::on(&mut call.request);
+    call.machine.process.spawn(async move {
+        let Ok(connection) = upgrade.await else {
+            return drop(exec.run(&machine, Input::default()).await);
+        };
+        let (input, mut output) = tokio::io::split(TokioIo::new(connection));
+        let wire = exec.run(&machine, Input::from_caller(input)).await;
+        output.write_all(&wire).await.ok();
+    });
+    let mut response = empty(StatusCode::SWITCHING_PROTOCOLS);
+    response.extensions_mut().insert(ReasonPhrase::from_static(b"UPGRADED"));
+    let headers = [
+        (header::CONTENT_TYPE, content_type),
+        (header::CONNECTION, "Upgrade"),
+        (header::UPGRADE, "tcp"),
+    ];
+    response
+        .headers_mut()
+        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    Ok(response)
+}
+
+pub(super) fn resize(call: &Call) -> Answer {
+    find(call).map(|_| empty(StatusCode::OK))
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Inspection<'a> {
+    #[serde(rename = "ID")]
+    id: &'a str,
+    running: bool,
+    exit_code: Option<i32>,
+    process_config: ProcessConfig<'a>,
+    #[serde(rename = "ContainerID")]
+    container_id: &'a str,
+}
+
+#[derive(Serialize)]
+struct ProcessConfig<'a> {
+    tty: bool,
+    entrypoint: &'a str,
+    arguments: &'a [String],
+}
+
+pub(super) fn inspect(call: &Call) -> Answer {
+    let exec = find(call)?;
+    let progress = *exec.progress.lock();
+    Ok(json(&Inspection {
+        id: &exec.id,
+        running: progress == Progress::Running,
+        exit_code: if let Progress::Exited(code) = progress { Some(code) } else { None },
+        process_config: ProcessConfig {
+            tty: exec.framing().tty,
+            entrypoint: &exec.command[0],
+            arguments: &exec.command[1..],
+        },
+        container_id: &call.machine.guests[exec.guest].id,
+    }))
+}

@@ -1,0 +1,155 @@
+//! `docker ps`.
+
+use super::{
+    call::{Answer, Call, Refusal, json},
+    filters::Filters,
+    inspect::{Networks, network_mode, networks, state_name},
+};
+use crate::{
+    machine::Machine,
+    project::{Guest, Labels, Mount},
+};
+use jiff::Timestamp;
+use regex_lite::Regex;
+use serde::Serialize;
+
+const FILTERS: &[&str] =
+    &["ancestor", "health", "id", "label", "name", "network", "status", "volume"];
+const UNMODELLED_FILTERS: &[&str] =
+    &["before", "exited", "expose", "is-task", "isolation", "publish", "since"];
+const STATES: [&str; 7] =
+    ["created", "restarting", "running", "removing", "paused", "exited", "dead"];
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Summary<'a> {
+    id: &'a str,
+    names: [String; 1],
+    image: String,
+    #[serde(rename = "ImageID")]
+    image_id: String,
+    command: String,
+    created: i64,
+    ports: Vec<Port>,
+    labels: Labels,
+    state: &'static str,
+    status: String,
+    host_config: HostConfig,
+    network_settings: NetworkSettings<'a>,
+    mounts: Vec<Mount>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Port {
+    #[serde(rename = "IP", skip_serializing_if = "Option::is_none")]
+    ip: Option<&'static str>,
+    private_port: u16,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    public_port: Option<u16>,
+    #[serde(rename = "Type")]
+    protocol: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct HostConfig {
+    network_mode: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct NetworkSettings<'a> {
+    networks: Networks<'a>,
+}
+
+/// A span in the words of `docker ps`.
+fn roughly(seconds: i64) -> String {
+    let (minutes, hours) = (seconds / 60, (seconds + 1800) / 3600);
+    match () {
+        () if seconds < 1 => "Less than a second".into(),
+        () if seconds == 1 => "1 second".into(),
+        () if seconds < 60 => format!("{seconds} seconds"),
+        () if minutes == 1 => "About a minute".into(),
+        () if minutes < 60 => format!("{minutes} minutes"),
+        () if hours == 1 => "About an hour".into(),
+        () if hours < 48 => format!("{hours} hours"),
+        () if hours < 14 * 24 => format!("{} days", hours / 24),
+        () if hours < 60 * 24 => format!("{} weeks", hours / (7 * 24)),
+        () => format!("{} months", hours / (30 * 24)),
+    }
+}
+
+fn status_text(guest: &Guest, now: Timestamp) -> String {
+    let status = guest.container.status();
+    let since =
+        |time: Option<Timestamp>| roughly(now.duration_since(time.unwrap_or(now)).as_secs());
+    let ended = format!("({}) {} ago", status.exit_code, since(status.finished_at));
+    match (state_name(&status), guest.health(now).status) {
+        ("running", "starting") => format!("Up {} (health: starting)", since(status.started_at)),
+        ("running", health) => format!("Up {} ({health})", since(status.started_at)),
+        ("restarting", _) => format!("Restarting {ended}"),
+        _ => format!("Exited {ended}"),
+    }
+}
+
+fn summary<'a>(machine: &Machine, guest: &'a Guest) -> Summary<'a> {
+    let (image, status) = (machine.image(guest), guest.container.status());
+    let mappings = machine.mappings(guest).into_iter().filter(|_| status.running);
+    let ports = mappings.map(|mapping| Port {
+        ip: mapping.published.map(|_| "0.0.0.0"),
+        private_port: mapping.inside,
+        public_port: mapping.published,
+        protocol: mapping.protocol,
+    });
+    Summary {
+        id: &guest.id,
+        names: [format!("/{}", guest.name)],
+        command: image.command_line().join(" "),
+        created: machine.created().as_second(),
+        ports: ports.collect(),
+        labels: guest.labels(&image),
+        state: state_name(&status),
+        status: status_text(guest, machine.process.clock().wall()),
+        host_config: HostConfig { network_mode: network_mode(machine, guest) },
+        network_settings: NetworkSettings { networks: networks(machine, guest) },
+        mounts: machine.mounts(guest),
+        image: image.name,
+        image_id: image.id,
+    }
+}
+
+fn admits(filters: &Filters, machine: &Machine, guest: &Guest, summary: &Summary) -> bool {
+    let is_mounted = |wanted: &str| {
+        let mut mounts = summary.mounts.iter();
+        mounts.any(|mount| mount.destination == wanted || mount.name.as_deref() == Some(wanted))
+    };
+    let is_named = |pattern: &str| {
+        Regex::new(pattern)
+            .is_ok_and(|it| it.is_match(&guest.name) || it.is_match(&summary.names[0]))
+    };
+    filters.admit_labels(&summary.labels)
+        && filters.any("id", |id| guest.id.starts_with(id))
+        && filters.any("name", is_named)
+        && filters.any("status", |state| state == summary.state)
+        && filters.any("health", |it| it == guest.health(machine.process.clock().wall()).status)
+        && filters.any("ancestor", |name| super::images::is_called(&machine.image(guest), name))
+        && filters.any("network", |name| name == summary.host_config.network_mode)
+        && filters.any("volume", is_mounted)
+}
+
+pub(super) fn answer(call: &Call) -> Answer {
+    let (machine, filters) = (&call.machine, Filters::of(call, FILTERS, UNMODELLED_FILTERS)?);
+    let states = filters.values("status");
+    if let Some(state) = states.iter().find(|state| !STATES.contains(&state.as_str())) {
+        return Err(Refusal::bad_request(format!("invalid filter 'status={state}'")));
+    }
+    let limit = call.query("limit").and_then(|limit| limit.parse().ok()).filter(|limit| *limit > 0);
+    let stopped_too = call.is_set("all") || !states.is_empty() || limit.is_some();
+    let newest_first = machine.guests.iter().rev().map(|guest| (guest, summary(machine, guest)));
+    let listed = newest_first
+        .filter(|(_, summary)| stopped_too || summary.state != "exited")
+        .filter(|(guest, summary)| admits(&filters, machine, guest, summary))
+        .map(|(_, summary)| summary);
+    Ok(json(&listed.take(limit.unwrap_or(usize::MAX)).collect::<Vec<_>>()))
+}

@@ -1,0 +1,82 @@
+//! The calls that the daemon knows.
+
+use super::{
+    archive,
+    call::{Answer, Call, Refusal, Response},
+    events, exec, images, inspect, lifecycle, list, logs, stats, system,
+};
+use fake_kit::{
+    Cites, cite,
+    http::{BoxFuture, Route, RouteDoc},
+};
+
+enum Work {
+    Now(fn(&Call) -> Answer),
+    Later(for<'call> fn(&'call mut Call) -> BoxFuture<'call, Answer>),
+}
+use Work::{Later, Now};
+
+const SYSTEM: Cites = cite!("docker.system");
+const LIST: Cites = cite!("docker.list", "host.compose-project");
+const INSPECT: Cites = cite!("docker.inspect", "host.compose-project", "host.health");
+const IMAGES: Cites = cite!("docker.inspect", "host.images");
+const LIFECYCLE: Cites = cite!("docker.lifecycle");
+const ARCHIVE: Cites = cite!("docker.archive");
+const EXEC: Cites = cite!("docker.exec");
+
+#[rustfmt::skip]
+static ROUTES: &[Route<Work>] = &[
+    Route::new("GET", "/_ping", "Says that the daemon is up.", SYSTEM, Now(system::ping)),
+    Route::new("HEAD", "/_ping", "Says that the daemon is up.", SYSTEM, Now(system::ping)),
+    Route::new("GET", "/version", "The engine's versions.", SYSTEM, Now(system::version)),
+    Route::new("GET", "/info", "The host's clock, memory and architecture.", SYSTEM, Now(system::info)),
+    Route::new("GET", "/events", "Starts and stops, past and to come.", cite!("docker.events"), Now(events::answer)),
+    Route::new("GET", "/containers/json", "Lists containers.", LIST, Now(list::answer)),
+    Route::new("GET", "/containers/{id}/json", "Inspects a container.", INSPECT, Now(inspect::answer)),
+    Route::new("GET", "/containers/{id}/logs", "A container's output.", cite!("docker.logs"), Now(logs::answer)),
+    Route::new("GET", "/containers/{id}/stats", "A container's use of CPU and memory.", cite!("docker.stats"), Now(stats::answer)),
+    Route::new("GET", "/containers/{id}/archive", "A file or folder as a tar.", ARCHIVE, Now(archive::get)),
+    Route::new("HEAD", "/containers/{id}/archive", "A path's size and date.", ARCHIVE, Now(archive::head)),
+    Route::new("POST", "/containers/{id}/start", "Starts a container.", LIFECYCLE, Later(|call| Box::pin(lifecycle::start(call)))),
+    Route::new("POST", "/containers/{id}/stop", "Stops a container.", LIFECYCLE, Later(|call| Box::pin(lifecycle::stop(call)))),
+    Route::new("POST", "/containers/{id}/restart", "Restarts a container.", LIFECYCLE, Later(|call| Box::pin(lifecycle::restart(call)))),
+    Route::new("POST", "/containers/{id}/kill", "Kills a container.", LIFECYCLE, Later(|call| Box::pin(lifecycle::kill(call)))),
+    Route::new("POST", "/containers/{id}/exec", "Prepares a command.", EXEC, Later(|call| Box::pin(exec::create(call)))),
+    Route::new("POST", "/exec/{id}/start", "Runs a prepared command.", EXEC, Later(|call| Box::pin(exec::start(call)))),
+    Route::new("POST", "/exec/{id}/resize", "Accepts a terminal's size, which no command uses.", EXEC, Now(exec::resize)),
+    Route::new("GET", "/exec/{id}/json", "A command's exit code.", EXEC, Now(exec::inspect)),
+    Route::new("GET", "/images/json", "Lists images.", IMAGES, Now(images::list)),
+    Route::new("GET", "/images/{id}/json", "Inspects an image.", IMAGES, Now(images::inspect)),
+];
+
+pub(crate) fn routes() -> impl Iterator<Item = RouteDoc> {
+    ROUTES.iter().map(Route::doc)
+}
+
+/// What stands for `{id}`, which for an image holds slashes.
+fn subject<'path>(pattern: &str, path: &'path str) -> Option<&'path str> {
+    match pattern.split_once("{id}") {
+        Some((before, after)) => path.strip_prefix(before)?.strip_suffix(after),
+        None => (pattern == path).then_some(""),
+    }
+}
+
+pub(super) async fn answer(call: &mut Call) -> (Response, Cites) {
+    if let Err(refusal) = system::check_version(call) {
+        return (refusal.into_response(), SYSTEM);
+    }
+    let found = ROUTES
+        .iter()
+        .filter(|route| route.method == call.method())
+        .find_map(|route| Some((route, subject(route.path, &call.path)?.to_owned())));
+    let Some((route, subject)) = found else {
+        let refusal = Refusal::not_modelled(format_args!("{} {}", call.method(), call.path));
+        return (refusal.into_response(), cite!("host.not-modelled"));
+    };
+    call.subject = subject;
+    let answer = match route.answer {
+        Now(work) => work(call),
+        Later(work) => work(call).await,
+    };
+    (answer.unwrap_or_else(Refusal::into_response), route.cites)
+}

@@ -1,0 +1,97 @@
+//! `docker stats`. The figures are plausible ones, and say nothing of the real game's needs.
+
+use super::{
+    call::{Answer, Call, JSON, json, json_line},
+    inspect::NEVER,
+    system::CPUS,
+};
+use crate::{machine::Machine, project::Guest};
+use fake_kit::Service;
+use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
+use std::time::Duration;
+
+const PERIOD: Duration = Duration::from_secs(1);
+
+#[derive(Serialize)]
+struct Sample<'a> {
+    name: String,
+    id: &'a str,
+    read: Timestamp,
+    preread: Timestamp,
+    pids_stats: Pids,
+    cpu_stats: Cpu,
+    precpu_stats: Cpu,
+    memory_stats: Memory,
+}
+
+#[derive(Default, Serialize)]
+struct Pids {
+    current: u64,
+}
+
+#[derive(Default, Serialize)]
+struct Cpu {
+    cpu_usage: CpuUsage,
+    system_cpu_usage: u64,
+    online_cpus: u64,
+}
+
+#[derive(Default, Serialize)]
+struct CpuUsage {
+    total_usage: u64,
+}
+
+#[derive(Default, Serialize)]
+struct Memory {
+    usage: u64,
+    limit: u64,
+}
+
+fn sample<'a>(machine: &Machine, guest: &'a Guest) -> Sample<'a> {
+    let mut sample = Sample {
+        name: format!("/{}", guest.name),
+        id: &guest.id,
+        read: NEVER,
+        preread: NEVER,
+        pids_stats: Pids::default(),
+        cpu_stats: Cpu::default(),
+        precpu_stats: Cpu::default(),
+        memory_stats: Memory::default(),
+    };
+    let status = guest.container.status();
+    let Some(started_at) = status.started_at.filter(|_| status.running) else { return sample };
+    let (threads, percent_of_a_cpu, mebibytes) =
+        if guest.service() == Service::Steam { (20, 1, 120) } else { (90, 20, 900) };
+    let uptime =
+        machine.process.clock().wall().duration_since(started_at).max(SignedDuration::ZERO);
+    let cpu = |span: Duration| {
+        let nanoseconds = span.as_nanos() as u64;
+        Cpu {
+            cpu_usage: CpuUsage { total_usage: nanoseconds / 100 * percent_of_a_cpu },
+            system_cpu_usage: nanoseconds * CPUS,
+            online_cpus: CPUS,
+        }
+    };
+    let limit = machine.setup.lock().memory_bytes;
+    sample.read = machine.now();
+    sample.preread = sample.read - PERIOD;
+    sample.pids_stats.current = threads;
+    (sample.precpu_stats, sample.cpu_stats) =
+        (cpu(uptime.unsigned_abs()), cpu(uptime.unsigned_abs() + PERIOD));
+    sample.memory_stats = Memory { usage: limit.min(mebibytes << 20), limit };
+    sample
+}
+
+pub(super) fn answer(call: &Call) -> Answer {
+    let index = call.guest_index()?;
+    if call.flag("stream") == Some(false) {
+        return Ok(json(&sample(&call.machine, &call.machine.guests[index])));
+    }
+    Ok(call.stream(JSON, |machine, wire| async move {
+        loop {
+            wire.send(json_line(&sample(&machine, &machine.guests[index]))).await.ok()?;
+            tokio::time::sleep(PERIOD).await;
+        }
+    }))
+}

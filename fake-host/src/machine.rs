@@ -1,0 +1,101 @@
+//! One run of the host: its containers, and how the switches have set it up.
+
+use crate::{
+    docker::{Daemon, Events, Execs},
+    keys::Keys,
+    network::Insiders,
+    project::{Guest, Setup},
+    ssh::Sshd,
+};
+use fake_kit::{Boot, Cites, Container, Process, Service, Switch};
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
+use std::{path::PathBuf, sync::Arc};
+
+pub(crate) struct Machine {
+    pub process: Process,
+    pub guests: Vec<Guest>,
+    pub setup: Mutex<Setup>,
+    pub sshd: Sshd,
+    pub daemon: Daemon,
+    pub events: Events,
+    pub execs: Execs,
+    pub insiders: Insiders,
+    created: Timestamp,
+}
+
+impl Machine {
+    pub fn new(
+        process: &Process,
+        containers: &[Arc<Container>],
+        keys: Arc<Keys>,
+        docker_socket: PathBuf,
+    ) -> Arc<Self> {
+        let starts = containers.iter().filter_map(|container| container.status().started_at);
+        Arc::new(Self {
+            process: process.clone(),
+            guests: Guest::all(containers, process.shared().seed),
+            setup: Mutex::default(),
+            sshd: Sshd::new(keys),
+            daemon: Daemon::new(docker_socket),
+            events: Events::default(),
+            execs: Execs::default(),
+            insiders: Insiders::default(),
+            created: starts.min().unwrap_or_else(|| process.clock().wall()),
+        })
+    }
+
+    pub fn setup(&self) -> Setup {
+        self.setup.lock().clone()
+    }
+
+    /// What the host's clock showed at a true time.
+    pub fn shown(&self, time: Timestamp) -> Timestamp {
+        time + self.setup.lock().clock_skew
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.shown(self.process.clock().wall())
+    }
+
+    /// When the compose project was made.
+    pub fn created(&self) -> Timestamp {
+        self.shown(self.created)
+    }
+
+    pub fn guests_of(&self, service: Service) -> impl Iterator<Item = &Guest> {
+        self.guests.iter().filter(move |guest| guest.service() == service)
+    }
+
+    /// Keeps a service from running its own program for as long as `switch` gives a stand-in. Of several
+    /// stand-ins, the first one stays in force.
+    pub fn obstruct(&self, service: Service, switch: &Switch, stand_in: Option<Arc<Boot>>) {
+        for guest in self.guests_of(service) {
+            let mut stand_ins = guest.stand_ins.lock();
+            let before = stand_ins.first().map(|(name, _)| *name);
+            stand_ins.retain(|(name, _)| *name != switch.name);
+            stand_ins.extend(stand_in.clone().map(|stand_in| (switch.name, stand_in)));
+            let (after, boot) = stand_ins.first().cloned().unzip();
+            drop(stand_ins);
+            if [before, after].contains(&Some(switch.name))
+                && let Err(error) = guest.container.recreate(boot)
+            {
+                guest.container.log.line(error.to_string());
+            }
+        }
+    }
+
+    /// Journals a call with its own behaviours, and those of the host's switches that are flipped.
+    pub fn journal(&self, method: &str, path: &str, status: u16, cites: Cites) {
+        let host = self.process.container();
+        let flipped = host.switches().filter(|switch| host.switch_value(switch) != switch.default);
+        let cites = [cites].into_iter().chain(flipped.map(|switch| switch.cites));
+        self.process.journal(method, path, status, cites);
+    }
+}
+
+/// 64 hex digits, as Docker's ids are, that depend only on `text`.
+pub(crate) fn digest(text: &str) -> String {
+    format!("{:x}", Sha256::digest(text))
+}

@@ -1,0 +1,154 @@
+//! Who can reach which port. Every path leads to a port of one of the stack's own fakes, or nowhere.
+
+use crate::{
+    machine::Machine,
+    project::{ApiPort, GamePort, Guest},
+};
+use fake_kit::{Doorman, Gated, PortRole, Service};
+use parking_lot::Mutex;
+use std::{collections::VecDeque, io, net::SocketAddr, sync::Arc};
+use tokio::net::TcpSocket;
+
+const LOOPBACK: [&str; 4] = ["127.0.0.1", "localhost", "::1", "0.0.0.0"];
+const API_PORT: u16 = 8080;
+const GAME_PORT: u16 = 24642;
+const QUERY_PORT: u16 = 27015;
+const VNC_PORT: u16 = 5800;
+/// More than can wait in a listener's queue while one thread serves both ends.
+const REMEMBERED_INSIDERS: usize = 1024;
+
+pub(crate) struct Mapping {
+    pub inside: u16,
+    pub protocol: &'static str,
+    pub published: Option<u16>,
+}
+
+/// Why a call leads nowhere.
+pub(crate) enum Unreachable {
+    /// Neither the host nor a container has that name.
+    UnknownHost,
+    /// No service of the stack has that port.
+    UnknownPort,
+    Refused,
+}
+
+/// The source ports of calls from within the project's network, which need no port mapping.
+#[derive(Default)]
+pub(crate) struct Insiders(Arc<Mutex<VecDeque<u16>>>);
+
+impl Insiders {
+    pub fn doorman(&self) -> Doorman {
+        let ports = self.0.clone();
+        Arc::new(move |peer| {
+            let mut ports = ports.lock();
+            ports
+                .iter()
+                .position(|port| *port == peer.port())
+                .and_then(|at| ports.remove(at))
+                .is_some()
+        })
+    }
+
+    fn announce(&self, port: u16) {
+        let mut ports = self.0.lock();
+        ports.truncate(REMEMBERED_INSIDERS);
+        ports.push_front(port);
+    }
+}
+
+impl Machine {
+    pub fn api_port_inside(&self, guest: &Guest) -> u16 {
+        match (guest.service(), self.setup.lock().api_port) {
+            (Service::Server, ApiPort::Moved(port)) => port,
+            (Service::Server, _) => API_PORT,
+            (Service::Steam, _) => 3001,
+            _ => 5123,
+        }
+    }
+
+    /// The API and the game are published on the ports that the fakes really have.
+    pub fn mappings(&self, guest: &Guest) -> Vec<Mapping> {
+        let setup = self.setup();
+        let real = |role| guest.container.address(role).map(|address| address.port());
+        let mapping = |inside, protocol, published| Mapping { inside, protocol, published };
+        let api = |published| mapping(self.api_port_inside(guest), "tcp", published);
+        match guest.service() {
+            Service::Server if setup.host_network => return Vec::new(),
+            Service::Server => {}
+            Service::Steam => return vec![api(None)],
+            _ => return vec![api(real(PortRole::Api))],
+        }
+        let mut mappings = vec![mapping(VNC_PORT, "tcp", Some(VNC_PORT))];
+        let is_mapped = matches!(setup.api_port, ApiPort::Mapped | ApiPort::Moved(_));
+        mappings.push(mapping(API_PORT, "tcp", real(PortRole::Api).filter(|_| is_mapped)));
+        if setup.api_port == ApiPort::Dead {
+            mappings.push(mapping(API_PORT + 1, "tcp", real(PortRole::Api)));
+        }
+        let protocol = match setup.game_port {
+            GamePort::Udp => "udp",
+            GamePort::Tcp => "tcp",
+            GamePort::Unpublished => return mappings,
+        };
+        mappings.push(mapping(GAME_PORT, protocol, real(PortRole::Game).or(Some(GAME_PORT))));
+        mappings.push(mapping(QUERY_PORT, protocol, Some(QUERY_PORT)));
+        mappings
+    }
+
+    /// A call from the host itself: to a fake's own port on loopback, or to a container's address.
+    pub async fn dial_from_host(&self, host: &str, port: u16) -> Result<Gated, Unreachable> {
+        if !LOOPBACK.contains(&host) {
+            let guest = self.guests.iter().find(|guest| guest.ip.to_string() == host);
+            return self.dial_api(guest.ok_or(Unreachable::UnknownHost)?, port).await;
+        }
+        let mut ports = self.guests.iter().flat_map(|guest| {
+            [PortRole::Api, PortRole::Game]
+                .into_iter()
+                .filter_map(move |role| Some((guest, role, guest.container.address(role)?)))
+        });
+        let (guest, role, address) =
+            ports.find(|(.., address)| address.port() == port).ok_or(Unreachable::UnknownPort)?;
+        let is_unpublished = self.setup.lock().api_port == ApiPort::Unpublished;
+        if is_unpublished && (guest.service(), role) == (Service::Server, PortRole::Api) {
+            return Err(Unreachable::Refused);
+        }
+        self.process.connect(address).await.map_err(|_| Unreachable::Refused)
+    }
+
+    /// A call from a container, by the names and ports of the project's network.
+    pub async fn dial_from(
+        &self,
+        caller: &Guest,
+        host: &str,
+        port: u16,
+    ) -> Result<Gated, Unreachable> {
+        let is_named = |guest: &&Guest| {
+            [&guest.alias, &guest.name, guest.hostname(), &guest.ip.to_string()].contains(&host)
+        };
+        let guest = match LOOPBACK.contains(&host) {
+            true => Some(caller),
+            // Docker's DNS forgets a container that is down.
+            false => self.guests.iter().find(is_named).filter(|it| it.container.status().running),
+        };
+        self.dial_api(guest.ok_or(Unreachable::UnknownHost)?, port).await
+    }
+
+    async fn dial_api(&self, guest: &Guest, port: u16) -> Result<Gated, Unreachable> {
+        if port != self.api_port_inside(guest) {
+            return Err(Unreachable::UnknownPort);
+        }
+        let address = guest.container.address(PortRole::Api);
+        let address = address.filter(|_| guest.container.serves_http());
+        self.connect_as_insider(address.ok_or(Unreachable::Refused)?)
+            .await
+            .map_err(|_| Unreachable::Refused)
+    }
+
+    async fn connect_as_insider(&self, address: SocketAddr) -> io::Result<Gated> {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.bind((address.ip(), 0).into())?;
+        self.insiders.announce(socket.local_addr()?.port());
+        let stream = socket.connect(address).await?;
+        stream.set_nodelay(true)?;
+        Ok(self.process.gated(stream))
+    }
+}

@@ -1,0 +1,91 @@
+//! A container's file system: the fake's files, its console's copy and its console's pipe.
+
+use super::Guest;
+use crate::machine::Machine;
+use bytes::Bytes;
+use fake_kit::{LogLine, Service, http::without_dot_segments};
+use jiff::Timestamp;
+use std::collections::BTreeSet;
+
+pub(crate) const CONSOLE_PIPE: &str = "/tmp/smapi-input";
+const SERVER_OUTPUT: &str = "/tmp/server-output.log";
+const CLIENT_OUTPUT: &str = "/tmp/client-output.log";
+/// The start script's last line. It makes the pipe and the console's copy just before.
+const GAME_STARTS: &str = "Starting SMAPI...";
+
+pub(crate) enum Node {
+    File(Bytes),
+    /// The names in it.
+    Folder(BTreeSet<String>),
+    Pipe,
+}
+
+/// Resolves `path` against the folder `from`.
+pub(crate) fn absolute(from: &str, path: &str) -> String {
+    let whole = if path.starts_with('/') { path.into() } else { format!("{from}/{path}") };
+    let parts: Vec<_> = whole.split('/').filter(|part| !part.is_empty()).collect();
+    let path = without_dot_segments(&format!("/{}", parts.join("/")));
+    format!("/{}", path.trim_matches('/'))
+}
+
+impl Guest {
+    /// What the game has printed since it last started.
+    fn game_output(&self) -> Option<Vec<LogLine>> {
+        let mut lines = self.container.log.since(0);
+        let start = lines.iter().rposition(|line| line.text.contains(GAME_STARTS));
+        // A long log has lost its first lines.
+        let has_started = start.is_some() || self.container.serves_http();
+        has_started.then(|| lines.split_off(start.map_or(0, |start| start + 1)))
+    }
+
+    /// The paths that the start script makes.
+    pub fn script_files(&self) -> &'static [&'static str] {
+        match self.service() {
+            Service::Server => &[SERVER_OUTPUT, CONSOLE_PIPE],
+            Service::Client => &[CLIENT_OUTPUT],
+            _ => &[],
+        }
+    }
+}
+
+impl Machine {
+    /// `path` is absolute.
+    pub fn node(&self, guest: &Guest, path: &str) -> Option<Node> {
+        let files = &guest.container.files;
+        if guest.script_files().contains(&path) {
+            let lines = guest.game_output()?;
+            let text = || lines.iter().flat_map(|line| [&*line.text, "\r\n"]).collect::<String>();
+            return Some(if path == CONSOLE_PIPE { Node::Pipe } else { Node::File(text().into()) });
+        }
+        // A folder that no fake made may hold real saves and tokens.
+        let is_shown = !files.locate(path).0.is_foreign();
+        if is_shown && let Ok(content) = files.read(path) {
+            return Some(Node::File(content));
+        }
+        let mounts = self.mounts(guest);
+        let mut fixed: Vec<_> = mounts.iter().map(|mount| mount.destination).collect();
+        fixed.extend(["/tmp", guest.working_folder()]);
+        if path == "/tmp" && guest.game_output().is_some() {
+            fixed.extend(guest.script_files());
+        }
+        let prefix = format!("{}/", path.trim_end_matches('/'));
+        let below = fixed.iter().filter_map(|fixed| fixed.strip_prefix(&prefix)?.split('/').next());
+        let mut names: BTreeSet<_> = below.map(str::to_owned).collect();
+        if is_shown {
+            names.extend(files.list(path));
+        }
+        let exists = !names.is_empty() || fixed.contains(&path) || (is_shown && files.exists(path));
+        exists.then_some(Node::Folder(names))
+    }
+
+    pub fn modified(&self, guest: &Guest, path: &str) -> Timestamp {
+        let log = &guest.container.log;
+        let time = match path {
+            SERVER_OUTPUT | CLIENT_OUTPUT => {
+                log.since(log.end().saturating_sub(1)).last().map(|line| line.at)
+            }
+            _ => guest.container.files.modified(path),
+        };
+        time.map_or_else(|| self.created(), |time| self.shown(time))
+    }
+}

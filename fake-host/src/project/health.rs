@@ -1,0 +1,67 @@
+//! What a container's health check would have found, worked out when somebody asks.
+
+use super::Guest;
+use fake_kit::Service;
+use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
+
+const SECOND: i64 = 1_000_000_000;
+
+/// Times are in nanoseconds.
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+pub(crate) struct HealthCheck {
+    test: [&'static str; 2],
+    interval: i64,
+    timeout: i64,
+    start_period: i64,
+    retries: i64,
+}
+
+impl HealthCheck {
+    pub fn of(service: Service) -> Self {
+        let (command, [interval, timeout, start_period], retries) = match service {
+            Service::Server => {
+                ("curl -fsS \"http://127.0.0.1:${API_PORT:-8080}/health\"", [2, 2, 120], 15)
+            }
+            Service::Steam => ("dotnet SteamService.dll healthcheck", [30, 3, 10], 3),
+            _ => ("curl -sf http://localhost:${JUNIMO_TEST_PORT}/ping", [2, 2, 60], 60),
+        };
+        Self {
+            test: ["CMD-SHELL", command],
+            interval: interval * SECOND,
+            timeout: timeout * SECOND,
+            start_period: start_period * SECOND,
+            retries,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+pub(crate) struct Health {
+    pub status: &'static str,
+    failing_streak: i64,
+    /// No probe has run, so there is none to show.
+    log: [(); 0],
+}
+
+impl Guest {
+    pub fn health(&self, true_time: Timestamp) -> Health {
+        let (container, check) = (&self.container, HealthCheck::of(self.service()));
+        let health = |status, failing_streak| Health { status, failing_streak, log: [] };
+        let status = container.status();
+        let Some(started_at) = status.started_at.filter(|_| status.running) else {
+            return health("unhealthy", 0);
+        };
+        let always_passes =
+            self.service() == Service::Server && container.env.get("API_ENABLED") == Some("false");
+        if container.serves_http() || always_passes {
+            return health("healthy", 0);
+        }
+        let counted =
+            true_time.duration_since(started_at) - SignedDuration::from_nanos(check.start_period);
+        let failures = counted.as_secs().max(0) / (check.interval / SECOND);
+        health(if failures < check.retries { "starting" } else { "unhealthy" }, failures)
+    }
+}

@@ -1,0 +1,27 @@
+//! The Docker daemon is down, or closed to the user.
+
+use crate::{
+    docker::{Access, set_access},
+    machine::Machine,
+};
+use fake_kit::{Error, Switch, cite};
+use std::sync::Arc;
+
+pub(super) static SWITCH: Switch = Switch {
+    name: "docker",
+    values: &["on", "off", "denied"],
+    default: "on",
+    parser: None,
+    effect: "When off, the daemon's socket is gone and its open connections end, while the \
+             containers run on. When denied, the SSH user has no right to the socket.",
+    cites: cite!("host.docker-down"),
+};
+
+pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
+    let access = match value {
+        "off" => Access::Down,
+        "denied" => Access::Denied,
+        _ => Access::Open,
+    };
+    set_access(machine, access)
+}

@@ -62,6 +62,9 @@ pub struct RunArgs {
     /// [default: sdvd/test-client:$SDVD_IMAGE_TAG, or :local]
     #[arg(long, value_name = "IMAGE", requires = "disposable")]
     pub client_image: Option<String>,
+    /// Also start this sidecar, which logs in as $SMOKE_STEAM_USERNAME and downloads the game
+    #[arg(long, value_name = "IMAGE", requires = "disposable")]
+    pub steam_image: Option<String>,
     /// Copy the game's files from this volume of the host, which is only read
     #[arg(long, value_name = "VOLUME", requires = "disposable")]
     pub game_volume: Option<String>,
@@ -103,6 +106,9 @@ pub enum Level {
 pub struct Disposable {
     pub server_image: String,
     pub client_image: String,
+    pub steam_image: Option<String>,
+    /// The sidecar's variables.
+    pub steam_account: Vec<(&'static str, String)>,
     pub game_volume: Option<String>,
     pub clips: Clips,
 }
@@ -146,11 +152,21 @@ impl Options {
         if args.watch.is_some_and(|watch| watch >= timeout) {
             return Err("--watch must be shorter than --timeout".into());
         }
+        // Never the deployment's own STEAM_*: a second login would throw its sidecar out.
+        let steam_account: Vec<_> = ["STEAM_USERNAME", "STEAM_PASSWORD", "STEAM_REFRESH_TOKEN"]
+            .into_iter()
+            .filter_map(|name| Some((name, variable(&format!("SMOKE_{name}"))?)))
+            .collect();
+        if args.steam_image.is_some() && steam_account.len() < 2 {
+            return Err("--steam-image needs an account that nothing else uses, in SMOKE_STEAM_USERNAME and SMOKE_STEAM_PASSWORD or SMOKE_STEAM_REFRESH_TOKEN".into());
+        }
         let tag = variable("SDVD_IMAGE_TAG").unwrap_or("local".into());
         let disposable = args.disposable.then(|| {
             Ok::<_, String>(Disposable {
                 server_image: args.server_image.unwrap_or(format!("sdvd/server:{tag}")),
                 client_image: args.client_image.unwrap_or(format!("sdvd/test-client:{tag}")),
+                steam_image: args.steam_image,
+                steam_account,
                 game_volume: args.game_volume,
                 clips: mode(args.clips, "SDVD_TEST_RECORDING", variable)?.unwrap_or(Clips::None),
             })

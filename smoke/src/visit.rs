@@ -161,6 +161,10 @@ impl Visit<'_> {
         }
         facts.mask(redactor);
         let mut checks = judge::judge(&facts);
+        if options.disposable.is_some() && facts.deployment.is_none() {
+            // No server was started, and the disposable steps say why.
+            checks.retain(|check| check.holds_up() != Some("deployment"));
+        }
         checks.extend(extras.checks.into_iter().map(|check| check.masked(redactor)));
 
         let failed = checks.iter().filter(|check| check.is(Status::Fail)).count();

@@ -148,7 +148,7 @@ pub async fn read_deployment(
     Ok((deployment, exchanges, api))
 }
 
-async fn inspect(engine: &Engine, id: &str, budget: &Budget) -> Result<Container, Failure> {
+pub async fn inspect(engine: &Engine, id: &str, budget: &Budget) -> Result<Container, Failure> {
     let inspected = budget.step(async { Ok(engine.docker.inspect_container(id, None).await?) });
     Ok(Container::of(inspected.await?))
 }

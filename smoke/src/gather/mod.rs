@@ -13,7 +13,7 @@ pub use api::{read_api, watch};
 pub use container::{Container, Mount, Port};
 pub use deployment::{
     DOWNLOAD_MARKER, Deployment, Disk, Machine, SAVE_POINTER, SAVES_FOLDER, SETTINGS, SaveFile,
-    read_deployment, server_api,
+    inspect, read_deployment, server_api,
 };
 pub use discover::{DISPOSABLE_LABEL, Found, discover};
 pub use facts::{Facts, NotChecked, Via};

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::gather::FarmMark;
+use crate::redact::random_token;
 
 const FORMAT: u32 = 1;
 
@@ -31,10 +32,8 @@ impl Baselines {
     pub fn salt(&self) -> io::Result<Vec<u8>> {
         let path = self.folder.join("salt");
         if !path.exists() {
-            let random = ring::rand::generate::<[u8; 32]>(&ring::rand::SystemRandom::new());
-            let random = random.map_err(|_| io::Error::other("no source of random numbers"))?;
             // If another run was first, its salt is the one to use.
-            let _ = self.staged(&random.expose())?.persist_noclobber(&path);
+            let _ = self.staged(random_token().as_bytes())?.persist_noclobber(&path);
         }
         std::fs::read(path)
     }

@@ -6,6 +6,10 @@ use super::Private;
 
 pub const HIDDEN: &str = "[secret]";
 
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 pub struct Masks(hmac::Key);
 
 impl Masks {
@@ -14,8 +18,7 @@ impl Masks {
     }
 
     pub fn fingerprint(&self, value: &str) -> String {
-        let tag = hmac::sign(&self.0, value.as_bytes());
-        tag.as_ref()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+        hex(&hmac::sign(&self.0, value.as_bytes()).as_ref()[..8])
     }
 
     pub fn of(&self, kind: Private, value: &str) -> String {

@@ -31,6 +31,12 @@ pub enum Private {
     Address,
 }
 
+/// 64 random hexadecimal digits.
+pub fn random_token() -> String {
+    let random = ring::rand::generate::<[u8; 32]>(&ring::rand::SystemRandom::new());
+    mask::hex(&random.expect("the system gives random numbers").expose())
+}
+
 pub struct Redactor {
     masks: Masks,
     known: Mutex<Known>,

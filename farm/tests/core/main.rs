@@ -8,3 +8,4 @@ mod loading;
 mod properties;
 mod records;
 mod table;
+mod valley;

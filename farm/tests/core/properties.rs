@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use farm::link::{ToServer, Transport};
+use farm::link::{Action, ToServer, Transport};
 use farm::settings::CabinStrategy;
+use farm::valley::TestCommand;
 use farm::*;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -13,6 +14,7 @@ use crate::records::record;
 use crate::table::*;
 
 const LIMIT: i32 = 3;
+const POT: Tile = Tile::new(40, 20);
 
 /// A command, or a recipe for one that needs to see the farm.
 #[derive(Clone, Debug)]
@@ -44,11 +46,32 @@ fn chat() -> impl Strategy<Value = String> {
     select(lines.to_vec()).prop_map(String::from)
 }
 
+fn action() -> impl Strategy<Value = Action> {
+    select(vec![
+        Action::PlacePot { at: Place::new(FARM, POT), clear_obstacles: false },
+        Action::PlantCrop { at: Place::new(FARM, POT), item_id: "474".into() },
+        Action::EngageToNpc { npc: "Leah".into(), days_until_wedding: 1 },
+        Action::LeaveFestival,
+    ])
+}
+
+fn test_command() -> impl Strategy<Value = TestCommand> {
+    select(vec![
+        TestCommand::SetDate(Date { day: 13, ..Date::FIRST }),
+        TestCommand::SetDate(Date { year: i32::MAX as u32, ..Date::FIRST }),
+        TestCommand::StampClaim { with_owner: true },
+        TestCommand::StampLobbyHome { villager: "Leah".into() },
+        TestCommand::ForceSave,
+    ])
+}
+
 fn link_message() -> impl Strategy<Value = ToServer> {
     prop_oneof![
         name().prop_map(|name| ToServer::Customize { name, favorite_thing: "Tea".into() }),
         chat().prop_map(|text| ToServer::Chat { text }),
         (0..80, 0..65).prop_map(|(x, y)| ToServer::Warp(Place::new(FARM, Tile::new(x, y)))),
+        select(&["Town", FARM][..]).prop_map(|name| ToServer::Warp(Place::new(name, POT))),
+        action().prop_map(ToServer::Act),
         Just(ToServer::Sleep),
         Just(ToServer::Leave),
     ]
@@ -82,6 +105,7 @@ fn any_move() -> impl Strategy<Value = Move> {
         2 => (name(), chat()).prop_map(|(name, text)| Command::PlayerSay { name, text }),
         2 => select(vec![500, 40_000, DAY_MS]).prop_map(|ms| Command::Advance { ms }),
         4 => operator_command(),
+        1 => test_command().prop_map(Command::Test),
     ];
     prop_oneof![
         15 => plain.prop_map(Move::Plain),

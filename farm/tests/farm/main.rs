@@ -1,4 +1,3 @@
 //! The farm's rules, through its commands.
 
 mod commands;
-mod valley;

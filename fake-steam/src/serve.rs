@@ -12,13 +12,9 @@ use crate::{
 use fake_kit::{Cites, Error, PortRole, cite};
 use std::sync::Arc;
 
+/// What starting to serve, and the log, rest on.
 pub const CITES: [Cites; 2] = [
-    cite!(
-        "steam.accounts",
-        "steam.port-opens-after-logins",
-        "steam.first-run-download",
-        "steam.foreign-volume"
-    ),
+    cite!("steam.accounts", "steam.port-opens-after-logins", "steam.first-run-download"),
     logger::CITES,
 ];
 

@@ -82,5 +82,7 @@ impl Dialect for Kestrel {
         for (name, value) in &own {
             reply.headers.entry(name).or_insert_with(|| value.clone());
         }
+        // hyper moves `Content-Length: 0` to the end, unless the body hides its length.
+        reply.chunked |= reply.body.is_empty() && !exchange.is_head;
     }
 }

@@ -19,6 +19,8 @@ use std::{io::Write, process::ExitCode, sync::Arc, time::Duration};
 use terminal::Terminal;
 use tokio::sync::mpsc;
 
+const TERMINATED: i32 = 143;
+
 /// Runs the subcommand that the arguments name, or `serve` if there is none.
 pub fn main(arguments: &[String]) -> ExitCode {
     let command = arguments.first().map_or("serve".to_owned(), |command| command.to_lowercase());
@@ -91,6 +93,8 @@ async fn run_once<F>(
 where
     F: Future<Output = Result<(), Failure>> + Send + 'static,
 {
+    // A container's first process ignores any signal that it does not handle.
+    let asked_to_stop = alone::stop_signal()?;
     let (finish, mut finished) = mpsc::unbounded_channel();
     let boot = Box::new(move |process: &Process| {
         let (work, finish, container) =
@@ -118,6 +122,7 @@ where
     };
     tokio::select! {
         outcome = finished.recv() => Ok(outcome.unwrap_or(Err(Failure::Logged))),
+        () = asked_to_stop => std::process::exit(TERMINATED),
         never = skip_pauses, if shared.clock.mode() == ClockMode::Manual => never,
     }
 }

@@ -1,1 +1,7 @@
-
+mod binary;
+mod cli;
+mod faults;
+mod harness;
+mod http;
+mod recordings;
+mod safety;

@@ -1,9 +1,9 @@
 //! From the start of the container to a loaded farm.
 
 use crate::{
-    COMMANDS_FILE, INVITE_CODE_FILE, Options,
+    COMMANDS_FILE, INVITE_CODE_FILE,
     environment::farm_config,
-    game::{Game, record, storage::Storage},
+    game::{Game, record::RecordFile, storage::Storage},
     link,
     server::Server,
     stages::{self, Stage},
@@ -11,7 +11,7 @@ use crate::{
     switches::{SAVING, SLOW_LOAD, SNAPSHOT_LAG},
 };
 use fake_kit::{Cites, Error, PortRole, Process, Switch, cite, parse_duration, switches::FREEZE};
-use farm::{Command, Farm, Level};
+use farm::{Command, Farm, Level, Start};
 use std::{sync::Arc, time::Duration};
 use tokio::sync::watch;
 
@@ -31,7 +31,7 @@ const SERVICES: [&str; 10] = [
     "SteamGameServerService",
 ];
 
-pub fn boot(process: &Process, options: &Options) -> Result<(), Error> {
+pub fn boot(process: &Process, start: &Start, record: Option<&RecordFile>) -> Result<(), Error> {
     if !start_script::allows_this_setup(process) {
         process.journal("BOOT", "insecure configuration", 0, [cite!("server.insecure-setup")]);
         process.exit(1);
@@ -40,9 +40,9 @@ pub fn boot(process: &Process, options: &Options) -> Result<(), Error> {
     let config = farm_config(process);
     let storage = Storage::new(process, &config.settings_path);
     let found = storage.boot_command()?;
-    let record = options.record.as_ref().map(|path| record::start(path, &config)).transpose()?;
+    let record = record.map(|file| file.start(&config)).transpose()?;
     let game = {
-        let (process, start) = (process.clone(), options.start.clone());
+        let (process, start) = (process.clone(), start.clone());
         move || Game::new(&process, Farm::new(config), start, storage, record)
     };
 

@@ -43,6 +43,8 @@ pub struct Options {
 
 /// The server takes a [`fake_kit::PortRole::Api`] port, and a [`fake_kit::PortRole::Game`] port for clients.
 pub fn program(options: Options) -> Program {
+    let Options { start, record } = options;
+    let record = record.map(game::record::RecordFile::new);
     Program {
         service: Service::Server,
         switches: vec![
@@ -54,7 +56,7 @@ pub fn program(options: Options) -> Program {
             &switches::SNAPSHOT_LAG,
         ],
         routes: api::route_docs,
-        boot: Box::new(move |process| boot::boot(process, &options)),
+        boot: Box::new(move |process| boot::boot(process, &start, record.as_ref())),
     }
 }
 

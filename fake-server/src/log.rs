@@ -1,7 +1,7 @@
 //! The mod's two kinds of output: SMAPI's log lines, and `SDVD_EVENT` lines.
 
 use crate::{environment::is_test_mode, json};
-use fake_kit::{Cites, Process};
+use fake_kit::{Cites, Process, printable};
 use farm::Level;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -13,11 +13,6 @@ pub const EVENT_PREFIX: &str = "SDVD_EVENT ";
 pub struct ModLog {
     process: Process,
     events_wanted: bool,
-}
-
-/// Names and chat come from users, and must not steer the terminal that shows the log.
-fn printable(line: &str) -> String {
-    line.replace(|letter: char| letter.is_control() && letter != '\t', "\u{fffd}")
 }
 
 impl ModLog {
@@ -55,7 +50,7 @@ impl ModLog {
         if self.events_wanted {
             let ts = json::timestamp(self.process.clock().wall());
             let line = Line { ts, request_id, service: "server", event: name, data };
-            let line = printable(&json::without_nulls(&line).to_string());
+            let line = json::without_nulls(&line).to_string().replace(char::is_control, "\u{fffd}");
             self.process
                 .log(format!("{EVENT_PREFIX}{}", self.process.shared().secrets.mask(&line)));
         }

@@ -1,20 +1,20 @@
 //! The game thread: the farm, and everything that its commands set off.
 
+mod invite;
 pub mod record;
 pub mod snapshot;
 pub mod storage;
 mod ticks;
 
 use crate::{
-    INVITE_CODE_FILE,
     link::Links,
     log::{ModLog, whole_ms},
     steam::Grants,
     websocket,
 };
 use bytes::Bytes;
-use fake_kit::{Cites, Process, cite};
-use farm::{Answer, Command, Event, Farm, Invite, Level, Refusal, Start};
+use fake_kit::{Cites, Process};
+use farm::{Answer, Command, Event, Farm, Level, Refusal, Start};
 use record::Record;
 use snapshot::Snapshot;
 use std::{sync::Arc, time::Duration};
@@ -145,6 +145,10 @@ impl Game {
     }
 
     fn step(&mut self, command: Command) -> Result<Answer, Refusal> {
+        // A request that outlived a reset must not touch the files of the next run.
+        if !self.process.is_running() {
+            return Err(Refusal::NotReady);
+        }
         self.snapshot();
         let recorded = self.record.is_some().then(|| command.clone());
         let outcome = self.farm.apply(command);
@@ -249,64 +253,5 @@ impl Game {
 
     pub fn load(&mut self) -> Result<Answer, Refusal> {
         self.apply(Command::Load(self.start.clone()))
-    }
-
-    /// Back to the title screen of a game that has not hosted yet.
-    pub fn stop_hosting(&mut self) {
-        self.tell(Command::Unload);
-        self.hosting = false;
-        self.publish_invite();
-    }
-
-    pub fn grants(&self) -> &Grants {
-        &self.grants
-    }
-
-    pub fn change_grants(&mut self, change: impl FnOnce(&mut Grants)) {
-        change(&mut self.grants);
-        self.publish_invite();
-    }
-
-    fn publish_invite(&mut self) {
-        const CITES: Cites = cite!("server.invite-code");
-        let code = self.grants.galaxy_code.clone().filter(|_| self.hosting);
-        let steam_lobby_published = code.is_some() && self.grants.steam_lobby.is_some();
-        let invite = Invite { code, steam_lobby_published };
-        if invite == self.farm.invite {
-            return;
-        }
-        if invite.code != self.farm.invite.code {
-            let files = self.process.files();
-            let written = match &invite.code {
-                None => files.remove(INVITE_CODE_FILE),
-                Some(code) => {
-                    self.log.line(
-                        Level::Debug,
-                        CITES,
-                        format!("Galaxy invite code generated: {code}"),
-                    );
-                    files.write(INVITE_CODE_FILE, code.clone())
-                }
-            };
-            if let Err(error) = written {
-                let text = format!("Failed to write invite code to '{INVITE_CODE_FILE}': {error}");
-                self.log.line(Level::Error, CITES, text);
-            }
-        }
-        self.step(Command::Invite(invite)).ok();
-        if let Some(lobby) = self.grants.steam_lobby.filter(|_| steam_lobby_published) {
-            self.log.line(
-                Level::Info,
-                CITES,
-                format!("Galaxy lobby updated with SteamLobbyId: {lobby}"),
-            );
-            self.print_banner();
-        }
-    }
-
-    pub fn print_banner(&mut self) {
-        if !self.farm.banner_printed && self.farm.world.is_some() {
-            self.step(Command::Banner { steam_id: self.grants.server_id }).ok();
-        }
     }
 }

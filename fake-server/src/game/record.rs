@@ -2,21 +2,46 @@
 
 use fake_kit::Error;
 use farm::{Config, record::Recorder};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, Read, Seek},
-    path::Path,
+    path::{Path, PathBuf},
+    sync::Arc,
 };
 
 const LONGEST_HEADER: u64 = 64 << 10;
 
-pub type Record = Recorder<File>;
+pub type Record = Recorder<Arc<File>>;
 
-/// Each run starts the record anew, since its first steps hold the saves that the run found.
-pub fn start(path: &Path, config: &Config) -> Result<Record, Error> {
-    let started = open(path).and_then(|file| Recorder::start(file, config));
-    started.map_err(|cause| Error::Refused(format!("cannot record to {}: {cause}", path.display())))
+/// It stays open and locked from one run to the next.
+pub struct RecordFile {
+    path: PathBuf,
+    file: Mutex<Option<Arc<File>>>,
+}
+
+impl RecordFile {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, file: Mutex::default() }
+    }
+
+    /// Each run starts the record anew. Its first steps hold the saves that the run found.
+    pub fn start(&self, config: &Config) -> Result<Record, Error> {
+        let started = self.emptied().and_then(|file| Recorder::start(file, config));
+        started.map_err(|cause| {
+            Error::Refused(format!("cannot record to {}: {cause}", self.path.display()))
+        })
+    }
+
+    fn emptied(&self) -> io::Result<Arc<File>> {
+        let mut kept = self.file.lock();
+        let mut file = kept.clone().map_or_else(|| open(&self.path).map(Arc::new), Ok)?;
+        *kept = Some(file.clone());
+        file.set_len(0)?;
+        file.rewind()?;
+        Ok(file)
+    }
 }
 
 fn open(path: &Path) -> io::Result<File> {
@@ -27,8 +52,7 @@ fn open(path: &Path) -> io::Result<File> {
         #[serde(rename = "config")]
         _config: serde::de::IgnoredAny,
     }
-    let mut file =
-        File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     if !file.metadata()?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
@@ -38,7 +62,5 @@ fn open(path: &Path) -> io::Result<File> {
     if !first_line.is_empty() && serde_json::from_slice::<Header>(&first_line).is_err() {
         return Err(io::Error::other("it exists and is not a record, so it was left as it is"));
     }
-    file.set_len(0)?;
-    file.rewind()?;
     Ok(file)
 }

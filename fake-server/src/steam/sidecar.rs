@@ -92,7 +92,10 @@ impl Sidecar {
         if !body.is_empty() {
             request = request.header(header::CONTENT_TYPE, "application/json; charset=utf-8");
         }
-        let call = http::call(&self.process, request.body(body).ok()?);
+        // Without TLS, an `https` address is as good as unreachable.
+        let request =
+            request.body(body).ok().filter(|request| request.uri().scheme_str() == Some("http"))?;
+        let call = http::call(&self.process, request);
         self.process.clock().timeout(timeout, call).await.ok()?.ok()
     }
 }

@@ -1,0 +1,10 @@
+mod boot;
+mod game_link;
+mod http_replay;
+mod reads;
+mod rig;
+mod saves;
+mod socket;
+mod steam;
+mod test_routes;
+mod websocket;

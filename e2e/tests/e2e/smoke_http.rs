@@ -1,0 +1,104 @@
+//! `smoke run` over `http://`, against the fakes.
+
+use crate::smoke_support::{Report, over_http, relay, reply, serve, smoke};
+use e2e::Stack;
+
+#[test]
+fn a_healthy_stack_passes_and_is_only_read() {
+    let stack = Stack::sample(&[]);
+    stack.ctl(&["player", "join", "Alice"]);
+    let report = over_http(&stack, &[]);
+    report.is_clean().has("game-loop", "pass", "").has("websocket", "pass", "");
+    report.has("disk-space", "skip", "needs a docker or ssh");
+    let target = &report.summary["targets"][0];
+    assert!(target["fake"] == true && target["build_id"] == "1.4.1_1.6.15", "{target}");
+    assert!(report.folder.to_str().unwrap().ends_with("Z-1.4.1_1.6.15"));
+
+    let calls = stack.ctl(&["calls", "server"]);
+    let calls = calls.as_array().unwrap();
+    assert!(calls.len() > 10 && calls.iter().all(|call| call["method"] != "POST"), "{calls:?}");
+}
+
+#[test]
+fn a_first_boot_passes() {
+    over_http(&Stack::up(&[]), &[]).is_clean();
+}
+
+#[test]
+fn without_steam_the_invite_code_fails_unless_none_is_expected() {
+    let stack = Stack::sample(&["--set", "steam=off"]);
+    over_http(&stack, &[]).exits(1).fails_first("invite-code", "Steam");
+    over_http(&stack, &["--lan"]).exits(0).has("invite-code", "skip", "--lan");
+}
+
+#[test]
+fn a_frozen_game_fails_the_game_loop_and_skips_what_needs_it() {
+    let stack = Stack::sample(&[]);
+    stack.ctl(&["freeze", "on"]);
+    stack.advance("6s");
+    let report = over_http(&stack, &["--timeout", "3s"]);
+    report.exits(1).fails_first("game-loop", "frozen").has("world-progress", "skip", "frozen");
+}
+
+#[test]
+fn a_sleeping_host_and_a_closed_port_are_not_reached() {
+    let stack = Stack::sample(&["--set", "boot=downloading"]);
+    over_http(&stack, &[]).exits(2).fails_first("reach", "waiting for its game files");
+    stack.ctl(&["boot", "ready"]);
+    stack.ctl(&["sleep", "on"]);
+    let report = over_http(&stack, &["--timeout", "500ms"]);
+    report.exits(2).fails_first("reach", "asleep");
+    assert!(report.with("pass").is_empty() && report.summary["aborted"] == true);
+}
+
+#[test]
+fn a_save_that_is_loading_is_a_warning_and_no_pass() {
+    let report = over_http(&Stack::sample(&["--set", "boot=loading"]), &[]);
+    report.exits(0).has("world-loaded", "warn", "loading").has("invite-code", "skip", "loading");
+}
+
+#[test]
+fn a_missing_key_and_a_wrong_one_are_told_apart_and_an_env_file_gives_the_right_one() {
+    let stack = Stack::sample(&["--env", "API_KEY=right key"]);
+    over_http(&stack, &[]).exits(1).fails_first("api-key", "none was given");
+    let mut wrong = smoke(stack.folder(), &["--target", &stack.at.server]);
+    Report::of(wrong.env("API_KEY", "wrong")).exits(1).fails_first("api-key", "rejects");
+
+    let as_saved = "\u{feff}# mine\r\n\r\nexport API_KEY = \"right key\" # keep it\r\n";
+    std::fs::write(stack.folder().join(".env"), as_saved).unwrap();
+    over_http(&stack, &["--env-file", ".env"]).is_clean();
+}
+
+#[test]
+fn a_proxy_with_a_path_prefix_is_followed() {
+    let stack = Stack::sample(&[]);
+    let server = stack.at.server.clone();
+    let proxy = serve(move |head, stream| match head.contains(" /farm/") {
+        true => relay(&server, &head.replacen(" /farm/", " /", 1), stream),
+        false => reply(stream, 404, "<h1>Not Found</h1>"),
+    });
+    let run = |url: &str| Report::of(&mut smoke(stack.folder(), &["--target", url]));
+    run(&format!("{proxy}/farm/")).is_clean();
+    run(&proxy).exits(1).fails_first("api", "path prefix");
+}
+
+#[test]
+fn a_lost_farm_keeps_failing_until_it_is_accepted() {
+    let stack = Stack::up(&["--farm", "sample"]);
+    over_http(&stack, &[]).is_clean().has("same-farm", "skip", "no earlier");
+    over_http(&stack, &[]).is_clean().has("same-farm", "pass", "");
+    assert_eq!(stack.post("/newgame", r#"{"farmName":"Other"}"#)["success"], true);
+    for _ in 0..2 {
+        over_http(&stack, &[]).exits(1).fails_first("same-farm", "another farm");
+    }
+    over_http(&stack, &["--new-baseline"]).exits(0);
+    over_http(&stack, &[]).exits(0).has("same-farm", "pass", "");
+}
+
+#[test]
+fn a_deleted_farmhand_is_missed() {
+    let stack = Stack::up(&["--farm", "sample"]);
+    over_http(&stack, &[]).exits(0);
+    e2e::http::request("DELETE", &format!("{}/farmhands?name=Alice", stack.at.server), &[], "");
+    over_http(&stack, &[]).exits(1).fails_first("same-farm", "farmhands gone");
+}

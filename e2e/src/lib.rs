@@ -1,9 +1,11 @@
 //! The harness for tests that spawn the real binaries. It knows them only from the outside.
 
+mod docker;
 pub mod http;
 mod process;
 mod stack;
 
+pub use docker::Docker;
 pub use process::{Spawned, binary, command, tool};
 pub use stack::{Addresses, Stack};
 

@@ -66,6 +66,15 @@ impl Machine {
         }
     }
 
+    /// A line of a fake's output, with the port that it would have inside a container.
+    pub fn as_printed_inside(&self, guest: &Guest, line: &str) -> String {
+        let Some(real) = guest.container.address(PortRole::Api) else { return line.into() };
+        let (real, inside) = (real.port(), self.api_port_inside(guest));
+        ["port ", "localhost:"].iter().fold(line.into(), |line, before| {
+            line.replace(&format!("{before}{real}"), &format!("{before}{inside}"))
+        })
+    }
+
     /// The API and the game are published on the ports that the fakes really have.
     pub fn mappings(&self, guest: &Guest) -> Vec<Mapping> {
         let setup = self.setup();

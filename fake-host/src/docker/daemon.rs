@@ -68,7 +68,7 @@ pub(crate) fn set_access(machine: &Arc<Machine>, access: Access) -> Result<(), E
     }
     let listener = UnixListener::bind(&daemon.socket).map_err(|error| {
         let socket = daemon.socket.display();
-        Error::Refused(format!("cannot open the Docker socket {socket}: {error}"))
+        Error::Refused(format!("cannot open the Docker socket {socket}: {error}; its path must be short, and TMPDIR chooses its folder"))
     })?;
     let served = machine.clone();
     machine.process.spawn(async move {

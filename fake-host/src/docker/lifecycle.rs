@@ -90,7 +90,9 @@ pub(super) async fn kill(call: &mut Call) -> Answer {
         "KILL" | "9" => SIGKILL,
         "TERM" | "15" => SIGTERM,
         _ => {
-            return Err(Refusal::not_modelled(format_args!("the signal {name}; send KILL or TERM")));
+            return Err(Refusal::not_modelled(format_args!(
+                "the signal {name}; send KILL or TERM"
+            )));
         }
     };
     let guest = &machine.guests[index];

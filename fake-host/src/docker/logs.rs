@@ -7,6 +7,7 @@ use fake_kit::{Lifecycle, LogLine};
 use jiff::Timestamp;
 
 struct Selection {
+    guest: usize,
     framing: Framing,
     /// The fakes write nothing to stderr.
     stdout: bool,
@@ -22,7 +23,8 @@ impl Selection {
             let at = machine.shown(line.at);
             if (self.since..=self.until).contains(&at) {
                 let stamp = if self.timestamps { format!("{at:.9} ") } else { String::new() };
-                let text = format!("{stamp}{}\n", line.text);
+                let text = machine.as_printed_inside(&machine.guests[self.guest], &line.text);
+                let text = format!("{stamp}{text}\n");
                 self.framing.append(&mut wire, Channel::Stdout, text.as_bytes());
             }
         }
@@ -36,6 +38,7 @@ pub(super) fn answer(call: &Call) -> Answer {
     }
     let guest = call.guest()?;
     let selection = Selection {
+        guest: call.guest_index()?,
         framing: Framing { tty: guest.has_tty() },
         stdout: call.is_set("stdout"),
         timestamps: call.is_set("timestamps"),

@@ -54,7 +54,12 @@ impl Machine {
         let files = &guest.container.files;
         if guest.script_files().contains(&path) {
             let lines = guest.game_output()?;
-            let text = || lines.iter().flat_map(|line| [&*line.text, "\r\n"]).collect::<String>();
+            let text = || {
+                lines
+                    .iter()
+                    .map(|line| self.as_printed_inside(guest, &line.text) + "\r\n")
+                    .collect::<String>()
+            };
             return Some(if path == CONSOLE_PIPE { Node::Pipe } else { Node::File(text().into()) });
         }
         // A folder that no fake made may hold real saves and tokens.

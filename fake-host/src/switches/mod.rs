@@ -109,6 +109,6 @@ mod tests {
             }
         }
         assert_eq!(size("300m"), Ok(300 << 20));
-        assert!(clock_skew::SWITCH.check("-9000years").is_err());
+        assert!(clock_skew::SWITCH.check("behind:9000years").is_err());
     }
 }

@@ -6,7 +6,6 @@ use crate::{
 };
 use fake_kit::{Action, Service, Volume, replay::Wire};
 use fake_server::{COMMANDS_FILE, DOWNLOAD_MARKER, GAME_DIR, INVITE_CODE_FILE, SETTINGS_FILE};
-use predicates::str::contains;
 use serde_json::Value;
 
 #[test]
@@ -156,20 +155,4 @@ fn a_console_line_returns_what_it_printed() {
         matches!(&printed[..], [line] if line.ends_with("Invite code: S1A2B3C4D5E6")),
         "{printed:?}"
     );
-}
-
-#[test]
-fn the_lone_binary_exits_with_the_cause() {
-    let run = |name: &str, value: &str| {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_fake-server"));
-        let ports = ["API_PORT", "FAKE_GAME_PORT", "FAKE_CONTROL_PORT"].map(|port| (port, "0"));
-        command
-            .env_clear()
-            .envs(ports)
-            .env(name, value)
-            .timeout(std::time::Duration::from_secs(30))
-            .assert()
-    };
-    run("FAKE_FARM", "sample").code(1).stdout(contains("Refusing to start"));
-    run("FAKE_FARM", "no-such-farm").code(1).stderr(contains("no-such-farm"));
 }

@@ -80,11 +80,10 @@ async fn serve(env: Env, alone: Alone) -> Result<ExitCode, Error> {
     let bind = variable(&env, "FAKE_BIND", IpAddr::V4(Ipv4Addr::LOCALHOST))?;
     let reserve = |(role, port)| Ok((role, Port::reserve((bind, port).into())?));
     let ports = alone.ports.into_iter().map(reserve).collect::<Result<_, Error>>()?;
-    let control_port =
-        Port::reserve((bind, variable(&env, "FAKE_CONTROL_PORT", DEFAULT_CONTROL_PORT)?).into())
-            .map_err(|error| {
-                Error::Refused(format!("{error}; FAKE_CONTROL_PORT=0 takes a free control port"))
-            })?;
+    let wanted_control_port = variable(&env, "FAKE_CONTROL_PORT", DEFAULT_CONTROL_PORT)?;
+    let control_port = Port::reserve((bind, wanted_control_port).into()).map_err(|error| {
+        Error::Refused(format!("{error}; FAKE_CONTROL_PORT=0 takes a free control port"))
+    })?;
     let (shared, at_start) = (shared(&env)?, switches(&env)?);
     let name = alone.program.service.name().to_owned();
     let container = Container::new(
@@ -95,7 +94,12 @@ async fn serve(env: Env, alone: Alone) -> Result<ExitCode, Error> {
     let mut lifecycle = container.lifecycle();
     let deployment = Deployment::start(shared, vec![container], at_start).await?;
     let control = Control::serve(deployment.clone(), control_port)?;
-    tracing::info!("control API at http://{}", control.address());
+    if wanted_control_port == 0 {
+        tracing::info!("control API at http://{}", control.address());
+    }
+    if bind.is_unspecified() {
+        crate::uplink::follow(deployment.clone(), crate::uplink::ROUTE_TABLE.into());
+    }
     let died = async {
         loop {
             if let Ok(Lifecycle::Died { code, .. }) = lifecycle.recv().await {

@@ -4,6 +4,7 @@ mod api;
 mod boot;
 mod controls;
 mod environment;
+mod first_farm;
 mod game;
 mod json;
 mod link;
@@ -17,8 +18,10 @@ pub mod switches;
 mod test_routes;
 mod websocket;
 
+pub use first_farm::Farm;
+
 use fake_kit::{
-    Error, Program, Service,
+    Program, Service,
     switches::{FREEZE, STEAM},
 };
 use std::path::PathBuf;
@@ -57,22 +60,5 @@ pub fn program(options: Options) -> Program {
         ],
         routes: api::route_docs,
         boot: Box::new(move |process| boot::boot(process, &start, record.as_ref())),
-    }
-}
-
-/// Reads the value of `--farm` or `FAKE_FARM`: `new`, `sample`, or the path of a farm file.
-pub fn read_start(farm: &str) -> Result<farm::Start, Error> {
-    match farm {
-        "new" => Ok(farm::Start::New),
-        "sample" => Ok(farm::Start::sample()),
-        path => {
-            let text = std::fs::read_to_string(path).map_err(|error| {
-                Error::Refused(format!(
-                    "cannot read {path}: {error}; a farm is new, sample or a file"
-                ))
-            })?;
-            farm::Start::parse(&text)
-                .map_err(|error| Error::Refused(format!("{path}:{}: {}", error.line, error.cause)))
-        }
     }
 }

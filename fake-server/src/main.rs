@@ -2,7 +2,7 @@ use fake_kit::{
     Env, Error, Files, PortRole, Volume,
     alone::{self, Alone},
 };
-use fake_server::{GAME_DIR, Options, SAVES_DIR, SETTINGS_FILE, program, read_start};
+use fake_server::{GAME_DIR, Options, SAVES_DIR, SETTINGS_FILE, program};
 use std::{path::Path, process::ExitCode};
 
 fn describe(env: &Env) -> Result<Alone, Error> {
@@ -21,7 +21,7 @@ fn describe(env: &Env) -> Result<Alone, Error> {
         (PortRole::Api, env.parsed("API_PORT").unwrap_or(8080)),
         (PortRole::Game, alone::variable(env, "FAKE_GAME_PORT", 24642)?),
     ];
-    let start = read_start(env.get("FAKE_FARM").unwrap_or("new"))?;
+    let start = fake_server::Farm::from(env.get("FAKE_FARM").unwrap_or("new")).read()?;
     Ok(Alone { program: program(Options { start, record: None }), files, ports })
 }
 

@@ -1,28 +1,7 @@
 //! What a stack is started with.
 
-use crate::{ClockMode, Error, Setting, Stack};
+use crate::{ClockMode, Error, Farm, Setting, Stack};
 use std::path::{Path, PathBuf};
-
-/// The farm that the server starts with. A save in the state folder wins over it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Farm {
-    /// A real first boot.
-    #[default]
-    New,
-    /// Three farmhands and a free slot, on Spring 3.
-    Sample,
-    File(PathBuf),
-}
-
-impl From<&str> for Farm {
-    fn from(name: &str) -> Self {
-        match name {
-            "new" => Self::New,
-            "sample" => Self::Sample,
-            path => Self::File(path.into()),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Ports {

@@ -49,11 +49,12 @@ impl Environment {
     }
 
     /// Account 0 is the server's, so the clients take the accounts after it.
-    pub(crate) fn client(&self, index: u16) -> Env {
+    pub(crate) fn client(&self, index: u16, game_port: u16) -> Env {
         let mut env = self.those(|name| {
             name.starts_with("CLIENT_") || name.starts_with("SDVD_") || name == "STEAM_AUTH_URL"
         });
         env.set("SDVD_TEST_STEAM_ACCOUNT_INDEX", (index + 1).to_string());
+        env.set("FAKE_GAME_PORT", game_port.to_string());
         env
     }
 }

@@ -22,6 +22,7 @@ mod vps;
 mod wiring;
 
 pub use addresses::{Addresses, VpsAccess};
-pub use builder::{Builder, Farm, Ports};
+pub use builder::{Builder, Ports};
 pub use fake_kit::{Call, CallFilter, ClockMode, Error, Expected, Service, Setting, env_file};
+pub use fake_server::Farm;
 pub use stack::Stack;

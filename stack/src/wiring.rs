@@ -1,12 +1,12 @@
 //! Puts the fakes together: ports, volumes, variables, and the order of their boots.
 
-use crate::{Addresses, Builder, Error, Farm, Ports, Stack, environment::Environment};
+use crate::{Addresses, Builder, Error, Ports, Stack, environment::Environment};
 use fake_kit::{
     Background, Container, ContainerSpec, Deployment, Env, Files, Port, PortRole, Shared, Volume,
     alone::DEFAULT_CONTROL_PORT, control::Control,
 };
 use fake_server::{GAME_DIR, SAVES_DIR, SETTINGS_DIR};
-use farm::{Start, settings::Settings};
+use farm::settings::Settings;
 use std::{net::Ipv4Addr, path::Path, sync::Arc};
 
 const MOST_CLIENTS: u16 = 256;
@@ -38,17 +38,6 @@ fn read(path: &Path) -> Result<String, Error> {
     std::fs::read_to_string(path).map_err(|error| about(path, error))
 }
 
-fn first_farm(farm: &Farm) -> Result<Start, Error> {
-    match farm {
-        Farm::New => Ok(Start::New),
-        Farm::Sample => Ok(Start::sample()),
-        Farm::File(path) if !path.exists() => {
-            Err(about(path, "no such farm file; a farm is new, sample or a file's path"))
-        }
-        Farm::File(path) => Start::parse(&read(path)?).map_err(|error| about(path, error)),
-    }
-}
-
 /// The user's settings, else those of the state folder, else the real defaults with LAN joins allowed.
 fn place_settings(options: &Builder, env: &Env, files: &Files) -> Result<(), Error> {
     let Some(path) = env.get("SETTINGS_PATH") else { return Ok(()) };
@@ -72,7 +61,7 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         return Err(Error::Usage(format!("a stack has at most {MOST_CLIENTS} clients")));
     }
     let server_options =
-        fake_server::Options { start: first_farm(&options.farm)?, record: options.record.clone() };
+        fake_server::Options { start: options.farm.read()?, record: options.record.clone() };
     let mut environment = Environment::new(&options.env);
     let ports = options.ports;
     let (api, game) =
@@ -129,7 +118,8 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         ),
     ];
     for (port, index) in clients.into_iter().zip(0..) {
-        let (name, env) = (format!("client-{index}"), environment.client(index));
+        let (name, env) =
+            (format!("client-{index}"), environment.client(index, addresses.game.port()));
         containers.push(container(
             &name,
             fake_client::program(),

@@ -1,6 +1,7 @@
 //! The control API: HTTP and JSON on a port of its own, which no fault touches.
 
 mod client;
+mod dashboard;
 mod guard;
 mod routes;
 mod stage;

@@ -1,6 +1,6 @@
 //! The control API's routes. `openapi.json` describes each.
 
-use super::{Control, Response, document, failure, json, views::*};
+use super::{Control, Response, dashboard, document, failure, json, views::*};
 use crate::{Error, Service, parse_duration, scenario};
 use hyper::{StatusCode, header, http::request::Parts};
 use observations::Ledger;
@@ -42,6 +42,10 @@ pub(super) async fn answer(
     let path = percent_encoding::percent_decode_str(head.uri.path()).decode_utf8_lossy();
     let segments: Vec<_> = path.split('/').skip(1).collect();
     Ok(match (head.method.as_str(), segments.as_slice()) {
+        ("GET", [""]) => dashboard::page(),
+        ("GET", ["dashboard", name]) => {
+            dashboard::file(name).unwrap_or_else(|| no_route(&segments))
+        }
         ("GET", ["openapi.json"]) => document("application/json", OPENAPI),
         ("GET", ["state"]) => json(&deployment.state()),
         ("GET", ["switches"]) => json(

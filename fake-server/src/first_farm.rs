@@ -1,0 +1,40 @@
+//! The value of `--farm` and `FAKE_FARM`.
+
+use fake_kit::Error;
+use farm::Start;
+use std::path::PathBuf;
+
+/// The farm that the server starts with. A save in the state folder wins over it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Farm {
+    /// A real first boot.
+    #[default]
+    New,
+    /// Three farmhands and a free slot, on Spring 3.
+    Sample,
+    File(PathBuf),
+}
+
+impl From<&str> for Farm {
+    fn from(name: &str) -> Self {
+        match name {
+            "new" => Self::New,
+            "sample" => Self::Sample,
+            path => Self::File(path.into()),
+        }
+    }
+}
+
+impl Farm {
+    pub fn read(&self) -> Result<Start, Error> {
+        let path = match self {
+            Self::New => return Ok(Start::New),
+            Self::Sample => return Ok(Start::sample()),
+            Self::File(path) => path,
+        };
+        let refuse = |cause: String| Error::Refused(format!("{}: {cause}", path.display()));
+        let text = std::fs::read_to_string(path)
+            .map_err(|error| refuse(format!("{error}; a farm is new, sample or a file")))?;
+        Start::parse(&text).map_err(|error| refuse(error.to_string()))
+    }
+}

@@ -235,7 +235,7 @@ fn mode<T: ValueEnum>(
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
-    let length = text.parse::<jiff::SignedDuration>().ok().and_then(|it| it.try_into().ok());
+    let length = fake_kit::parse_duration(text).ok();
     let length = length.filter(|length: &Duration| !length.is_zero() && *length <= LONGEST);
     length.ok_or_else(|| "give a length such as 500ms, 15s or 2m, of at most 6h".into())
 }

@@ -31,7 +31,7 @@ impl Visit<'_> {
         let seen = match &self.target.address {
             Address::Http(url) => vec![self.over_http(Api::at(Service::Server, url.clone())).await],
             Address::Docker => self.on_host(Host::of_docker_cli(budget, redactor).await).await,
-            Address::Ssh(ssh) => self.on_host(Host::over_ssh(ssh, budget, redactor).await).await,
+            Address::Ssh(ssh) => self.on_host(Host::over_ssh(ssh, budget).await).await,
         };
         match seen.iter().find_map(|seen| seen.facts.unreached.as_ref()) {
             Some(Unreached::Disconnected) => self.emit("host_disconnected", "the host dropped"),

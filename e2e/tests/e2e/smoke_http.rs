@@ -1,7 +1,8 @@
 //! `smoke run` over `http://`, against the fakes.
 
 use crate::smoke_support::{Report, over_http, relay, reply, serve, smoke};
-use e2e::Stack;
+use e2e::{Spawned, Stack, tool, wait_for};
+use std::{fs, process::Command};
 
 #[test]
 fn a_healthy_stack_passes_and_is_only_read() {
@@ -101,4 +102,33 @@ fn a_deleted_farmhand_is_missed() {
     over_http(&stack, &[]).exits(0);
     e2e::http::request("DELETE", &format!("{}/farmhands?name=Alice", stack.at.server), &[], "");
     over_http(&stack, &[]).exits(1).fails_first("same-farm", "farmhands gone");
+}
+
+#[test]
+fn https_needs_a_certificate_that_is_trusted() {
+    let Some(openssl) = tool("openssl") else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let openssl = |words: &str| {
+        let mut command = Command::new(&openssl);
+        command.current_dir(&folder).args(words.split_whitespace());
+        command
+    };
+    let certify = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
+                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:false \
+                   -keyout key -out cert";
+    assert!(openssl(certify).output().unwrap().status.success());
+    fs::write(folder.path().join("status"), r#"{"isOnline":false,"phase":"starting"}"#).unwrap();
+    let printed = folder.path().join("printed");
+    let mut server = openssl("s_server -WWW -accept 127.0.0.1:0 -key key -cert cert");
+    let _server = Spawned::new(
+        server.stdout(fs::File::create(&printed).unwrap()).stderr(std::process::Stdio::null()),
+    );
+    let url = wait_for("openssl listens", || {
+        let text = fs::read_to_string(&printed).ok()?;
+        Some(format!("https://{}", text.split_once("ACCEPT ")?.1.split_once('\n')?.0))
+    });
+
+    let mut command = smoke(folder.path(), &["--target", &url]);
+    Report::of(&mut command).exits(2).fails_first("reach", "TLS");
+    Report::of(command.env("SSL_CERT_FILE", "cert")).exits(0).has("boot", "warn", "starting");
 }

@@ -41,7 +41,7 @@ pub fn judge(facts: &Facts) -> Vec<CheckResult> {
 pub fn span(seconds: i64) -> String {
     match seconds {
         ..120 => format!("{seconds} s"),
-        120..7_200 => format!("{} min", seconds / 60),
+        120..7_200 => format!("{} min", (seconds + 30) / 60),
         7_200..172_800 => format!("{} h", seconds / 3_600),
         _ => format!("{} days", seconds / 86_400),
     }

@@ -90,6 +90,7 @@ impl Verdict {
 
     pub fn evidence(mut self, lines: impl IntoIterator<Item = impl ToString>) -> Self {
         self.evidence.extend(lines.into_iter().map(|line| shorten(line.to_string())));
+        self.evidence.dedup();
         self.evidence.truncate(EVIDENCE_LIMIT);
         self
     }

@@ -34,12 +34,8 @@ enum Ports {
 }
 
 impl Host {
-    pub async fn over_ssh(
-        target: &SshTarget,
-        budget: &Budget,
-        redactor: &Redactor,
-    ) -> Result<Self, Unreached> {
-        let ssh = Ssh::connect(target, budget, redactor).await?;
+    pub async fn over_ssh(target: &SshTarget, budget: &Budget) -> Result<Self, Unreached> {
+        let ssh = Ssh::connect(target, budget).await?;
         let engine = async { Engine::connect(ssh.forward(&target.socket).await?).await };
         match budget.step(engine).await {
             Ok(engine) => Ok(Self { engine, ports: Ports::Forwarded(Box::new(ssh)) }),
@@ -55,7 +51,7 @@ impl Host {
             redactor.learn(Private::Address, host);
         }
         if let Ok(Target { address: Address::Ssh(ssh), .. }) = endpoint.parse() {
-            return Self::over_ssh(&ssh, budget, redactor).await;
+            return Self::over_ssh(&ssh, budget).await;
         }
         let (dial, ports) = match endpoint.strip_prefix("unix://") {
             Some(path) => (Dial::Unix(path.into()), Ports::Local),

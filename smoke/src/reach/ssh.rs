@@ -14,7 +14,6 @@ use tokio::process::{Child, Command};
 use super::dial::Dial;
 use super::{Failure, FailureKind, SshKey, SshTarget, Unreached};
 use crate::budget::Budget;
-use crate::redact::{Private, Redactor};
 
 const LOGIN_LIMIT: Duration = Duration::from_secs(15);
 
@@ -48,11 +47,7 @@ pub struct Ssh {
 }
 
 impl Ssh {
-    pub async fn connect(
-        target: &SshTarget,
-        budget: &Budget,
-        redactor: &Redactor,
-    ) -> Result<Self, Unreached> {
+    pub async fn connect(target: &SshTarget, budget: &Budget) -> Result<Self, Unreached> {
         let (mut ssh, _key_file) = Self::spawn(target).map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => {
                 Unreached::Ssh(SshRefusal::NoProgram, error.to_string())
@@ -62,14 +57,6 @@ impl Ssh {
         if budget.within(LOGIN_LIMIT, ssh.logged_in()).await.map_err(Unreached::Connection)? {
             return Ok(ssh);
         }
-        // The complaint may name the user and host that ~/.ssh/config put in place of the alias.
-        let settings = async { Ok(command(target).arg("-G").arg(&target.host).output().await?) };
-        let settings = budget.step(settings).await.map(|output| output.stdout).unwrap_or_default();
-        for line in String::from_utf8_lossy(&settings).lines() {
-            if let Some(("hostname" | "user" | "proxyjump", value)) = line.split_once(' ') {
-                redactor.learn(Private::Address, value);
-            }
-        }
         let said = std::fs::read(ssh.folder.path().join("log")).unwrap_or_default();
         Err(refusal(&String::from_utf8_lossy(&said)))
     }
@@ -77,7 +64,13 @@ impl Ssh {
     fn spawn(target: &SshTarget) -> std::io::Result<(Self, Option<NamedTempFile>)> {
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("smoke").permissions(private).tempdir()?;
-        let mut command = command(target);
+        let mut command = Command::new("ssh");
+        if let Some(user) = &target.user {
+            command.args(["-l", user]);
+        }
+        if let Some(port) = target.port {
+            command.args(["-p", &port.to_string()]);
+        }
         let mut key_file = None;
         if let Some(key) = &target.key {
             command.args(["-o", "IdentitiesOnly=yes", "-i"]);
@@ -99,6 +92,7 @@ impl Ssh {
             .args(["-M", "-N", "-S"])
             .arg(folder.path().join("control"))
             .arg(&target.host)
+            .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(std::fs::File::create(folder.path().join("log"))?)
             // Ctrl-C must not end the connection that is needed to undo changes.
@@ -158,21 +152,9 @@ impl Drop for Ssh {
     }
 }
 
-fn command(target: &SshTarget) -> Command {
-    let mut command = Command::new("ssh");
-    command.stdin(Stdio::null()).kill_on_drop(true);
-    if let Some(user) = &target.user {
-        command.args(["-l", user]);
-    }
-    if let Some(port) = target.port {
-        command.args(["-p", &port.to_string()]);
-    }
-    command
-}
-
 fn refusal(said: &str) -> Unreached {
     let mut lines = said.lines().map(str::trim).filter(|line| !line.is_empty());
-    let last = lines.next_back().unwrap_or("ssh ended without saying why").to_owned();
+    let last = without_names(lines.next_back().unwrap_or("ssh ended without saying why"));
     let has = |text| said.contains(text);
     let refusal = if has("IDENTIFICATION HAS CHANGED") || has("REVOKED HOST KEY") {
         SshRefusal::ChangedHostKey
@@ -188,4 +170,33 @@ fn refusal(said: &str) -> Unreached {
         return Unreached::Connection(Failure::other(last));
     };
     Unreached::Ssh(refusal, last)
+}
+
+/// ssh names the user and host that `~/.ssh/config` put in place of an alias, or a jump host's.
+/// Nothing else knows those, so they are taken out by their place in its sentences.
+fn without_names(line: &str) -> String {
+    let words: Vec<_> = line.split(' ').collect();
+    let masked = words.iter().enumerate().map(|(place, word)| {
+        let before = place.checked_sub(1).map(|it| words[it]);
+        let is_host = words.get(place + 1) == Some(&"port")
+            || matches!(before, Some("hostname" | "from" | "for" | "to" | "by" | "with"));
+        if word.contains('@') || (is_host && *word != "host") { "[host]" } else { word }
+    });
+    masked.collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn complaints_of_ssh_lose_the_user_and_host() {
+        for line in [
+            "me@private.example: Permission denied (publickey).",
+            "ssh: connect to host private.example port 22: Connection refused",
+            "ssh: Could not resolve hostname private.example: Name or service not known",
+            "Connection to private.example closed by remote host.",
+        ] {
+            let masked = super::without_names(line);
+            assert!(masked.contains("[host]") && !masked.contains("private"), "{masked}");
+        }
+    }
 }

@@ -59,8 +59,9 @@ impl Redactor {
         let value = value.trim();
         // The first letter of an invite code only tells the Steam form from the GOG one.
         let value = if kind == Private::InviteCode { value.get(1..).unwrap_or("") } else { value };
-        let is_loopback = value == "localhost" || value == "127.0.0.1";
-        if value.is_empty() || (kind == Private::Address && is_loopback) {
+        // An alias such as `server` leads nobody to the host, and masking it would garble the log.
+        let is_alias = !value.contains(['.', ':']) && text::could_be_a_word(value);
+        if value.is_empty() || (kind == Private::Address && (is_alias || value == "127.0.0.1")) {
             return;
         }
         let mut known = self.known.lock();

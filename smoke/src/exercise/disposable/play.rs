@@ -180,5 +180,15 @@ pub async fn restart(
         return Err(Failure::other(format!("saved on {saved}, it came back on {}", world.date)));
     }
     until(budget, MENU_LIMIT, async || Ok(has_farmer(&server, budget).await)).await?;
+    if rig.found().is_some_and(|found| found.sidecar.is_some()) {
+        // Only gives the lobby its time. If no code comes, the invite-code check says so.
+        let _ =
+            until(budget, MENU_LIMIT, async || Ok(has_invite_code(&server, budget).await)).await;
+    }
     Ok(((), format!("after a restart it is still {saved}, and the farmer is there")))
+}
+
+async fn has_invite_code(server: &Api, budget: &Budget) -> Result<(), String> {
+    let Status { joining, .. } = server.get(budget, "/status").await.json()?;
+    joining.steam_invite_code.or(joining.invite_code).map(drop).ok_or_else(|| "no code".into())
 }

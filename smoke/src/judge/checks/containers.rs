@@ -1,6 +1,6 @@
 //! Does the server's container run, and stay running?
 
-use crate::gather::{Container, Facts};
+use crate::gather::{Container, Facts, Port};
 use crate::judge::signatures::{self, FATAL};
 use crate::judge::{Judged, Restart, Verdict, span};
 
@@ -9,6 +9,7 @@ const READ_THE_LOG: &str =
     "Mend what the last lines say; see more with: docker compose logs server";
 /// A container that has restarted this often and is again this young is in a loop.
 const LOOP: (i64, i64) = (3, 60);
+const VNC_PORTS: [&str; 2] = ["5800/tcp", "5900/tcp"];
 const RECENT_SECONDS: i64 = 24 * 3600;
 
 pub fn container(facts: &Facts) -> Judged {
@@ -70,6 +71,8 @@ pub(super) fn last_lines(container: &Container) -> impl Iterator<Item = &String>
 pub fn api_port(facts: &Facts) -> Judged {
     let deployment = facts.deployment()?;
     let (server, port) = (&deployment.server, deployment.server.api_port());
+    let is_for_the_api =
+        |it: &&Port| it.inside.ends_with("/tcp") && !VNC_PORTS.contains(&&*it.inside);
     Ok(match (server.port(&format!("{port}/tcp")), &deployment.published_port) {
         (Some(mapped), Some(Ok(()))) => {
             Verdict::pass(format!("the API answers on the host's port {}", mapped.published))
@@ -80,12 +83,14 @@ pub fn api_port(facts: &Facts) -> Judged {
         )
         .evidence([why]),
         (Some(_), None) => return Err("the host's ports cannot be reached from here".into()),
-        (None, _) if server.port("8080/tcp").is_some() => Verdict::warn(
-            format!(
-                "the API listens on {port}, but the published port leads to 8080: panels and bots cannot reach it"
-            ),
-            "In docker-compose.yml, pass API_PORT: 8080 to the container, whatever the host's port is.",
-        ),
+        (None, _) if let Some(Port { inside, .. }) = server.ports.iter().find(is_for_the_api) => {
+            Verdict::warn(
+                format!(
+                    "the API listens on {port}, but the published port leads to {inside}: panels and bots cannot reach it"
+                ),
+                "In docker-compose.yml, make the right side of the port mapping equal the container's API_PORT.",
+            )
+        }
         (None, _) => Verdict::pass("the API answers inside, and no port is published for it"),
     })
 }

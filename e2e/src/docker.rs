@@ -121,6 +121,8 @@ const CALLS: &[Row] = &[
     says(&["inspect", "-f", "{{json .Config.Env}}", SERVER], "\"STEAM_AUTH_URL=http://steam-auth:3001\""),
     says(&["inspect", "-f", "{{range .Mounts}}{{.Type}}:{{.Destination}} {{end}}", SERVER], "volume:/config/xdg/config/StardewValley"),
     says(&["port", SERVER], "8080/tcp -> "),
+    says(&["volume", "ls", "-q", "-f", "label=com.docker.compose.project"], "saves"),
+    fails(&["inspect", "no-such-junimo"], 1, "No such object: no-such-junimo"),
     fails(&["container", "inspect", "no-such-junimo"], 1, "No such container: no-such-junimo"),
     fails(&["image", "inspect", "no-such-junimo"], 1, "No such image: no-such-junimo"),
     soon_says(&["logs", SERVER], "Services loaded and ready!\r\n"),

@@ -1,9 +1,12 @@
 //! The daemon's socket, and who may use it.
 
 use crate::machine::Machine;
-use fake_kit::Error;
+use fake_kit::{
+    Error,
+    descriptors::{Headroom, next_caller},
+};
 use parking_lot::Mutex;
-use std::{fs, path::PathBuf, sync::Arc, time::Duration};
+use std::{fs, path::PathBuf, sync::Arc};
 use tokio::{net::UnixListener, sync::Notify};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,11 +85,7 @@ pub(crate) fn set_access(machine: &Arc<Machine>, access: Access) -> Result<(), E
 
 async fn accept_all(machine: &Arc<Machine>, listener: UnixListener) {
     loop {
-        let Ok((stream, _)) = listener.accept().await else {
-            // Out of descriptors, most likely. Retrying at once would spin.
-            tokio::time::sleep(Duration::from_millis(20)).await;
-            continue;
-        };
+        let (stream, _) = next_caller(|| listener.accept(), Headroom::OF_A_FAKE).await;
         let (input, output) = tokio::io::split(machine.process.gated(stream));
         let served = machine.clone();
         machine.process.spawn(async move { super::serve(&served, input, output).await });

@@ -12,6 +12,7 @@ mod inspect;
 mod lifecycle;
 mod list;
 mod logs;
+mod resources;
 mod routes;
 mod stats;
 mod system;

@@ -3,7 +3,7 @@
 use super::{
     archive,
     call::{Answer, Call, Refusal, Response},
-    events, exec, images, inspect, lifecycle, list, logs, stats, system,
+    events, exec, images, inspect, lifecycle, list, logs, resources, stats, system,
 };
 use fake_kit::{
     Cites, cite,
@@ -20,6 +20,7 @@ const SYSTEM: Cites = cite!("docker.system");
 const LIST: Cites = cite!("docker.list", "host.compose-project");
 const INSPECT: Cites = cite!("docker.inspect", "host.compose-project", "host.health");
 const IMAGES: Cites = cite!("docker.inspect", "host.images");
+const RESOURCES: Cites = cite!("host.compose-project");
 const LIFECYCLE: Cites = cite!("docker.lifecycle");
 const ARCHIVE: Cites = cite!("docker.archive");
 const EXEC: Cites = cite!("docker.exec");
@@ -47,6 +48,10 @@ static ROUTES: &[Route<Work>] = &[
     Route::new("GET", "/exec/{id}/json", "A command's exit code.", EXEC, Now(exec::inspect)),
     Route::new("GET", "/images/json", "Lists images.", IMAGES, Now(images::list)),
     Route::new("GET", "/images/{id}/json", "Inspects an image.", IMAGES, Now(images::inspect)),
+    Route::new("GET", "/volumes", "Lists volumes.", RESOURCES, Now(resources::list_volumes)),
+    Route::new("GET", "/volumes/{id}", "Inspects a volume.", RESOURCES, Now(resources::inspect_volume)),
+    Route::new("GET", "/networks/{id}", "Inspects the project's network.", RESOURCES, Now(resources::inspect_network)),
+    Route::new("GET", "/plugins/{id}/json", "Finds no plugin.", RESOURCES, Now(resources::inspect_plugin)),
 ];
 
 pub(crate) fn routes() -> impl Iterator<Item = RouteDoc> {

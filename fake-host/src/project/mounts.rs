@@ -14,7 +14,7 @@ pub(crate) struct Mount {
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    source: String,
+    pub source: String,
     pub destination: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     driver: Option<&'static str>,

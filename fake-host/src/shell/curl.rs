@@ -49,15 +49,19 @@ fn malformed() -> Stop {
 }
 
 /// hyper has lowered the names, which the services send with capitals.
+fn capitalised(name: &HeaderName) -> String {
+    let words = name.as_str().split_inclusive('-').map(|word| match word {
+        "www-" => "WWW-".into(),
+        "websocket-" => "WebSocket-".into(),
+        _ => word[..1].to_ascii_uppercase() + &word[1..],
+    });
+    words.collect()
+}
+
 fn head_text(head: &Parts) -> Vec<u8> {
     let mut text = format!("{:?} {}\r\n", head.version, head.status).into_bytes();
     for (name, value) in &head.headers {
-        for word in name.as_str().as_bytes().split_inclusive(|letter| *letter == b'-') {
-            text.extend(
-                word.iter().take(1).map(u8::to_ascii_uppercase).chain(word.iter().skip(1).copied()),
-            );
-        }
-        text.extend([b": ", value.as_bytes(), b"\r\n"].concat());
+        text.extend([capitalised(name).as_bytes(), b": ", value.as_bytes(), b"\r\n"].concat());
     }
     text.extend(b"\r\n");
     text

@@ -84,6 +84,8 @@ fn the_containers_look_like_the_compose_project() {
         "amd64 b0c7598"
     );
     assert_eq!(docker.text(&["images", "-q", "sdvd/*"]).lines().count(), 3);
+    docker.run(&["volume", "inspect", "junimoserver_saves"]).success();
+    docker.run(&["network", "inspect", "junimoserver_default"]).success();
     // A client has no terminal, so its output comes in frames.
     assert!(docker.text(&["logs", "sdvd-test-client-0"]).contains("Test API available"));
 

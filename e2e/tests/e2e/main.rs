@@ -1,8 +1,13 @@
 //! The fast layer: real processes on loopback.
 
 mod bad_input;
+mod docker_smoke;
 mod host;
 mod lifecycle;
+#[cfg(target_os = "linux")]
+mod limits;
+#[cfg(target_os = "linux")]
+mod soak;
 mod switches;
 mod smoke_bad_input;
 mod smoke_http;
@@ -10,3 +15,5 @@ mod smoke_outputs;
 mod smoke_ssh;
 mod smoke_support;
 mod smoke_write;
+mod dashboard;
+mod testing;

@@ -1,7 +1,9 @@
 //! The harness for tests that spawn the real binaries. It knows them only from the outside.
 
+pub mod browser;
 mod docker;
 pub mod http;
+pub mod load;
 mod process;
 mod stack;
 

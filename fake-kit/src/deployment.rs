@@ -16,18 +16,24 @@ pub struct Shared {
     pub seed: u64,
     /// The BUILD_ID whose behaviour the fakes follow.
     pub build: String,
+    pub following: crate::Following,
     pub(crate) flips: crate::flips::Flips,
 }
 
 impl Shared {
     pub fn new(mode: ClockMode, seed: u64, build: &str) -> Arc<Self> {
+        Self::following(mode, seed, crate::Following::unchanged(build))
+    }
+
+    pub fn following(mode: ClockMode, seed: u64, following: crate::Following) -> Arc<Self> {
         let secrets = Arc::<Secrets>::default();
         Arc::new(Self {
             clock: Clock::new(mode),
             journal: Journal::new(secrets.clone()),
             secrets,
             seed,
-            build: build.into(),
+            build: following.build.clone(),
+            following,
             flips: Default::default(),
         })
     }
@@ -113,6 +119,7 @@ impl Deployment {
             tokio::task::yield_now().await;
         }
         self.shared.clock.settle().await;
+        self.shared.journal.note_boot_ended();
         Ok(())
     }
 
@@ -144,9 +151,7 @@ impl Deployment {
 
     /// The containers that have a switch.
     pub fn holders(&self, switch: &Switch) -> impl Iterator<Item = &Arc<Container>> {
-        self.containers
-            .iter()
-            .filter(|container| container.switches().any(|known| known.name == switch.name))
+        self.containers.iter().filter(|container| container.holds(switch))
     }
 
     /// Where services differ, the value that is not the default.

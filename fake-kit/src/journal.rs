@@ -104,17 +104,20 @@ struct Ring {
     dropped: u64,
     /// What the calls that are gone had cited.
     cited_before: Vec<Cites>,
+    /// The `seq` of the last call that the fakes made to each other while booting.
+    boot_ended_at: u64,
 }
 
 impl Ring {
     fn retire_oldest(&mut self) {
-        for cites in self.entries.pop_front().into_iter().flat_map(|entry| entry.cites) {
+        self.before_first += 1;
+        let oldest = self.entries.pop_front().filter(|_| self.before_first > self.boot_ended_at);
+        for cites in oldest.into_iter().flat_map(|entry| entry.cites) {
             // By address, which is quick; a twin at another address does no harm.
             if !self.cited_before.iter().any(|known| std::ptr::eq(known.ids(), cites.ids())) {
                 self.cited_before.push(cites);
             }
         }
-        self.before_first += 1;
     }
 
     fn matching(&self, filter: &CallFilter) -> impl Iterator<Item = (&Entry, u64)> {
@@ -170,10 +173,19 @@ impl Journal {
         self.ring.lock().dropped
     }
 
-    /// Sorted. Dropped and cleared calls count too.
+    pub(crate) fn note_boot_ended(&self) {
+        let last = self.last_seq();
+        self.ring.lock().boot_ended_at = last;
+    }
+
+    /// Sorted. Dropped and cleared calls count too, but not those of a boot.
     pub fn behaviours_used(&self) -> Vec<&'static str> {
         let ring = self.ring.lock();
-        let cites = ring.entries.iter().flat_map(|entry| &entry.cites).chain(&ring.cited_before);
+        let since_boot = CallFilter { after: ring.boot_ended_at, ..CallFilter::default() };
+        let cites = ring
+            .matching(&since_boot)
+            .flat_map(|(entry, _)| &entry.cites)
+            .chain(&ring.cited_before);
         cites
             .flat_map(|cites| cites.ids())
             .copied()

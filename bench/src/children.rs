@@ -1,0 +1,93 @@
+//! The processes under measurement.
+
+use fake_junimo::Addresses;
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    process::{Command, Stdio},
+};
+
+/// A binary of ours, built beside this one.
+pub fn ours(name: &str) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap().with_file_name(name));
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
+#[track_caller]
+pub fn succeed(command: &mut Command) {
+    assert!(command.status().unwrap().success(), "{command:?} failed");
+}
+
+pub struct Child(std::process::Child);
+
+impl Child {
+    pub fn spawn(command: &mut Command) -> Self {
+        Self(
+            command
+                .spawn()
+                .unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program())),
+        )
+    }
+
+    /// User and kernel time of all its threads.
+    pub fn cpu_seconds(&self) -> f64 {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.0.id())).unwrap().flatten();
+        let stats =
+            threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
+        stats.map(|stat| stat.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e9).sum()
+    }
+
+    pub fn resident_mb(&self) -> f64 {
+        resident_mb(self.0.id())
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        kill(Pid::from_raw(self.0.id() as i32), Signal::SIGTERM).ok();
+        self.0.wait().ok();
+    }
+}
+
+pub fn resident_mb(pid: u32) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with("VmRSS:")).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
+}
+
+/// A `fakectl up` that has said it is ready.
+pub struct Up {
+    pub process: Child,
+    pub at: Addresses,
+}
+
+impl Up {
+    pub fn start(flags: &[&str]) -> Self {
+        let mut process = Child::spawn(
+            ours("fakectl")
+                .args(["up", "--ports", "auto", "--json"])
+                .args(flags)
+                .stdout(Stdio::piped()),
+        );
+        let line = BufReader::new(process.0.stdout.take().unwrap())
+            .lines()
+            .next()
+            .expect("fakectl up failed")
+            .unwrap();
+        Self { process, at: serde_json::from_str(&line).unwrap() }
+    }
+
+    pub fn sample() -> Self {
+        Self::start(&["--farm", "sample"])
+    }
+
+    #[track_caller]
+    pub fn ctl(&self, arguments: &[&str]) {
+        succeed(ours("fakectl").args(["--ctl", &self.at.control]).args(arguments));
+    }
+}

@@ -1,0 +1,84 @@
+//! The library, as a Rust test uses it.
+
+use crate::{
+    children::resident_mb,
+    client::Client,
+    peers::{Canned, READ_ROUTES, ROUTES, load_httpmock, load_wiremock},
+    rounds::{milliseconds, repeated, show, shuffled},
+};
+use fake_junimo::{Expected, Farm, Stack};
+
+const CALLS: usize = 20;
+/// Of those calls.
+const TO_STATUS: usize = 3;
+
+fn make_calls(url: &str) {
+    let mut client = Client::new(url);
+    READ_ROUTES.iter().cycle().take(CALLS).for_each(|path| drop(client.get(path)));
+}
+
+fn with_ours() {
+    let stack = Stack::builder().farm(Farm::Sample).start().unwrap();
+    stack.join("Alice").unwrap();
+    make_calls(stack.server_url());
+    stack.verify(Expected::call("GET", "/status").times(TO_STATUS));
+}
+
+fn with_httpmock(routes: &[Canned]) {
+    let server = httpmock::MockServer::start();
+    let mocks = load_httpmock(&server, routes);
+    make_calls(&server.base_url());
+    mocks[0].assert_calls(TO_STATUS);
+}
+
+/// With a runtime of its own, as under `#[tokio::test]`.
+fn with_wiremock(routes: &[Canned]) {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+        let server = wiremock::MockServer::start().await;
+        load_wiremock(&server, routes).await;
+        make_calls(&server.uri());
+        let seen = server.received_requests().await.unwrap();
+        assert_eq!(
+            seen.iter().filter(|request| request.url.path() == "/status").count(),
+            TO_STATUS
+        );
+    });
+}
+
+/// Start, set up, 20 calls, verify, drop. The peers take a running server from a pool, as they do by default.
+pub fn whole_test() {
+    let batch = |test: &dyn Fn()| repeated(50, || milliseconds(test)).median();
+    let routes = &ROUTES[..];
+    let [ours, httpmock, wiremock] = shuffled(
+        15,
+        [&mut || batch(&with_ours), &mut || batch(&|| with_httpmock(routes)), &mut || {
+            batch(&|| with_wiremock(routes))
+        }],
+    );
+    ours.show("Stack: one whole test", "ms");
+    for (name, theirs) in [("httpmock", httpmock), ("wiremock-rs", wiremock)] {
+        theirs.show(&format!("{name}: one whole test"), "ms");
+        ours.over(&theirs).show(&format!("our time, against {name}"), "x");
+    }
+}
+
+pub fn start() {
+    repeated(500, || milliseconds(Stack::start))
+        .show("Stack::start, until the invite code is there", "ms");
+    let stack = Stack::builder().farm(Farm::Sample).start().unwrap();
+    repeated(500, || milliseconds(|| stack.reset().unwrap())).show("Stack::reset", "ms");
+    let mut values = ["on", "off"].iter().cycle();
+    repeated(500, || milliseconds(|| stack.set("freeze", values.next().unwrap()).unwrap()))
+        .show("Stack::set", "ms");
+}
+
+pub fn many_stacks() {
+    let before = resident_mb(std::process::id());
+    let stacks: Vec<_> = (0..1000).map(|_| Stack::start()).collect();
+    stacks.iter().for_each(|stack| make_calls(stack.server_url()));
+    show(
+        "memory for each of 1,000 stacks, after 20 calls each",
+        (resident_mb(std::process::id()) - before) / 1000.0,
+        "MB",
+    );
+}

@@ -1,0 +1,61 @@
+//! Ten times the input, against the time and the whole process's memory.
+
+use crate::{
+    children::Up,
+    client::Client,
+    rounds::{Samples, milliseconds, shuffled},
+    smoke,
+};
+use std::cell::RefCell;
+
+/// `measure` gives milliseconds and megabytes for a size.
+pub fn tenfold(what: &str, small: usize, measure: impl Fn(usize) -> (f64, f64)) {
+    let memory = RefCell::new([Samples::default(), Samples::default()]);
+    let timed = |index: usize, size| {
+        let (time, megabytes) = measure(size);
+        memory.borrow_mut()[index].0.push(megabytes);
+        time
+    };
+    let [few, many] = shuffled(5, [&mut || timed(0, small), &mut || timed(1, 10 * small)]);
+    let [memory_of_few, memory_of_many] = memory.into_inner();
+    many.show(&format!("{what}: {}", 10 * small), "ms");
+    many.over(&few).show(&format!("  time against {small}"), "x");
+    memory_of_many.over(&memory_of_few).show(&format!("  memory against {small}"), "x");
+}
+
+fn players(count: usize) -> (f64, f64) {
+    let settings = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&settings, r#"{"Server": {"MaxPlayers": 100}}"#).unwrap();
+    let up = Up::start(&["--clock", "manual", "--settings", settings.path().to_str().unwrap()]);
+    let (mut control, mut server) = (Client::new(&up.at.control), Client::new(&up.at.server));
+    let time = milliseconds(|| {
+        for index in 0..count {
+            control.ask("POST /actions", &format!(r#"{{"action":"join","name":"Player{index}"}}"#));
+        }
+        control.ask("POST /clock/advance", r#"{"by":"15m"}"#);
+        ["/players", "/farmhands", "/cabins"].map(|path| server.get(path))
+    });
+    (time, up.process.resident_mb())
+}
+
+fn journal(calls: usize) -> (f64, f64) {
+    let up = Up::sample();
+    let mut server = Client::new(&up.at.server);
+    (0..calls).for_each(|_| drop(server.get("/status")));
+    (milliseconds(|| up.ctl(&["calls", "--json"])), up.process.resident_mb())
+}
+
+fn log(lines: usize) -> (f64, f64) {
+    let up = Up::sample();
+    let mut control = Client::new(&up.at.control);
+    (0..lines).for_each(|_| {
+        drop(control.ask("POST /actions", r#"{"action":"console","line":"invitecode"}"#))
+    });
+    (smoke::over_ssh(&[&up], None), up.process.resident_mb())
+}
+
+pub fn run() {
+    tenfold("players who join, play a day and are listed", 10, players);
+    tenfold("calls that fakectl lists", 1000, journal);
+    tenfold("log lines that smoke reads", 500, log);
+}

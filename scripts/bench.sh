@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Every figure in docs/speed.md. Needs Linux, wrk, nginx and ssh.
+# Usage: scripts/bench.sh [NAME...]    for example: throughput whole-test
+set -euo pipefail
+cd "$(dirname "$0")/.."
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}" PATH="$PATH:/usr/sbin"
+
+cargo build --release --quiet -p fakectl -p smoke
+cargo build --release --quiet --manifest-path bench/Cargo.toml
+echo "Medians, with the 10th and 90th percentiles. $(nproc) cores, load $(cut -d' ' -f1 /proc/loadavg)."
+"$CARGO_TARGET_DIR/release/bench" "$@"
+[ $# -eq 0 ] || exit 0
+
+printf '\nyear\n'
+cargo bench --quiet -p farm --bench year
+
+printf '\nfast layer\n'
+cargo test --workspace --no-run --quiet
+TIMEFORMAT='  scripts/e2e.sh, once built: %R s'
+time scripts/e2e.sh >/dev/null 2>&1

@@ -6,6 +6,8 @@ use farm::{Cabin, CabinRole, FARM, Farm, Tile, World};
 const MAP: (u32, u32) = (80, 65);
 const FARMHOUSE: Tile = Tile::new(59, 12);
 const DUSK: u32 = 1800;
+/// The white panel in the top left corner of a test server's screen, in pixels.
+const TEST_OVERLAY: (usize, usize) = (340, 84);
 
 #[derive(Clone, Copy)]
 enum Paint {
@@ -14,6 +16,7 @@ enum Paint {
     Roof,
     FreeRoof,
     Farmer,
+    Overlay,
 }
 
 struct Canvas {
@@ -40,6 +43,13 @@ impl Canvas {
     fn house(&mut self, corner: Tile, wide: i32, roof: Paint) {
         self.fill(corner, (wide, 4), Paint::Wall);
         self.fill(corner, (wide, 2), roof);
+    }
+
+    fn overlay(&mut self) {
+        let (wide, high) = TEST_OVERLAY;
+        for row in self.pixels.chunks_mut(self.width as usize).take(high) {
+            row.iter_mut().take(wide).for_each(|pixel| *pixel = Paint::Overlay as u8);
+        }
     }
 
     fn draw(&mut self, farm: &Farm, world: &World) {
@@ -71,9 +81,8 @@ fn roof(world: &World, cabin: &Cabin) -> Paint {
     }
 }
 
-/// In the order of [`Paint`].
-fn palette(world: Option<&World>) -> Vec<[u8; 3]> {
-    let Some(world) = world else { return vec![[0; 3]] };
+/// In the order of [`Paint`], up to the overlay.
+fn palette(world: &World) -> [[u8; 3]; 5] {
     let grounds = [[106, 176, 76], [72, 150, 52], [196, 132, 58], [226, 234, 242]];
     let colours = [
         grounds[world.date.season as usize],
@@ -83,14 +92,22 @@ fn palette(world: Option<&World>) -> Vec<[u8; 3]> {
         [40, 70, 190],
     ];
     let darkness = u8::from(world.time_of_day >= DUSK);
-    colours.map(|colour| colour.map(|channel| channel >> darkness)).into()
+    colours.map(|colour| colour.map(|channel| channel >> darkness))
 }
 
+/// Black while rendering is off.
 pub fn png(farm: &Farm, width: u32, height: u32) -> Vec<u8> {
     let mut canvas =
         Canvas { width, height, pixels: vec![Paint::Ground as u8; (width * height) as usize] };
-    if let Some(world) = &farm.world {
+    let is_drawing = farm.fps > 0;
+    let mut colours = [[0; 3]; 5];
+    if let Some(world) = farm.world.as_ref().filter(|_| is_drawing) {
         canvas.draw(farm, world);
+        colours = palette(world);
     }
-    fake_kit::png::encode(width, height, &palette(farm.world.as_ref()), &canvas.pixels)
+    if is_drawing && farm.config.test_mode {
+        canvas.overlay();
+    }
+    let palette = [colours.as_slice(), &[[255; 3]]].concat();
+    fake_kit::png::encode(width, height, &palette, &canvas.pixels)
 }

@@ -129,7 +129,7 @@ pub static ROUTES: &[Route<Endpoint>] = &[
         "GET",
         "/screenshot",
         "The screen as a PNG in base64.",
-        cite!("server.screenshot"),
+        cite!("server.screenshot", "server.screen"),
         Endpoint::later(|call| Box::pin(diagnostics::screenshot(call)))
             .returns::<ScreenshotResponse>(),
     ),

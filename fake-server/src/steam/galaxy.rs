@@ -96,11 +96,13 @@ pub async fn sign_in(server: &Server, sidecar: &mut Sidecar) -> Result<String, S
     log.line(Level::Info, CITES, "Steam encrypted app ticket received from steam-auth service ✓");
     log.event("auth_galaxy_success", json!({ "mode": "gameServer" }));
     let from_the_farm_file = server.game().start.invite_code().map(str::to_owned);
-    Ok(from_the_farm_file.unwrap_or_else(|| made_up_code(server.process.shared().seed)))
+    Ok(from_the_farm_file.unwrap_or_else(|| made_up_code(server)))
 }
 
-fn made_up_code(seed: u64) -> String {
-    let mut rng = Rng::new(!seed);
+/// Servers that share a sidecar have an account each, and must not share a code.
+fn made_up_code(server: &Server) -> String {
+    let account = u64::from(server.environment.steam_account.cast_unsigned());
+    let mut rng = Rng::new(!server.process.shared().seed ^ account << 32);
     let letters = (0..11).filter_map(|_| char::from_digit(rng.below(36) as u32, 36));
     std::iter::once('S').chain(letters).collect::<String>().to_uppercase()
 }

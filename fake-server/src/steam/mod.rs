@@ -12,7 +12,7 @@ use sidecar::Sidecar;
 use std::sync::Arc;
 use tokio::sync::watch;
 
-const CITES: Cites = cite!("server.steam-session", "server.sidecar-calls");
+const CITES: Cites = cite!("server.steam-lines", "server.steam-session", "server.sidecar-calls");
 /// Steam's ids for anonymous game servers start here.
 const FIRST_SERVER_ID: u64 = 90_071_992_547_409_920;
 const LOBBY_SIZE_WITHOUT_A_FARM: i32 = 16;
@@ -147,7 +147,7 @@ pub fn skip_relogin(server: &Server, trigger: &str) {
 
 async fn publish_code(server: &Server, sidecar: &Sidecar, code: String) {
     if let Some(address) = server.process.container().address(PortRole::Game) {
-        sidecar.register_invite(&code, address.port()).await;
+        sidecar.register_invite(&code, address).await;
     }
     server.game().change_grants(|grants| grants.galaxy_code = Some(code));
 }

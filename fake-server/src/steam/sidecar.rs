@@ -5,7 +5,7 @@ use fake_kit::{Process, http};
 use hyper::{Method, Request, StatusCode, header};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use std::time::Duration;
+use std::{net::SocketAddr, time::Duration};
 
 const GET_TIMEOUT: Duration = Duration::from_secs(30);
 const POST_TIMEOUT: Duration = Duration::from_secs(60);
@@ -42,16 +42,12 @@ impl Sidecar {
     }
 
     /// Stands in for Steam's and GOG's networks, which lead a client from a code to its host.
-    pub async fn register_invite(&self, code: &str, port: u16) {
+    pub async fn register_invite(&self, code: &str, game: SocketAddr) {
         if self.is_fake {
             let path = format!("/_fake/invites/{}", code.chars().skip(1).collect::<String>());
-            self.attempt(
-                Method::PUT,
-                &path,
-                json!({ "port": port }).to_string().into(),
-                GET_TIMEOUT,
-            )
-            .await;
+            let host = Some(game.ip()).filter(|host| !host.is_unspecified());
+            let published = json!({ "host": host, "port": game.port() });
+            self.attempt(Method::PUT, &path, published.to_string().into(), GET_TIMEOUT).await;
         }
     }
 

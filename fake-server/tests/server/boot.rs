@@ -22,6 +22,7 @@ fn a_boot_prints_the_real_steps_and_leaves_the_real_files() {
         "API server listening on port",
         "Setting breakpad minidump AppID = 413150",
         "Connected to Steam servers!",
+        "SDR relay status: k_ESteamNetworkingAvailability_Current",
         "Steam-auth service is ready ✓",
         "Steam lobby created via HTTP: ",
         "Invite Code (Steam): S1***6",

@@ -1,6 +1,6 @@
 //! What the recordings leave open about the read routes.
 
-use crate::rig::Setup;
+use crate::rig::{Rig, Setup};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use fake_kit::{Action, Service};
 use serde_json::Value;
@@ -85,10 +85,32 @@ fn a_load_of_over_two_minutes_gives_504_and_still_ends() {
 fn the_screenshot_is_a_png_that_follows_the_farm() {
     let rig = Setup::new().env("DISPLAY_WIDTH", "320").env("DISPLAY_HEIGHT", "200").start();
     let shoot = || STANDARD.decode(rig.get("/screenshot")["base64Png"].as_str().unwrap()).unwrap();
+    rig.call("POST /rendering?fps=15");
     let empty = shoot();
     assert_eq!((&empty[1..4], &empty[16..24]), (&b"PNG"[..], &[0, 0, 1, 64, 0, 0, 0, 200][..]));
     rig.join("Alice");
     assert_ne!(shoot(), empty);
+}
+
+#[test]
+fn the_screen_is_black_until_it_is_drawn_and_only_a_test_server_has_the_overlay() {
+    let pixels = |rig: &Rig| {
+        let file = STANDARD.decode(rig.get("/screenshot")["base64Png"].as_str().unwrap()).unwrap();
+        let mut decoder = png::Decoder::new(std::io::Cursor::new(file));
+        decoder.set_transformations(png::Transformations::EXPAND);
+        let mut reader = decoder.read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        pixels
+    };
+    for (environment, has_overlay) in [("test", true), ("production", false)] {
+        let small = Setup::new().env("DISPLAY_WIDTH", "320").env("DISPLAY_HEIGHT", "200");
+        let rig = small.env("SDVD_ENV", environment).start();
+        assert!(pixels(&rig).iter().all(|channel| *channel == 0));
+        rig.call("POST /rendering?fps=15");
+        let corner = &pixels(&rig)[..3];
+        assert!(corner != [0; 3] && (corner == [255; 3]) == has_overlay, "{corner:?}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use crate::rig::{Rig, Setup, request};
 use fake_kit::{Port, PortRole, Service, Setting, replay::Wire};
+use std::time::{Duration, Instant};
 
 fn codes(rig: &Rig) -> (bool, bool) {
     let status = rig.get("/status");
@@ -103,5 +104,41 @@ fn an_absent_sidecar_leaves_a_lan_server() {
     unset.assert_logged("No STEAM_AUTH_URL; skipping Galaxy init (LAN/IP connections only)");
     for rig in [unreachable, unset] {
         assert_eq!((codes(&rig), &rig.get("/status")["isReady"]), ((false, false), &true.into()));
+    }
+}
+
+#[test]
+fn servers_on_different_accounts_get_different_codes() {
+    let code_on = |account| {
+        let accounts = r#"[{"user":"ann","pass":"made-up"},{"user":"bob","pass":"made-up"}]"#;
+        let mut setup = Setup::new()
+            .env("STEAM_ACCOUNTS", accounts)
+            .env("SDVD_TEST_STEAM_ACCOUNT_INDEX", account);
+        setup.options.start = farm::Start::New;
+        setup.start().get("/status")["steamInviteCode"].as_str().unwrap().to_owned()
+    };
+    assert_ne!(code_on("0"), code_on("1"));
+}
+
+#[test]
+fn losing_the_network_loses_steam_until_it_is_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = folder.path().join("route");
+    let write_routes = |routes: &str| {
+        let draft = folder.path().join("draft");
+        std::fs::write(&draft, format!("Iface\tDestination\n{routes}")).unwrap();
+        std::fs::rename(draft, &table).unwrap();
+    };
+    write_routes("eth0\t00000000\n");
+    let rig = Setup::new().start();
+    let followed = table.clone();
+    rig.fakes.run(|fakes| async move { fake_kit::uplink::follow(fakes, followed) });
+    for (routes, has_steam_code) in [("", false), ("eth0\t00000000\n", true)] {
+        write_routes(routes);
+        let deadline = Instant::now() + Duration::from_secs(30);
+        while codes(&rig).0 != has_steam_code {
+            assert!(Instant::now() < deadline, "{}", rig.log());
+            std::thread::sleep(Duration::from_millis(20));
+        }
     }
 }

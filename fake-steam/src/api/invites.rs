@@ -4,9 +4,12 @@ use super::{Api, error, json};
 use fake_kit::http::{Method, Reply, Request, StatusCode};
 use serde::Deserialize;
 use serde_json::json;
+use std::net::IpAddr;
 
 #[derive(Deserialize)]
 struct Published {
+    /// Left out by a server that listens on every address.
+    host: Option<IpAddr>,
     port: u16,
 }
 
@@ -18,8 +21,9 @@ impl Api {
         let steam_is_up = !self.sidecar.context.steam.conditions().down;
         let reply = match request.method {
             Method::PUT => match serde_json::from_slice(&request.body) {
-                Ok(Published { port }) => {
-                    self.invites.publish(code, (request.peer.ip().to_canonical(), port).into());
+                Ok(Published { host, port }) => {
+                    let host = host.unwrap_or(request.peer.ip().to_canonical());
+                    self.invites.publish(code, (host, port).into());
                     json(StatusCode::OK, json!({}))
                 }
                 Err(cause) => {

@@ -86,6 +86,8 @@ fn invite_codes_lead_to_their_host_for_fakes_only() {
     assert_eq!(sidecar.call("PUT /_fake/invites/SABC", AS_A_FAKE, r#"{"port":70000}"#).status, 400);
     assert_eq!(sidecar.call("PUT /_fake/invites/SABC", AS_A_FAKE, r#"{"port":24642}"#).status, 200);
     assert_eq!(look_up(AS_A_FAKE).json(), json!({"address": "127.0.0.1:24642"}));
+    sidecar.call("PUT /_fake/invites/SABC", AS_A_FAKE, r#"{"host":"127.0.0.2","port":24642}"#);
+    assert_eq!(look_up(AS_A_FAKE).json(), json!({"address": "127.0.0.2:24642"}));
     assert!(sidecar.fakes.deployment().shared.journal.calls(&CallFilter::default()).is_empty());
     assert_eq!(look_up("").status, 404);
     sidecar.set("steam=off");

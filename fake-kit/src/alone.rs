@@ -2,7 +2,11 @@
 
 use crate::{
     ClockMode, Container, ContainerSpec, Deployment, Env, Error, Files, Lifecycle, Port, PortRole,
-    Program, Setting, Shared, control::Control, logging::Logging, new_runtime,
+    Program, Setting, Shared,
+    control::{Control, Peers, Programs},
+    image,
+    logging::Logging,
+    new_runtime,
 };
 use std::{
     io::Write,
@@ -52,22 +56,32 @@ pub fn switches(env: &Env) -> Result<Vec<Setting>, Error> {
     Ok(settings)
 }
 
-/// The clock, seed and build that `FAKE_CLOCK`, `FAKE_SEED` and `FAKE_BUILD` ask for.
+/// The clock, seed and build that `FAKE_CLOCK`, `FAKE_SEED`, `FAKE_BUILD` and `FAKE_OBSERVATIONS` ask for.
 pub fn shared(env: &Env) -> Result<Arc<Shared>, Error> {
     let build = env.get("FAKE_BUILD").unwrap_or(observations::DEFAULT_BUILD);
-    observations::builds::check(build).map_err(Error::Usage)?;
-    Ok(Shared::new(
+    let observations = env.get("FAKE_OBSERVATIONS").map(std::path::Path::new);
+    Ok(Shared::following(
         variable(env, "FAKE_CLOCK", ClockMode::Real)?,
         variable(env, "FAKE_SEED", 0)?,
-        build,
+        crate::Following::load(build, observations)?,
     ))
 }
 
 /// Serves until a signal, `fakectl down` or the fake's own exit. The container's log goes to stdout.
 pub fn run(describe: impl FnOnce(&Env) -> Result<Alone, Error>) -> ExitCode {
+    run_with_peers(describe, |_| None)
+}
+
+/// Its control API also stands for the fakes that `FAKE_PEERS` names.
+pub fn run_with_peers(
+    describe: impl FnOnce(&Env) -> Result<Alone, Error>,
+    programs: Programs,
+) -> ExitCode {
     let logging = Logging::to_stderr(LevelFilter::INFO);
+    crate::descriptors::raise_limit();
     let env = Env::of_this_process();
-    let outcome = describe(&env).and_then(|alone| new_runtime()?.block_on(serve(env, alone)));
+    let outcome =
+        describe(&env).and_then(|alone| new_runtime()?.block_on(serve(env, alone, programs)));
     drop(logging);
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");
@@ -75,7 +89,7 @@ pub fn run(describe: impl FnOnce(&Env) -> Result<Alone, Error>) -> ExitCode {
     })
 }
 
-async fn serve(env: Env, alone: Alone) -> Result<ExitCode, Error> {
+async fn serve(env: Env, mut alone: Alone, programs: Programs) -> Result<ExitCode, Error> {
     let asked_to_stop = stop_signal()?;
     let bind = variable(&env, "FAKE_BIND", IpAddr::V4(Ipv4Addr::LOCALHOST))?;
     let reserve = |(role, port)| Ok((role, Port::reserve((bind, port).into())?));
@@ -85,6 +99,8 @@ async fn serve(env: Env, alone: Alone) -> Result<ExitCode, Error> {
         Error::Refused(format!("{error}; FAKE_CONTROL_PORT=0 takes a free control port"))
     })?;
     let (shared, at_start) = (shared(&env)?, switches(&env)?);
+    let peers = Peers::named_in(&env, &shared, programs)?;
+    let console = image::is_inside(&env)?.then(|| image::fit(&mut alone.program)).transpose()?;
     let name = alone.program.service.name().to_owned();
     let container = Container::new(
         &shared,
@@ -92,8 +108,12 @@ async fn serve(env: Env, alone: Alone) -> Result<ExitCode, Error> {
     );
     container.log.redirect(|line| drop(writeln!(std::io::stdout(), "{line}")));
     let mut lifecycle = container.lifecycle();
-    let deployment = Deployment::start(shared, vec![container], at_start).await?;
-    let control = Control::serve(deployment.clone(), control_port)?;
+    let containers = peers.twins().chain([container.clone()]).collect();
+    let deployment = Deployment::start(shared, containers, at_start).await?;
+    if let Some(console) = console {
+        console.attach(&deployment, &container);
+    }
+    let control = Control::serve_for(deployment.clone(), control_port, peers)?;
     if wanted_control_port == 0 {
         tracing::info!("control API at http://{}", control.address());
     }

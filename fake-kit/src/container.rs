@@ -143,11 +143,15 @@ impl Container {
         self.program.switches.iter().copied().chain([&SLEEP, &DISK_FULL]).chain(of_the_wire)
     }
 
+    pub(crate) fn holds(&self, switch: &Switch) -> bool {
+        self.switches().any(|known| known.name == switch.name)
+    }
+
     pub fn switch_value(&self, switch: &Switch) -> String {
         self.flipped.lock().get(switch.name).map_or(switch.default, String::as_str).to_owned()
     }
 
-    pub(crate) fn flip(&self, switch: &'static Switch, value: &str) {
+    pub(crate) fn flip(self: &Arc<Self>, switch: &'static Switch, value: &str) {
         self.wire.lock().set(switch, value, self.shared.seed);
         if self.switch_value(switch) == value {
             return;
@@ -171,11 +175,17 @@ impl Container {
         }
         if let Some(process) = self.process() {
             process.tell_seams(switch, value);
+        } else if self.status().restarting
+            && self.hosting.lock().stand_in.is_none()
+            && self.program.switches.iter().any(|own| own.name == switch.name)
+        {
+            // The switch may be what makes it exit, and its next try may be a minute away.
+            self.start_anew();
         }
     }
 
     /// What the wire does to the request that has just arrived.
-    pub(crate) fn harm(&self, path: &str) -> Option<Box<Harm>> {
+    pub(crate) fn harm(self: &Arc<Self>, path: &str) -> Option<Box<Harm>> {
         let (harm, spent) = self.wire.lock().strike(path)?;
         spent.into_iter().for_each(|switch| self.flip(switch, switch.default));
         Some(harm)
@@ -246,7 +256,7 @@ impl Container {
     }
 
     /// Back to before the first start, but for open HTTP connections.
-    pub(crate) fn rewind(&self) {
+    pub(crate) fn rewind(self: &Arc<Self>) {
         self.end_process();
         self.forget_runs();
         *self.hosting.lock() = Hosting::default();

@@ -1,14 +1,19 @@
 use fake_kit::{
-    Env, Error, Files, PortRole, Volume,
+    Env, Error, Files, PortRole, Service, Volume,
     alone::{self, Alone},
 };
-use fake_server::{GAME_DIR, Options, SAVES_DIR, SETTINGS_FILE, program};
+use fake_server::{
+    COMMANDS_FILE, GAME_DIR, INVITE_CODE_FILE, Options, SAVES_DIR, SETTINGS_FILE, program,
+};
 use std::{path::Path, process::ExitCode};
 
 fn describe(env: &Env) -> Result<Alone, Error> {
     let settings_file = env.get("SETTINGS_PATH").unwrap_or(SETTINGS_FILE);
     let settings_folder = settings_file.rsplit_once('/').map_or("", |(folder, _)| folder);
     let mut files = Files::default();
+    if fake_kit::image::is_inside(env)? {
+        files = files.copied_out(&[INVITE_CODE_FILE, COMMANDS_FILE]);
+    }
     for folder in [SAVES_DIR, settings_folder] {
         let is_there = Path::new(folder).is_dir();
         files =
@@ -26,5 +31,9 @@ fn describe(env: &Env) -> Result<Alone, Error> {
 }
 
 fn main() -> ExitCode {
-    alone::run(describe)
+    alone::run_with_peers(describe, |service| match service {
+        Service::Steam => Some(fake_steam::program()),
+        Service::Client => Some(fake_client::program()),
+        Service::Server | Service::Host => None,
+    })
 }

@@ -46,6 +46,10 @@ impl Client {
         Self { patience: self.patience.saturating_add(longer), ..self.clone() }
     }
 
+    pub(super) fn within(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
     pub fn url(&self) -> String {
         format!("http://{}:{}", self.host, self.port)
     }

@@ -3,13 +3,20 @@
 mod client;
 mod dashboard;
 mod guard;
+mod peers;
 mod routes;
 mod stage;
 pub mod views;
 
 pub use client::{Client, ClientError};
+pub use peers::{Peers, Programs};
 
-use crate::{Deployment, Error, Port, port::accept_all};
+use crate::{
+    Deployment, Error, Port,
+    descriptors::Headroom,
+    http::{MOST_HEADER_BYTES, linger},
+    port::accept_all,
+};
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::{StatusCode, body::Incoming, header, server::conn::http1, service::service_fn};
@@ -28,11 +35,21 @@ pub struct Control {
     port: Port,
     down: watch::Sender<bool>,
     stage: stage::Stage,
+    peers: Peers,
 }
 
 impl Control {
     /// Serves until the runtime ends.
     pub fn serve(deployment: Arc<Deployment>, port: Port) -> Result<Arc<Self>, Error> {
+        Self::serve_for(deployment, port, Peers::default())
+    }
+
+    /// The deployment must hold the peers' twins.
+    pub(crate) fn serve_for(
+        deployment: Arc<Deployment>,
+        port: Port,
+        peers: Peers,
+    ) -> Result<Arc<Self>, Error> {
         let listener = port.listen().map_err(|error| {
             Error::Refused(format!("cannot listen on {}: {error}", port.address()))
         })?;
@@ -41,20 +58,23 @@ impl Control {
             port,
             down: watch::Sender::new(false),
             stage: Default::default(),
+            peers,
         });
+        peers::follow(&control);
         let serving = control.clone();
-        tokio::spawn(accept_all(listener, move |stream, _| {
+        tokio::spawn(accept_all(listener, Headroom::OF_THE_CONTROL_PORT, move |stream, _| {
             let control = serving.clone();
             tokio::spawn(async move {
-                let service = service_fn(|request| async {
-                    Ok::<_, Infallible>(control.answer(request).await)
+                let service = service_fn(|request| {
+                    Box::pin(async { Ok::<_, Infallible>(control.answer(request).await) })
                 });
-                let mut builder = http1::Builder::new();
-                builder
+                let mut serving = http1::Builder::new()
                     .half_close(true)
+                    .max_header_size(MOST_HEADER_BYTES)
                     .timer(TokioTimer::new())
-                    .serve_connection(TokioIo::new(stream), service)
-                    .await
+                    .serve_connection(TokioIo::new(stream), service);
+                (&mut serving).await.ok();
+                linger(serving.into_parts().io.into_inner()).await;
             });
         }));
         Ok(control)
@@ -90,7 +110,7 @@ impl Control {
                 "the body must arrive whole within 30 s, and be at most 1 MiB",
             );
         };
-        routes::answer(self, &head, &body.to_bytes()).await.unwrap_or_else(|error| match error {
+        peers::answer(self, &head, &body.to_bytes()).await.unwrap_or_else(|error| match error {
             Error::Usage(cause) => failure(StatusCode::BAD_REQUEST, cause),
             Error::Refused(cause) => failure(StatusCode::CONFLICT, cause),
         })

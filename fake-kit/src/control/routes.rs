@@ -3,11 +3,11 @@
 use super::{Control, Response, dashboard, document, failure, json, views::*};
 use crate::{Error, Service, parse_duration, scenario};
 use hyper::{StatusCode, header, http::request::Parts};
-use observations::Ledger;
+
 use serde::{Deserialize, de::DeserializeOwned};
 
 const OPENAPI: &str = include_str!("openapi.json");
-const LONG_POLL: std::time::Duration = std::time::Duration::from_secs(5);
+pub(super) const LONG_POLL: std::time::Duration = std::time::Duration::from_secs(5);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,17 +18,21 @@ struct WhyQuery {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct LogQuery {
-    service: Service,
+pub(super) struct LogQuery {
+    pub service: Service,
 }
 
-fn from_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Error> {
+pub(super) fn from_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Error> {
     serde_json::from_slice(body).map_err(|error| Error::Usage(format!("bad JSON body: {error}")))
 }
 
-fn from_query<T: DeserializeOwned>(head: &Parts) -> Result<T, Error> {
+pub(super) fn from_query<T: DeserializeOwned>(head: &Parts) -> Result<T, Error> {
     serde_urlencoded::from_str(head.uri.query().unwrap_or_default())
         .map_err(|error| Error::Usage(format!("bad query: {error}")))
+}
+
+pub(super) fn decoded_path(head: &Parts) -> std::borrow::Cow<'_, str> {
+    percent_encoding::percent_decode_str(head.uri.path()).decode_utf8_lossy()
 }
 
 pub(super) async fn answer(
@@ -39,7 +43,7 @@ pub(super) async fn answer(
     let deployment = &control.deployment;
     let journal = &deployment.shared.journal;
     let calls = |calls| json(&Calls { calls, dropped: journal.dropped() });
-    let path = percent_encoding::percent_decode_str(head.uri.path()).decode_utf8_lossy();
+    let path = decoded_path(head);
     let segments: Vec<_> = path.split('/').skip(1).collect();
     Ok(match (head.method.as_str(), segments.as_slice()) {
         ("GET", [""]) => dashboard::page(),
@@ -48,6 +52,9 @@ pub(super) async fn answer(
         }
         ("GET", ["openapi.json"]) => document("application/json", OPENAPI),
         ("GET", ["state"]) => json(&deployment.state()),
+        ("GET", ["usage"]) => {
+            json(&Usage { tasks: tokio::runtime::Handle::current().metrics().num_alive_tasks() })
+        }
         ("GET", ["switches"]) => json(
             &deployment
                 .switches()
@@ -89,7 +96,7 @@ pub(super) async fn answer(
             json(&Why::of(deployment, &method, &path)?)
         }
         ("GET", ["behaviours"]) => {
-            json(&Ledger::embedded().behaviours().map(Grounds::from).collect::<Vec<_>>())
+            json(&deployment.shared.following.ledger().behaviours().map(Grounds::from).collect::<Vec<_>>())
         }
         ("GET", ["flips"]) => json(&Flips {
             now_ms: deployment.shared.clock.now().as_millis() as u64,

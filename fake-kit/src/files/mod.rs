@@ -7,7 +7,12 @@ pub use volume::{OWNERSHIP_MARKER, Volume};
 use crate::Clock;
 use bytes::Bytes;
 use jiff::Timestamp;
-use std::{collections::BTreeSet, io, sync::Arc};
+use parking_lot::Mutex;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+    sync::Arc,
+};
 
 /// Paths are the container's own, such as `/data/game/steam_appid.txt`. What lies outside every mount is
 /// kept in memory and is not touched by `disk-full`.
@@ -17,11 +22,14 @@ pub struct Files {
     mounts: Vec<(String, Arc<Volume>)>,
     /// Dates the writes.
     clock: Option<Clock>,
+    disguises: Arc<Mutex<BTreeMap<String, (Bytes, Timestamp)>>>,
+    /// Paths that also get a copy in the real file system.
+    copied_out: &'static [&'static str],
 }
 
 impl Default for Files {
     fn default() -> Self {
-        Self { scratch: Volume::in_memory(), mounts: Vec::new(), clock: None }
+        Self { scratch: Volume::in_memory(), mounts: Vec::new(), clock: None, disguises: Arc::default(), copied_out: &[] }
     }
 }
 
@@ -35,6 +43,12 @@ impl Files {
     pub fn mount(mut self, path: &str, volume: Arc<Volume>) -> Self {
         self.mounts.push((path.trim_end_matches('/').to_owned(), volume));
         self
+    }
+
+    /// For the files that a fake keeps in the `/tmp` of its own container, where users read them.
+    #[must_use]
+    pub fn copied_out(self, paths: &'static [&'static str]) -> Self {
+        Self { copied_out: paths, ..self }
     }
 
     pub(crate) fn dated_by(self, clock: Clock) -> Self {
@@ -54,7 +68,23 @@ impl Files {
             .unwrap_or((&self.scratch, path.trim_matches('/')))
     }
 
+    /// For a fault: readers get this content and date, while the file itself stays as it is.
+    pub fn disguise(&self, path: &str, as_this: Option<(Bytes, Timestamp)>) {
+        let mut disguises = self.disguises.lock();
+        match as_this {
+            Some(file) => disguises.insert(path.to_owned(), file),
+            None => disguises.remove(path),
+        };
+    }
+
+    pub fn drop_disguises(&self) {
+        self.disguises.lock().clear();
+    }
+
     pub fn read(&self, path: &str) -> io::Result<Bytes> {
+        if let Some((content, _)) = self.disguises.lock().get(path) {
+            return Ok(content.clone());
+        }
         let (volume, within) = self.locate(path);
         volume.read(within)
     }
@@ -67,7 +97,11 @@ impl Files {
     /// Atomic: after a failure or a crash the old content is whole. Makes the folders above the file.
     pub fn write(&self, path: &str, content: impl Into<Bytes>) -> io::Result<()> {
         let (volume, within) = self.locate(path);
-        volume.change(within, Some(content.into()))?;
+        let content = content.into();
+        volume.change(within, Some(content.clone()))?;
+        if self.copied_out.contains(&path) {
+            volume::replace(path.as_ref(), &content)?;
+        }
         volume.touch(within, self.clock.as_ref().map_or_else(Timestamp::now, Clock::wall));
         Ok(())
     }
@@ -75,12 +109,15 @@ impl Files {
     /// When a file was last written, on the fake's clock.
     pub fn modified(&self, path: &str) -> Option<Timestamp> {
         let (volume, within) = self.locate(path);
-        volume.modified(within)
+        self.disguises.lock().get(path).map(|(_, at)| *at).or_else(|| volume.modified(within))
     }
 
     /// Removing a missing file succeeds.
     pub fn remove(&self, path: &str) -> io::Result<()> {
         let (volume, within) = self.locate(path);
+        if self.copied_out.contains(&path) && std::fs::exists(path)? {
+            std::fs::remove_file(path)?;
+        }
         volume.change(within, None)
     }
 

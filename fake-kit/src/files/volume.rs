@@ -15,6 +15,7 @@ use std::{
 
 /// A fake writes to a folder only if this file is in it. Emptiness proves nothing.
 pub const OWNERSHIP_MARKER: &str = ".fake-junimo";
+const MOST_FILE_BYTES: u64 = 64 << 20;
 const ENOSPC: i32 = 28;
 
 /// `None` is a file that is absent.
@@ -136,7 +137,9 @@ impl Volume {
         let remembered = self.memory.lock().overlay.get(path).cloned();
         match (remembered, self.on_disk(path)?) {
             (Some(Some(content)), _) => Ok(content),
-            (None, Some(file)) => fs::read(file).map(Bytes::from),
+            (None, Some(file)) => {
+                Ok(crate::text_file::read_at_most(fs::File::open(file)?, MOST_FILE_BYTES)?.into())
+            }
             _ => Err(io::ErrorKind::NotFound.into()),
         }
     }
@@ -206,7 +209,7 @@ impl Volume {
 }
 
 /// Writes beside the file, then renames over it.
-fn replace(file: &Path, content: &[u8]) -> io::Result<()> {
+pub(super) fn replace(file: &Path, content: &[u8]) -> io::Result<()> {
     let folder = file.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let draft = folder

@@ -1,0 +1,82 @@
+# Swaps the fakes into JunimoServer's own compose file. In its folder, with Compose 2.24.4 or later:
+#   docker compose -p fake-junimo-upstream -f docker-compose.yml -f PATH/TO/docker/upstream.override.yml up --wait
+# No name here is one of the real deployment's, so its containers and volumes are left alone.
+# Keep the -p: a COMPOSE_PROJECT_NAME in its .env would outrank the name below.
+name: fake-junimo-upstream
+
+x-fake: &fake
+  # No registry holds our images, so one of that name would be a stranger's.
+  pull_policy: never
+  labels:
+    fake-junimo: "true"
+  healthcheck:
+    interval: 1s
+    retries: 30
+
+services:
+  # Each entrypoint marks the volumes under /own as a fake's, as in compose.yml.
+  steam-auth:
+    <<: *fake
+    image: fake-junimo/steam-service:${FAKE_TAG:-latest}
+    build: !reset null
+    container_name: !reset null
+    ports: !reset []
+    entrypoint:
+      - sh
+      - -c
+      - touch /own/steam-session/.fake-junimo /own/game/.fake-junimo && exec fake-steam "$$@"
+      - fake-steam
+    command: [serve]
+    volumes: !override
+      - fake-steam-session:/data/steam-session
+      - fake-steam-session:/own/steam-session
+      - fake-game:/data/game
+      - fake-game:/own/game
+    environment:
+      STEAM_USERNAME: junimo_host
+      STEAM_PASSWORD: made-up-steam-password
+      STEAM_REFRESH_TOKEN: ""
+      STEAM_ACCOUNTS: ""
+
+  server:
+    <<: *fake
+    image: fake-junimo/server:${FAKE_TAG:-latest}
+    build: !reset null
+    container_name: !reset null
+    cap_add: !reset []
+    entrypoint:
+      - sh
+      - -c
+      - touch /own/saves/.fake-junimo /own/settings/.fake-junimo && exec /init
+    ports: !override
+      - 127.0.0.1:${VNC_PORT:-5800}:5800
+      - 127.0.0.1:${FAKE_API_PORT:-${API_PORT:-8080}}:8080
+      - 127.0.0.1:${GAME_PORT:-24642}:24642/udp
+      - 127.0.0.1:${QUERY_PORT:-27015}:27015/udp
+      # The fakes' own: the link for fake-client, and the control API.
+      - 127.0.0.1:${GAME_PORT:-24642}:24642
+      - 127.0.0.1:${FAKE_CONTROL_PORT:-9999}:9999
+    volumes: !override
+      - fake-game:/data/game
+      - fake-saves:/config/xdg/config/StardewValley
+      - fake-saves:/own/saves
+      - fake-settings:/data/settings
+      - fake-settings:/own/settings
+    environment:
+      # Nothing is reachable from another machine, so a checkout without a .env may start too.
+      ALLOW_INSECURE_SETUP: ${ALLOW_INSECURE_SETUP:-true}
+      FAKE_PEERS: steam=steam-auth:9999
+      FAKE_BUILD:
+      FAKE_FARM:
+      FAKE_SEED:
+      FAKE_SWITCHES:
+
+  discord-bot: !reset null
+
+volumes: !override
+  fake-game: &ours
+    labels:
+      fake-junimo: "true"
+  fake-saves: *ours
+  fake-settings: *ours
+  fake-steam-session: *ours

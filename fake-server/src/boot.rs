@@ -8,11 +8,15 @@ use crate::{
     server::Server,
     stages::{self, Stage},
     start_script, steam,
-    switches::{SAVING, SLOW_LOAD, SNAPSHOT_LAG},
+    switches::{self, SAVING, SLOW_LOAD, SNAPSHOT_LAG},
 };
 use fake_kit::{Cites, Error, PortRole, Process, Switch, cite, parse_duration, switches::FREEZE};
 use farm::{Command, Farm, Level, Start};
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    task::{Context, Poll, Waker},
+    time::Duration,
+};
 use tokio::sync::watch;
 
 const CITES: Cites = cite!("server.boot-lines", "server.log-format", "server.event-lines");
@@ -37,7 +41,10 @@ pub fn boot(process: &Process, start: &Start, record: Option<&RecordFile>) -> Re
         process.exit(1);
         return Ok(());
     }
-    let config = farm_config(process);
+    switches::attach_to_boot(process);
+    let mut config = farm_config(process);
+    config.server_version =
+        switches::mod_version::reported(process).unwrap_or(config.server_version);
     let storage = Storage::new(process, &config.settings_path);
     let found = storage.boot_command()?;
     let record = record.map(|file| file.start(&config)).transpose()?;
@@ -46,18 +53,16 @@ pub fn boot(process: &Process, start: &Start, record: Option<&RecordFile>) -> Re
         move || Game::new(&process, Farm::new(config), start, storage, record)
     };
 
-    start_script::tell_of_foreign_volumes(process);
-    process.log("Initializing SMAPI...\nSynchronizing system time...");
-    let mut stage = stages::watch(process);
-    if start_script::has_game_files(process, &mut stage) {
-        process.log("Game already initialized, skipping.");
-        return launch(process, game(), found, stage);
-    }
-    let waiting = process.clone();
-    spawn_vital(process, async move {
-        start_script::wait_for_game_files(&waiting, &mut stage).await;
-        launch(&waiting, game(), found, stage)
+    let (booting, mut stage) = (process.clone(), stages::watch(process));
+    let mut rest = Box::pin(async move {
+        start_script::run(&booting, &mut stage).await;
+        launch(&booting, game(), found, stage)
     });
+    // Unless it has to wait for something, a boot is over when this returns.
+    if let Poll::Ready(result) = rest.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        return result;
+    }
+    spawn_vital(process, rest);
     Ok(())
 }
 
@@ -78,15 +83,16 @@ fn launch(
     found: Command,
     stage: watch::Receiver<Stage>,
 ) -> Result<(), Error> {
-    process.log(
-        "SMAPI already initialized, skipping.\nApplying SMAPI runtime overrides...\nStarting SMAPI...",
-    );
     let server = Server::new(process, game);
     let log = &server.log;
+    let no_audio = "Game.Initialize() caught exception initializing XACT.";
+    log.line_from("game", Level::Error, cite!("server.audio-error"), no_audio);
     log.phase("mod_load_started");
     // Neither file is needed to play, and the real mod goes on without them too.
     process.files().remove(INVITE_CODE_FILE).ok();
-    process.files().write(COMMANDS_FILE, farm::console::catalogue()).ok();
+    if !process.shared().following.has(observations::Feature::NoCommandCatalogue) {
+        process.files().write(COMMANDS_FILE, farm::console::catalogue()).ok();
+    }
     log.line(Level::Info, CITES, "Loading services...");
     server.game().apply_at_boot(found);
     let services = format!("Loaded {} services:\n  {}", SERVICES.len(), SERVICES.join("\n  "));
@@ -107,6 +113,7 @@ fn launch(
         game.apply_at_boot(load);
     }
     attach_switches(&server);
+    switches::attach_to_game(&server);
     let staged = server.clone();
     spawn_vital(process, async move { stages::follow(&staged, stage, api).await });
     process.expose(server);

@@ -70,6 +70,8 @@ pub fn farm_config(process: &Process) -> Config {
         } else {
             default.host_bedtime_ms
         },
+        unpaged_chat: shared.following.has(observations::Feature::UnpagedChat),
+        strict_settings: shared.following.has(observations::Feature::StrictSettings),
         settings_path: env.get("SETTINGS_PATH").unwrap_or(SETTINGS_FILE).into(),
     }
 }

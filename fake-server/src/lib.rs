@@ -10,6 +10,7 @@ mod json;
 mod link;
 mod log;
 mod picture;
+mod responder;
 mod server;
 mod stages;
 mod start_script;
@@ -20,10 +21,7 @@ mod websocket;
 
 pub use first_farm::Farm;
 
-use fake_kit::{
-    Program, Service,
-    switches::{FREEZE, STEAM},
-};
+use fake_kit::{Program, Service};
 use std::path::PathBuf;
 
 pub const GAME_DIR: &str = "/data/game";
@@ -50,14 +48,7 @@ pub fn program(options: Options) -> Program {
     let record = record.map(game::record::RecordFile::new);
     Program {
         service: Service::Server,
-        switches: vec![
-            &STEAM,
-            &FREEZE,
-            &switches::BOOT,
-            &switches::SAVING,
-            &switches::SLOW_LOAD,
-            &switches::SNAPSHOT_LAG,
-        ],
+        switches: switches::all(),
         routes: api::route_docs,
         boot: Box::new(move |process| boot::boot(process, &start, record.as_ref())),
     }

@@ -1,10 +1,20 @@
 //! What the image's start script does before the game runs.
 
-use crate::{DOWNLOAD_MARKER, GAME_DIR, stages::Stage};
-use fake_kit::Process;
+use crate::{
+    DOWNLOAD_MARKER, GAME_DIR,
+    log::ModLog,
+    stages::Stage,
+    switches::{
+        boot_obstacles::{Obstacles, Stage as Step},
+        steam_sdk,
+    },
+};
+use fake_kit::{Process, cite};
+use farm::Level;
 use std::time::Duration;
 use tokio::sync::watch;
 
+pub const SMAPI_VERSION: &str = "4.5.2";
 const MARKER_POLL: Duration = Duration::from_secs(5);
 
 fn boxed(process: &Process, lines: &[&str]) {
@@ -32,14 +42,46 @@ pub fn allows_this_setup(process: &Process) -> bool {
     allowed
 }
 
+/// Returns when SMAPI is about to run the server's mod.
+pub async fn run(process: &Process, stage: &mut watch::Receiver<Stage>) {
+    let obstacles = Obstacles::of(process);
+    tell_of_foreign_volumes(process);
+    process.log("Initializing SMAPI...\nSynchronizing system time...");
+    obstacles.pass(Step::TimeSync).await;
+    match has_game_files(process, stage) {
+        true => process.log("Game already initialized, skipping."),
+        false => wait_for_game_files(process, stage).await,
+    }
+    steam_sdk::link(process);
+    if obstacles.lie_at(Step::SmapiInstall) {
+        process.log(format!("Installing SMAPI {SMAPI_VERSION}..."));
+        obstacles.pass(Step::SmapiInstall).await;
+        process.log("SMAPI installed successfully!");
+    } else {
+        process.log("SMAPI already initialized, skipping.");
+    }
+    process.log("Applying SMAPI runtime overrides...\nStarting SMAPI...");
+    obstacles.pass(Step::Game).await;
+    if obstacles.lie_at(Step::Mods) {
+        ModLog::new(process).line_from(
+            "SMAPI",
+            Level::Info,
+            cite!("fault.slow-boot"),
+            "Loading mods...",
+        );
+        obstacles.pass(Step::Mods).await;
+    }
+}
+
 /// Only a game volume of ours can be expected to hold a marker.
-pub fn has_game_files(process: &Process, stage: &mut watch::Receiver<Stage>) -> bool {
+fn has_game_files(process: &Process, stage: &mut watch::Receiver<Stage>) -> bool {
     let files = process.files();
     let ours = files.mounts().any(|(path, volume)| path == GAME_DIR && !volume.is_foreign());
     *stage.borrow_and_update() != Stage::Downloading && (!ours || files.exists(DOWNLOAD_MARKER))
 }
 
 pub async fn wait_for_game_files(process: &Process, stage: &mut watch::Receiver<Stage>) {
+    let _responding = crate::responder::start(process);
     process.log("Using steam-auth service for game files...");
     boxed(process, &["Game files not found! Please run setup first:", "", "make setup"]);
     process.log("Waiting for game files to appear...");
@@ -56,7 +98,7 @@ pub async fn wait_for_game_files(process: &Process, stage: &mut watch::Receiver<
 }
 
 /// The real script would not know the difference, but whoever mounted real volumes should.
-pub fn tell_of_foreign_volumes(process: &Process) {
+fn tell_of_foreign_volumes(process: &Process) {
     for (path, _) in process.files().mounts().filter(|(_, volume)| volume.is_foreign()) {
         process.log(format!(
             "Fake Junimo: {path} holds no {} file, so its content is left alone and changes stay in memory.",

@@ -52,6 +52,15 @@ pub enum Command {
         #[arg(last = true, required = true)]
         command: Vec<OsString>,
     },
+    /// List the builds that the fakes can follow, or what differs between two
+    Builds {
+        /// One alone is compared with the default
+        #[arg(value_name = "ID", num_args = ..=2)]
+        ids: Vec<String>,
+        /// A folder that `smoke accept` has written to
+        #[arg(long, value_name = "DIR")]
+        observations: Option<PathBuf>,
+    },
     /// Check that a record still gives the same states
     Replay {
         file: PathBuf,
@@ -90,6 +99,9 @@ pub struct StackArgs {
     /// The BUILD_ID whose behaviour to follow
     #[arg(long, default_value = observations::DEFAULT_BUILD, value_name = "ID")]
     pub build: String,
+    /// A folder that `smoke accept` has written to; its builds and evidence join the built-in ones
+    #[arg(long, value_name = "DIR")]
+    pub observations: Option<PathBuf>,
     /// Decides every id, code and chance
     #[arg(long, default_value_t = 0, value_name = "N")]
     pub seed: u64,

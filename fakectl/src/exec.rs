@@ -32,7 +32,10 @@ pub async fn run(
 ) -> Result<ExitCode, Failure> {
     let _logging = Logging::to_stderr(LevelFilter::WARN);
     let builds = match all_builds {
-        true => observations::builds::known().iter().map(ToString::to_string).collect(),
+        true => crate::builds::profiles(args.observations.as_deref())?
+            .into_iter()
+            .map(|profile| profile.build)
+            .collect(),
         false => vec![args.build.clone()],
     };
     let mut first_failure = None;
@@ -40,7 +43,7 @@ pub async fn run(
         let stack =
             up::start(StackArgs { build: build.clone(), ..args.clone() }, PortChoice::Auto)?;
         let Ended { mut status, signalled } = run_against(&stack, command).await?;
-        let used = Used::new(&stack.behaviours_used(), observations::Ledger::embedded());
+        let used = Used::new(&stack.behaviours_used(), stack.ledger());
         eprintln!("fakectl: build {build}, exit status {status}; {used}");
         if no_guesses && status == 0 && used.has_guesses() {
             eprintln!("fakectl: failed by --no-guesses");

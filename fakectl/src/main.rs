@@ -1,5 +1,6 @@
 //! Runs a fake JunimoServer deployment and breaks it on purpose.
 
+mod builds;
 mod cli;
 mod exec;
 mod failure;
@@ -45,6 +46,7 @@ async fn run(cli: Cli) -> Result<ExitCode, Failure> {
         }
         Command::Scenario(command) => scenario::run(command, &client()?, output).await,
         Command::Chaos(args) => scenario::chaos(args, &client()?, output).await,
+        Command::Builds { ids, observations } => builds::run(&ids, observations.as_deref(), output),
         Command::Replay { file, any_build } => replay::run(&file, any_build, output),
         Command::Remote(command) => remote::run(command, &client()?, output).await,
     }?;

@@ -7,7 +7,7 @@ use crate::{
 };
 use fake_junimo::{Addresses, Error, Ports, Stack};
 use fake_kit::{alone::stop_signal, logging::Logging};
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
+
 use std::{
     io::{BufRead, BufReader},
     process::{Command, Stdio},
@@ -33,6 +33,8 @@ pub fn start(args: StackArgs, default_ports: PortChoice) -> Result<Stack, Error>
             .ok_or(Error::Usage("--env takes NAME=VALUE".into()))?;
         builder = builder.env(name, value);
     }
+    builder =
+        args.observations.into_iter().fold(builder, |builder, folder| builder.observations(folder));
     builder = args.set.into_iter().fold(builder, |builder, setting| builder.setting(setting));
     builder = args.settings.into_iter().fold(builder, |builder, file| builder.settings(file));
     builder = args.state_dir.into_iter().fold(builder, |builder, folder| builder.state_dir(folder));
@@ -44,10 +46,7 @@ pub async fn run(args: StackArgs, output: Output) -> Result<(), Failure> {
     if detached {
         nix::unistd::setsid().map_err(Failure::failed)?;
     }
-    // The usual soft limit of 1,024 descriptors is too low for a load test.
-    getrlimit(Resource::RLIMIT_NOFILE)
-        .and_then(|(_, hard)| setrlimit(Resource::RLIMIT_NOFILE, hard, hard))
-        .ok();
+    fake_kit::descriptors::raise_limit();
     let logging = (!detached).then(|| Logging::to_stderr(LevelFilter::INFO));
     let asked_to_stop = stop_signal()?;
     let stack = start(args, PortChoice::Usual)?;

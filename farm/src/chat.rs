@@ -86,6 +86,10 @@ impl Farm {
         let mut call = Call { farm: self, caller, cites: command.cites, replies: Vec::new() };
         (command.run)(&mut call, &args);
         let replies = call.replies;
+        if self.config.unpaged_chat {
+            self.cite(observations::cite!("build-127.unpaged-chat"));
+            return replies.into_iter().for_each(|line| self.whisper(caller, line));
+        }
         if replies.len() > paging::LINES_PER_PAGE {
             self.cite(PAGING);
         }

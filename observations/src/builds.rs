@@ -1,15 +1,110 @@
-//! The builds that the fakes can follow.
+//! The builds that the fakes can follow, each stated as its differences from the default.
 
-use crate::DEFAULT_BUILD;
+use crate::{
+    Change, DEFAULT_BUILD, Folder, LedgerError,
+    folder::FORMAT,
+    layout::{PROFILES, RECORDINGS},
+};
+use serde::{Deserialize, Serialize};
 
-pub fn known() -> Vec<&'static str> {
-    vec![DEFAULT_BUILD]
+const LONGEST_ID: usize = 100;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    format: u32,
+    pub build: String,
+    pub summary: String,
+    /// In the order in which they apply.
+    #[serde(default, rename = "change")]
+    pub changes: Vec<Change>,
+}
+
+impl Profile {
+    /// No different from the default.
+    pub fn plain(build: &str) -> Self {
+        let summary = "The build that was recorded, and the default.".into();
+        Self { format: FORMAT, build: build.into(), summary, changes: Vec::new() }
+    }
+}
+
+/// What `smoke accept` concluded from one recording of real containers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Findings {
+    pub format: u32,
+    pub build: String,
+    /// What the server called itself, which differs where only `--build` could name the commit.
+    pub reported_as: String,
+    /// Counts this build's findings from 1. Their changes apply in that order.
+    pub number: usize,
+    pub date: String,
+    /// The recording's path in the observations folder.
+    pub recording: String,
+    /// The behaviours for which the recording is `live` evidence.
+    pub confirms: Vec<String>,
+    /// What no change could make the fakes follow, when the recording was accepted.
+    pub open: Vec<String>,
+    #[serde(default, rename = "change", skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<Change>,
+}
+
+impl Findings {
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("findings hold only texts, numbers and lists")
+    }
+}
+
+impl Folder {
+    /// Each build's oldest first.
+    pub fn findings(&self) -> Result<Vec<Findings>, LedgerError> {
+        let mut all = self.parse::<Findings>(RECORDINGS)?;
+        all.sort_by_key(|(_, findings)| findings.number);
+        all.into_iter().map(|(path, it)| checked(path, &it.build.clone(), it)).collect()
+    }
+
+    /// The default first. Each has the changes that were accepted for its build.
+    pub fn profiles(&self) -> Result<Vec<Profile>, LedgerError> {
+        let mut profiles = vec![Profile::plain(DEFAULT_BUILD)];
+        for (path, profile) in self.parse::<Profile>(PROFILES)? {
+            profiles.retain(|earlier| earlier.build != profile.build);
+            profiles.push(checked(path, &profile.build.clone(), profile)?);
+        }
+        profiles.sort_by_key(|profile| profile.build != DEFAULT_BUILD);
+        for Findings { build, date, changes, .. } in self.findings()? {
+            match profiles.iter_mut().find(|profile| profile.build == build) {
+                Some(profile) => profile.changes.extend(changes),
+                None => {
+                    let summary = format!("Accepted from a recording of {date}.");
+                    profiles.push(Profile { format: FORMAT, build, summary, changes });
+                }
+            }
+        }
+        Ok(profiles)
+    }
 }
 
 /// The error lists the valid ids.
-pub fn check(id: &str) -> Result<(), String> {
-    match known().contains(&id) {
-        true => Ok(()),
-        false => Err(format!("unknown build {id:?}; the builds are {}", known().join(", "))),
+pub fn find<'a>(profiles: &'a [Profile], id: &str) -> Result<&'a Profile, String> {
+    profiles.iter().find(|profile| profile.build == id).ok_or_else(|| {
+        let ids: Vec<_> = profiles.iter().map(|profile| profile.build.as_str()).collect();
+        format!("unknown build {id:?}; the builds are {}", ids.join(", "))
+    })
+}
+
+/// An id becomes the name of a folder and the value of a header.
+pub fn check_id(id: &str) -> Result<(), String> {
+    let is_safe = |letter: char| letter.is_ascii_alphanumeric() || "._+-".contains(letter);
+    let starts_well = id.starts_with(|first: char| first.is_ascii_alphanumeric());
+    if starts_well && id.len() <= LONGEST_ID && id.chars().all(is_safe) && !id.contains("..") {
+        return Ok(());
     }
+    Err(format!(
+        "{:?} is not a BUILD_ID, which is at most {LONGEST_ID} letters, digits and ._+- as in {DEFAULT_BUILD}",
+        &id[..id.floor_char_boundary(LONGEST_ID)]
+    ))
+}
+
+fn checked<T>(path: &std::path::Path, id: &str, content: T) -> Result<T, LedgerError> {
+    check_id(id).map(|()| content).map_err(|cause| LedgerError::at(path, cause))
 }

@@ -1,11 +1,8 @@
 //! Reads the ledger's files and refuses those that break its rules.
 
-use crate::{Behaviour, Deviation, Grade};
+use crate::{Behaviour, Deviation, Evidence, Folder, Grade, layout::BEHAVIOURS};
 use serde::Deserialize;
-use std::{collections::BTreeMap, fs, path::Path, sync::LazyLock};
-
-const FORMAT: u32 = 1;
-const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/behaviours.rs"));
+use std::{collections::BTreeMap, path::Path, sync::LazyLock};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{file}: {cause}")]
@@ -15,7 +12,7 @@ pub struct LedgerError {
 }
 
 impl LedgerError {
-    fn at(path: &Path, cause: impl ToString) -> Self {
+    pub(crate) fn at(path: &Path, cause: impl ToString) -> Self {
         Self { file: path.display().to_string(), cause: cause.to_string() }
     }
 }
@@ -23,7 +20,8 @@ impl LedgerError {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct LedgerFile {
-    format: u32,
+    #[serde(rename = "format")]
+    _format: u32,
     build: String,
     date: String,
     #[serde(default)]
@@ -42,28 +40,35 @@ impl Ledger {
     /// The ledger that this program was built with. It is parsed on first use, not at start-up.
     pub fn embedded() -> &'static Self {
         static LEDGER: LazyLock<Ledger> = LazyLock::new(|| {
-            let mut ledger = Ledger::default();
-            for (name, text) in EMBEDDED {
-                ledger
-                    .add_file(text)
-                    .unwrap_or_else(|cause| panic!("embedded ledger file {name}: {cause}"));
-            }
-            ledger
+            Ledger::of(&Folder::embedded()).unwrap_or_else(|error| panic!("embedded {error}"))
         });
         &LEDGER
     }
 
-    /// Reads `behaviours/*.toml` under an observations folder.
+    /// Reads an observations folder, without what is built in.
     pub fn load(observations: &Path) -> Result<Self, LedgerError> {
-        let folder = observations.join("behaviours");
-        let entries = fs::read_dir(&folder).map_err(|error| LedgerError::at(&folder, error))?;
-        let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-        paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
-        paths.sort();
+        Self::of(&Folder::read(observations)?)
+    }
+
+    /// The behaviours, with the `live` evidence of every accepted recording.
+    pub fn of(folder: &Folder) -> Result<Self, LedgerError> {
         let mut ledger = Self::default();
-        for path in paths {
-            let text = fs::read_to_string(&path).map_err(|error| LedgerError::at(&path, error))?;
-            ledger.add_file(&text).map_err(|cause| LedgerError::at(&path, cause))?;
+        for (path, file) in folder.parse(BEHAVIOURS)? {
+            ledger.add_file(file).map_err(|cause| LedgerError::at(path, cause))?;
+        }
+        for findings in folder.findings()? {
+            let evidence = Evidence {
+                grade: Grade::Live,
+                build: findings.build,
+                date: findings.date,
+                source: findings.recording,
+                probe: None,
+            };
+            for id in &findings.confirms {
+                if let Some(behaviour) = ledger.behaviours.get_mut(id) {
+                    behaviour.evidence.push(evidence.clone());
+                }
+            }
         }
         Ok(ledger)
     }
@@ -86,14 +91,7 @@ impl Ledger {
         self.deviations.iter().find(|deviation| deviation.cases.iter().any(|listed| listed == case))
     }
 
-    fn add_file(&mut self, text: &str) -> Result<(), String> {
-        let file: LedgerFile = toml::from_str(text).map_err(|error| error.to_string())?;
-        if file.format != FORMAT {
-            return Err(format!(
-                "format {} is not known to this build, which reads format {FORMAT}",
-                file.format
-            ));
-        }
+    fn add_file(&mut self, file: LedgerFile) -> Result<(), String> {
         for mut behaviour in file.behaviour {
             for evidence in &mut behaviour.evidence {
                 if evidence.build.is_empty() {
@@ -128,7 +126,8 @@ mod tests {
     fn add(evidence: &str) -> Result<Ledger, String> {
         let head = "format = 1\nbuild = 'b'\ndate = '2027-01-04'\n[[behaviour]]\nid = 'a.b'\nsays = 'It is.'\ntests = []";
         let mut ledger = Ledger::default();
-        ledger.add_file(&format!("{head}\nevidence = [{evidence}]")).map(|()| ledger)
+        let file = crate::folder::versioned(&format!("{head}\nevidence = [{evidence}]"))?;
+        ledger.add_file(file).map(|()| ledger)
     }
 
     #[test]

@@ -1,12 +1,19 @@
 //! The ledger of JunimoServer's behaviours and the evidence for each.
 
 pub mod builds;
+mod change;
+pub mod conformance;
 mod evidence;
+mod folder;
+pub mod layout;
 mod ledger;
 pub mod page;
 pub mod recordings;
 
+pub use builds::{Findings, Profile};
+pub use change::{Change, Edit, Feature, Json, field_name};
 pub use evidence::{Behaviour, Deviation, Evidence, Grade};
+pub use folder::{FORMAT, Folder};
 pub use ledger::{Ledger, LedgerError};
 
 /// The build that was recorded, and the one that the fakes follow unless told otherwise.
@@ -23,6 +30,17 @@ impl Cites {
     #[doc(hidden)]
     pub const fn from_macro(ids: &'static [&'static str]) -> Self {
         Self(ids)
+    }
+
+    /// For ids that come from a profile. Each distinct list is kept once, for the life of the program.
+    pub fn from_data(ids: &[String]) -> Self {
+        static KEPT: std::sync::Mutex<Vec<Cites>> = std::sync::Mutex::new(Vec::new());
+        let mut kept = KEPT.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        kept.iter().copied().find(|cites| cites.0 == ids).unwrap_or_else(|| {
+            let cites = Self(Vec::leak(ids.iter().map(|id| &*id.clone().leak()).collect()));
+            kept.push(cites);
+            cites
+        })
     }
 
     pub const fn ids(self) -> &'static [&'static str] {

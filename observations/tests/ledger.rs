@@ -32,7 +32,11 @@ fn after_each(marker: &str) -> Vec<String> {
 fn cited_ids() -> BTreeSet<String> {
     let uses = after_each(concat!("cite", "!("));
     let lists = uses.iter().map(|rest| rest.split(')').next().unwrap());
-    lists.flat_map(|list| list.split('"').skip(1).step_by(2)).map(str::to_owned).collect()
+    let in_code = lists.flat_map(|list| list.split('"').skip(1).step_by(2)).map(str::to_owned);
+    let folder = observations::Folder::read(recordings::checkout_folder()).unwrap();
+    let changes = folder.profiles().unwrap().into_iter().flat_map(|profile| profile.changes);
+    let witnessed = folder.rules().unwrap().witnesses.into_iter().map(|it| it.behaviour);
+    in_code.chain(changes.flat_map(|change| change.behaviours)).chain(witnessed).collect()
 }
 
 fn test_names() -> BTreeSet<String> {

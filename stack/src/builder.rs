@@ -18,6 +18,8 @@ pub struct Builder {
     pub(crate) ports: Ports,
     pub(crate) clients: u16,
     pub(crate) build: String,
+    pub(crate) observations: Option<PathBuf>,
+    pub(crate) profile: Option<observations::Profile>,
     pub(crate) seed: u64,
     pub(crate) clock: ClockMode,
     pub(crate) env: Vec<(String, String)>,
@@ -36,6 +38,8 @@ impl Default for Builder {
             ports: Ports::default(),
             clients: 1,
             build: observations::DEFAULT_BUILD.into(),
+            observations: None,
+            profile: None,
             seed: 0,
             clock: ClockMode::default(),
             env: Vec::new(),
@@ -66,6 +70,16 @@ impl Builder {
     /// The BUILD_ID whose behaviour the fakes follow.
     pub fn build(self, id: impl Into<String>) -> Self {
         Self { build: id.into(), ..self }
+    }
+
+    /// A folder that `smoke accept` has written to. Its builds and evidence join the built-in ones.
+    pub fn observations(self, folder: impl Into<PathBuf>) -> Self {
+        Self { observations: Some(folder.into()), ..self }
+    }
+
+    /// Follows a profile that is in no ledger.
+    pub fn profile(self, profile: observations::Profile) -> Self {
+        Self { build: profile.build.clone(), profile: Some(profile), ..self }
     }
 
     pub fn seed(self, seed: u64) -> Self {

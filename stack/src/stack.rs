@@ -151,6 +151,11 @@ impl Stack {
         self.background.deployment().shared.journal.behaviours_used()
     }
 
+    /// The ledger that the ids of behaviours refer to.
+    pub fn ledger(&self) -> &observations::Ledger {
+        self.background.deployment().shared.following.ledger()
+    }
+
     /// The expected calls, or an error that shows the nearest ones. It blocks the calling thread while it waits.
     pub fn try_verify(&self, expected: Expected) -> Result<Vec<Call>, Error> {
         self.background

@@ -34,15 +34,11 @@ fn about(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::Refused(format!("{}: {cause}", path.display()))
 }
 
-fn read(path: &Path) -> Result<String, Error> {
-    std::fs::read_to_string(path).map_err(|error| about(path, error))
-}
-
 /// The user's settings, else those of the state folder, else the real defaults with LAN joins allowed.
 fn place_settings(options: &Builder, env: &Env, files: &Files) -> Result<(), Error> {
     let Some(path) = env.get("SETTINGS_PATH") else { return Ok(()) };
     let text = match &options.settings {
-        Some(file) => read(file).and_then(|text| {
+        Some(file) => fake_kit::text_file::read(file).and_then(|text| {
             Settings::parse(&text).map(|_| text).map_err(|error| about(file, error))
         })?,
         None if files.exists(path) => return Ok(()),
@@ -56,7 +52,10 @@ fn place_settings(options: &Builder, env: &Env, files: &Files) -> Result<(), Err
 }
 
 pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
-    observations::builds::check(&options.build).map_err(Error::Usage)?;
+    let following = match options.profile.clone() {
+        Some(profile) => fake_kit::Following::of(profile)?,
+        None => fake_kit::Following::load(&options.build, options.observations.as_deref())?,
+    };
     if options.clients > MOST_CLIENTS {
         return Err(Error::Usage(format!("a stack has at most {MOST_CLIENTS} clients")));
     }
@@ -96,7 +95,7 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         with_game().mount(SAVES_DIR, kept("saves")?).mount(SETTINGS_DIR, kept("settings")?);
     place_settings(&options, &environment.server(), &server_files)?;
 
-    let shared = Shared::new(options.clock, options.seed, &options.build);
+    let shared = Shared::following(options.clock, options.seed, following);
     let container = |name: &str, program, env, files, ports| {
         Container::new(&shared, ContainerSpec { name: name.into(), program, env, files, ports })
     };

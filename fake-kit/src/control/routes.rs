@@ -95,9 +95,15 @@ pub(super) async fn answer(
             let WhyQuery { method, path } = from_query(head)?;
             json(&Why::of(deployment, &method, &path)?)
         }
-        ("GET", ["behaviours"]) => {
-            json(&deployment.shared.following.ledger().behaviours().map(Grounds::from).collect::<Vec<_>>())
-        }
+        ("GET", ["behaviours"]) => json(
+            &deployment
+                .shared
+                .following
+                .ledger()
+                .behaviours()
+                .map(Grounds::from)
+                .collect::<Vec<_>>(),
+        ),
         ("GET", ["flips"]) => json(&Flips {
             now_ms: deployment.shared.clock.now().as_millis() as u64,
             flips: deployment.shared.flips.all(),

@@ -30,8 +30,10 @@ impl From<&Behaviour> for Grounds {
 }
 
 impl Grounds {
-    pub fn of(cites: Cites) -> Vec<Self> {
-        cites.ids().iter().filter_map(|id| Ledger::embedded().get(id)).map(Self::from).collect()
+    pub fn of(ledger: &Ledger, cites: impl IntoIterator<Item = Cites>) -> Vec<Self> {
+        let mut seen = std::collections::BTreeSet::new();
+        let ids = cites.into_iter().flat_map(Cites::ids).filter(|id| seen.insert(**id));
+        ids.filter_map(|id| ledger.get(id)).map(Self::from).collect()
     }
 }
 
@@ -57,7 +59,7 @@ impl SwitchView {
             default: switch.default.into(),
             current: deployment.current(switch),
             effect: switch.effect.into(),
-            evidence: Grounds::of(switch.cites),
+            evidence: Grounds::of(deployment.shared.following.ledger(), [switch.cites]),
             takes_parameters: switch.parser.is_some(),
             services: deployment
                 .holders(switch)
@@ -177,6 +179,12 @@ pub struct Stopping {
     pub pid: u32,
 }
 
+/// For finding leaks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Usage {
+    pub tasks: usize,
+}
+
 /// A route and the behaviours behind it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Why {
@@ -199,8 +207,11 @@ impl Why {
         {
             for route in container.routes() {
                 if route.path == path && route.method.eq_ignore_ascii_case(method) {
-                    let (method, summary, behaviours) =
-                        (route.method.into(), route.summary.into(), Grounds::of(route.cites));
+                    let following = &deployment.shared.following;
+                    let changed = following.cites(container.service(), route.method, route.path);
+                    let cites = [route.cites].into_iter().chain(changed);
+                    let behaviours = Grounds::of(following.ledger(), cites);
+                    let (method, summary) = (route.method.into(), route.summary.into());
                     found.push(Self {
                         service: container.service(),
                         method,

@@ -1,6 +1,6 @@
 //! One HTTP connection to a fake: limits, dialect, handler, journal.
 
-use super::{BoxFuture, Reply, Request, body::ReplyBody, header_case};
+use super::{BoxFuture, Reply, Request, body::ReplyBody, header_case, linger};
 use crate::{
     Clock, Container, Gated, cite,
     journal::{Entry, bounded},
@@ -31,7 +31,7 @@ use std::{
 use tokio::net::TcpStream;
 
 pub const MOST_BODY_BYTES: usize = 4 << 20;
-const MOST_HEADER_BYTES: usize = 32 << 10;
+pub(crate) const MOST_HEADER_BYTES: usize = 32 << 10;
 /// For each fake. A caller past it is hung up on.
 const MOST_CONNECTIONS: usize = 16_384;
 const FAKE_HEADER: HeaderName = HeaderName::from_static(observations::FAKE_HEADER);
@@ -39,6 +39,11 @@ const FAKE_HEADER: HeaderName = HeaderName::from_static(observations::FAKE_HEADE
 pub trait Handler: Send + Sync + 'static {
     /// Runs to its end even if the caller hangs up.
     fn handle(self: Arc<Self>, request: Request) -> BoxFuture<'static, Reply>;
+
+    /// The value of a field that a build's profile adds and leaves to the fake.
+    fn computed_field(&self, _name: &str) -> Option<(serde_json::Value, crate::Cites)> {
+        None
+    }
 }
 
 /// What the web server does with a request before the application sees it.
@@ -68,6 +73,11 @@ pub trait Dialect: Send + Sync {
     fn screen(&self, request: &Request) -> Screening;
     /// Adds the web server's headers, the framing among them. `Connection: close` ends the connection.
     fn finish(&self, exchange: &Exchange, reply: &mut Reply);
+
+    /// False for what only stands in for the service, such as a start script.
+    fn follows_the_profile(&self) -> bool {
+        true
+    }
 }
 
 #[derive(Default)]
@@ -84,6 +94,7 @@ struct Connection {
     peer: SocketAddr,
     progress: Mutex<Progress>,
     ends_by_reset: AtomicBool,
+    left_a_body_unread: AtomicBool,
 }
 
 pub(crate) fn take_connection(
@@ -106,6 +117,7 @@ pub(crate) fn take_connection(
         peer,
         progress,
         ends_by_reset: false.into(),
+        left_a_body_unread: false.into(),
     };
     connections.spawn(async move {
         let mut serving = http1::Builder::new()
@@ -116,16 +128,16 @@ pub(crate) fn take_connection(
             .max_header_size(MOST_HEADER_BYTES)
             .serve_connection(stream, service_fn(|request| connection.answer(request)))
             .with_upgrades();
-        tokio::select! {
+        let head_too_large = tokio::select! {
             biased;
-            _ = &mut serving => {}
-            () = connection.idled_out() => {}
-        }
-        if let Some(parts) = serving.into_parts().filter(|_| connection.ends_by_reset.load(Relaxed))
-        {
-            socket2::SockRef::from(parts.io.inner().get_ref())
-                .set_linger(Some(Duration::ZERO))
-                .ok();
+            served = &mut serving => served.is_err_and(|error| error.is_parse_too_large()),
+            () = connection.idled_out() => false,
+        };
+        let Some(stream) = serving.into_parts().map(|parts| parts.io.into_inner()) else { return };
+        if connection.ends_by_reset.load(Relaxed) {
+            socket2::SockRef::from(stream.get_ref()).set_linger(Some(Duration::ZERO)).ok();
+        } else if head_too_large || connection.left_a_body_unread.load(Relaxed) {
+            Box::pin(linger(stream)).await;
         }
     });
 }
@@ -165,6 +177,8 @@ impl Connection {
         };
         let (method, path) = (bounded(request.method.as_str()), bounded(&request.path));
         let query = bounded(request.uri.query().unwrap_or_default());
+        let profiled = (shared.following.has_changes() && self.dialect.follows_the_profile())
+            .then(|| format!("{method} {path}"));
         let asked_if_fake = request.headers.contains_key(FAKE_HEADER);
         let (version, is_head) = (request.version, request.method == hyper::Method::HEAD);
         let keep_alive = body.is_some() && wants_keep_alive(&request);
@@ -175,7 +189,10 @@ impl Connection {
             shared.journal.push(Entry { service, method, path, query, status, at, took, cites });
         };
         let mut reply = match (&body, &harm) {
-            (None, _) => too_large(),
+            (None, _) => {
+                self.left_a_body_unread.store(true, Relaxed);
+                too_large()
+            }
             (_, None) => self.dispatch(request).await?,
             (_, Some(harm)) => match Box::pin(self.dispatch_harmed(request, harm)).await {
                 Ok(reply) => reply,
@@ -186,11 +203,14 @@ impl Connection {
             },
         };
 
+        // A reply that `bandwidth` draws out is not idleness.
+        let rate = harm.as_ref().and_then(|harm| harm.bytes_per_second);
+        let sending = rate.map_or(0, |rate| (reply.body.len() as u64).div_ceil(rate));
         let number = {
             let mut progress = self.progress.lock();
             *progress = Progress {
                 answered: progress.answered.saturating_add(1),
-                idle_since: Some(self.clock.now()),
+                idle_since: Some(self.clock.now() + Duration::from_secs(sending)),
             };
             progress.answered
         };
@@ -198,6 +218,11 @@ impl Connection {
             &Exchange { version, is_head, keep_alive, number, now: self.clock.wall() },
             &mut reply,
         );
+        if let Some(request) = profiled {
+            let handler = self.container.handler.lock().clone();
+            let computed = |name: &str| handler.as_ref()?.computed_field(name);
+            shared.following.rewrite(self.container.service(), &request, &mut reply, &computed);
+        }
         if asked_if_fake && let Ok(build) = HeaderValue::from_str(&shared.build) {
             reply.headers.insert(FAKE_HEADER, build);
         }

@@ -8,6 +8,7 @@ mod reads;
 mod routes;
 pub mod schema;
 pub mod shapes;
+mod signals;
 mod waits;
 mod writes;
 
@@ -30,7 +31,8 @@ const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const SNAPSHOT_AGE: HeaderName = HeaderName::from_static("x-snapshot-age-ms");
 const PUBLIC_PATHS: [&str; 6] =
     ["/health", "/wait/health", "/stats", "/docs", openapi::PATH, "/diagnostics/state"];
-const UNAUTHORIZED: &str = "Unauthorized. Provide a valid Authorization header: Bearer <api-key>";
+pub const UNAUTHORIZED: &str =
+    "Unauthorized. Provide a valid Authorization header: Bearer <api-key>";
 const BLOCKED: &str = "Game thread is blocked (likely a day transition or save sync) and cannot process \
                        requests right now. Retry after a few seconds.";
 
@@ -41,6 +43,10 @@ struct Arrival {
 }
 
 impl Handler for Server {
+    fn computed_field(&self, name: &str) -> Option<(serde_json::Value, Cites)> {
+        signals::field(self, name)
+    }
+
     fn handle(self: Arc<Self>, mut request: Request) -> BoxFuture<'static, Reply> {
         let at = self.clock().now();
         let arrival = Arrival { at, snapshot_age: self.game().snapshot().age_header(at) };
@@ -75,11 +81,14 @@ fn read_query_as_latin_1(request: &mut Request) {
 fn find_route(call: &Call) -> Result<&'static Route<Endpoint>, Box<(Response, Cites)>> {
     let Call { server, request, .. } = call;
     let path = request.path.as_str();
-    if path == routes::WEBSOCKET.path && websocket::is_upgrade(request) {
+    let (following, method) = (&server.process.shared().following, request.method.as_str());
+    let is_gone = following.is_gone(fake_kit::Service::Server, method, path);
+    let is_public = following.is_public(fake_kit::Service::Server, method, path);
+    if path == routes::WEBSOCKET.path && websocket::is_upgrade(request) && !is_gone {
         return Ok(&routes::WEBSOCKET);
     }
     if let Some(key) = &server.environment.api_key
-        && !PUBLIC_PATHS.contains(&path)
+        && !is_public.unwrap_or_else(|| PUBLIC_PATHS.contains(&path))
         && bearer_token(request) != Some(key.as_bytes())
     {
         let challenge = HeaderValue::from_static("Bearer");
@@ -92,11 +101,11 @@ fn find_route(call: &Call) -> Result<&'static Route<Endpoint>, Box<(Response, Ci
     }
     let is_test_path = path.starts_with("/test/");
     let table = match (is_test_path, server.environment.test_mode) {
+        _ if is_gone => &[],
         (false, _) => routes::ROUTES,
         (true, true) => crate::test_routes::ROUTES,
         (true, false) => &[],
     };
-    let method = request.method.as_str();
     table.iter().find(|route| route.path == path && route.method == method).ok_or_else(|| {
         let not_found = || {
             Response::json(&json!({ "error": "Not found", "path": path }))
@@ -115,7 +124,7 @@ fn find_route(call: &Call) -> Result<&'static Route<Endpoint>, Box<(Response, Ci
     })
 }
 
-fn bearer_token(request: &Request) -> Option<&[u8]> {
+pub fn bearer_token(request: &Request) -> Option<&[u8]> {
     let (scheme, token) =
         request.last_header(header::AUTHORIZATION)?.as_bytes().split_at_checked(7)?;
     scheme.eq_ignore_ascii_case(b"Bearer ").then(|| token.trim_ascii())

@@ -118,7 +118,11 @@ fn encode(frame: Frame) -> Bytes {
 }
 
 pub fn text(message: &impl serde::Serialize) -> Bytes {
-    encode(Frame::message(crate::json::to_bytes(message), OpCode::Data(Data::Text), true))
+    as_written(crate::json::to_bytes(message))
+}
+
+pub fn as_written(text: impl Into<Bytes>) -> Bytes {
+    encode(Frame::message(text.into(), OpCode::Data(Data::Text), true))
 }
 
 pub fn pong(payload: Bytes) -> Bytes {

@@ -68,6 +68,13 @@ impl Socket<'_> {
         self.stream.write_all(&frame).await.map_err(|_| Broken::HungUp)
     }
 
+    /// `request` is the name by which a build's profile knows this reply.
+    async fn reply(&mut self, request: &str, mut message: serde_json::Value) -> Result<(), Broken> {
+        let following = &self.server.process.shared().following;
+        following.rewrite_message(fake_kit::Service::Server, request, &mut message);
+        self.send(frames::as_written(message.to_string())).await
+    }
+
     /// The next data or close frame. Meanwhile pings are answered and chat goes out.
     async fn receive(&mut self) -> Result<Received, Broken> {
         loop {
@@ -132,11 +139,12 @@ impl Socket<'_> {
                 if message.kind == "auth" && token.as_deref() == Some(key) {
                     self.chat = Some(server.signals.chat.subscribe());
                     server.process.journal("WS", "auth", 200, [AUTH]);
-                    return self.send(frames::text(&json!({ "type": "auth_success" }))).await;
+                    return self.reply("WS auth", json!({ "type": "auth_success" })).await;
                 }
-                self.send(frames::text(
-                    &json!({ "type": "auth_failed", "error": "Invalid token" }),
-                ))
+                self.reply(
+                    "WS auth refused",
+                    json!({ "type": "auth_failed", "error": "Invalid token" }),
+                )
                 .await?;
                 ("Authentication failed", "invalid token")
             }
@@ -160,7 +168,7 @@ impl Socket<'_> {
         let field =
             |name| message.payload.text(name).ok().flatten().filter(|text| !text.trim().is_empty());
         match (message.kind.as_str(), field("author"), field("message")) {
-            ("ping", ..) => self.send(frames::text(&json!({ "type": "pong" }))).await?,
+            ("ping", ..) => self.reply("WS ping", json!({ "type": "pong" })).await?,
             ("chat_send", Some(author), Some(text)) => {
                 let delivery = self.server.on_game_thread(GAME_THREAD_WAIT, |game| {
                     game.cites.clear();

@@ -7,6 +7,12 @@ impl Farm {
     pub(crate) fn read_settings(&mut self) {
         let path = self.config.settings_path.clone();
         match self.settings_file.as_deref().map(Settings::parse) {
+            Some(Ok(loaded)) if self.config.strict_settings && !loaded.rejects.is_empty() => {
+                let cites = observations::cite!("build-127.strict-settings");
+                let text = format!("Failed to read settings file ({path}): a choice is unknown");
+                self.log(Level::Error, cites, text);
+                self.log(Level::Warn, cites, "Using default settings.");
+            }
             Some(Ok(loaded)) => {
                 self.log(Level::Info, CITES, format!("Loaded settings from {path}"));
                 let rejects = loaded.rejects.iter().map(|reject| reject.warning(&path));

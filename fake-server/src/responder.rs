@@ -1,0 +1,88 @@
+//! What holds the API port in later builds, while the start script waits for the game's files.
+
+use crate::api::UNAUTHORIZED;
+use compact_str::CompactString;
+use fake_kit::{
+    Listening, Process, cite,
+    http::{BoxFuture, Dialect, Exchange, Handler, Reply, Request, Screening, StatusCode, header},
+};
+use hyper::header::HeaderValue;
+use observations::Feature;
+use serde_json::json;
+use std::{future::ready, sync::Arc, time::Duration};
+
+const REQUEST_WAIT: Duration = Duration::from_secs(5);
+
+/// The port is free again once it has been dropped.
+pub struct Responding {
+    process: Process,
+    listening: Option<Listening>,
+}
+
+/// `None` if this build has no responder.
+pub fn start(process: &Process) -> Option<Responding> {
+    let env = process.env();
+    let api_enabled = env.get("API_ENABLED").is_none_or(|value| value == "true");
+    if !api_enabled || !process.shared().following.has(Feature::BootResponder) {
+        return None;
+    }
+    let responder = Responder { key: env.get("API_KEY").map(str::to_owned) };
+    let listening = process.serve_http(&Script, Arc::new(responder));
+    let listening = listening.inspect_err(|error| process.log(error.to_string())).ok();
+    let port = env.get("API_PORT").unwrap_or("8080");
+    process.log(format!("Phase responder serving /status on port {port} (downloading)"));
+    Some(Responding { process: process.clone(), listening })
+}
+
+impl Drop for Responding {
+    fn drop(&mut self) {
+        self.listening.take().into_iter().for_each(Listening::close);
+        self.process.hang_up_on_http_callers();
+    }
+}
+
+struct Responder {
+    key: Option<String>,
+}
+
+impl Handler for Responder {
+    fn handle(self: Arc<Self>, request: Request) -> BoxFuture<'static, Reply> {
+        let phase = json!({ "isOnline": false, "phase": "downloading" });
+        let token = crate::api::bearer_token(&request);
+        let (status, body) = match &self.key {
+            Some(key) if token != Some(key.as_bytes()) => {
+                (StatusCode::UNAUTHORIZED, json!({ "error": UNAUTHORIZED }))
+            }
+            _ if request.path == "/status" => (StatusCode::OK, phase),
+            _ => (StatusCode::SERVICE_UNAVAILABLE, phase),
+        };
+        let reply = Reply::new(status).body("application/json", body.to_string());
+        Box::pin(ready(reply.cite(cite!("build-140.boot-responder"))))
+    }
+}
+
+/// A shell script behind `nc`: one answer for each connection, and no headers but the framing.
+struct Script;
+
+impl Dialect for Script {
+    fn idle_limit(&self, _answered: u32) -> Duration {
+        REQUEST_WAIT
+    }
+
+    fn normalise_path(&self, path: &str) -> CompactString {
+        path.into()
+    }
+
+    fn screen(&self, _request: &Request) -> Screening {
+        Screening::Pass
+    }
+
+    fn finish(&self, _exchange: &Exchange, reply: &mut Reply) {
+        reply.headers.insert(header::CONTENT_LENGTH, reply.body.len().into());
+        reply.headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
+
+    fn follows_the_profile(&self) -> bool {
+        false
+    }
+}

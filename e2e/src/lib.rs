@@ -5,10 +5,13 @@ mod docker;
 pub mod http;
 pub mod load;
 mod process;
+mod project;
 mod stack;
+mod stack_in_docker;
 
 pub use docker::Docker;
 pub use process::{Spawned, binary, command, tool};
+pub use project::{Project, docker_file, image};
 pub use stack::{Addresses, Stack};
 
 use std::time::{Duration, Instant};

@@ -8,6 +8,7 @@ use std::{collections::HashMap, path::Path};
 
 /// The limit on all values together, after `$NAME` is expanded.
 const MOST_BYTES: usize = 4 << 20;
+const DEEPEST_DEFAULT: usize = 16;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
@@ -17,10 +18,8 @@ pub struct ParseError {
 }
 
 pub fn read(path: &Path) -> Result<Vec<(String, String)>, Error> {
-    let refuse =
-        |cause: &dyn std::fmt::Display| Error::Refused(format!("{}: {cause}", path.display()));
-    parse(&std::fs::read_to_string(path).map_err(|error| refuse(&error))?)
-        .map_err(|error| refuse(&error))
+    parse(&crate::text_file::read(path)?)
+        .map_err(|error| Error::Refused(format!("{}: {error}", path.display())))
 }
 
 /// The assignments in file order; a later one overrides an earlier one.
@@ -39,13 +38,15 @@ pub fn parse(text: &str) -> Result<Vec<(String, String)>, ParseError> {
             .strip_prefix("export")
             .filter(|rest| rest.starts_with([' ', '\t']))
             .unwrap_or(text);
+        // A bare name takes its value from the caller's environment, which a file never reads here.
+        if is_name(text.trim()) {
+            continue;
+        }
         let Some((key, rest)) = text.split_once(['=', ':']).map(|(key, rest)| (key.trim(), rest))
         else {
             return Err(fail("expected NAME=VALUE, but the line has no \"=\"".into()));
         };
-        if key.is_empty()
-            || !key.chars().all(|letter| letter.is_alphanumeric() || "_.-[]".contains(letter))
-        {
+        if !is_name(key) {
             return Err(fail(
                 "the name before \"=\" may hold only letters, digits, \"_\", \".\" and \"-\""
                     .into(),
@@ -57,7 +58,8 @@ pub fn parse(text: &str) -> Result<Vec<(String, String)>, ParseError> {
                 quoted(&rest.trim_start()[1..], &mut more, quote)
                     .and_then(|value| if quote == '"' { expand(&value, &known) } else { Ok(value) })
             }
-            _ => expand(rest.split(" #").next().unwrap_or_default().trim(), &known),
+            // So in `A= # note`, the note is the value.
+            _ => expand(rest.trim_start().split(" #").next().unwrap_or_default().trim(), &known),
         };
         let value = value.map_err(|cause| fail(format!("{key}: {cause}")))?;
         bytes += value.len();
@@ -68,6 +70,11 @@ pub fn parse(text: &str) -> Result<Vec<(String, String)>, ParseError> {
         pairs.push((key.to_owned(), value));
     }
     Ok(pairs)
+}
+
+fn is_name(text: &str) -> bool {
+    !text.is_empty()
+        && text.chars().all(|letter| letter.is_alphanumeric() || "_.-[]".contains(letter))
 }
 
 fn too_large() -> String {
@@ -102,6 +109,10 @@ fn quoted<'a>(
                 ('"', Some('n')) => value.push('\n'),
                 ('"', Some('r')) => value.push('\r'),
                 ('"', Some('t')) => value.push('\t'),
+                ('"', Some('a')) => value.push('\x07'),
+                ('"', Some('b')) => value.push('\x08'),
+                ('"', Some('f')) => value.push('\x0c'),
+                ('"', Some('v')) => value.push('\x0b'),
                 ('"', Some('\\')) => value.push('\\'),
                 ('"', Some('$')) => value.push_str("$$"),
                 (_, other) => value.extend(['\\'].into_iter().chain(other)),
@@ -110,6 +121,19 @@ fn quoted<'a>(
         value.push('\n');
     }
     Err(format!("the opening {quote} is never closed"))
+}
+
+fn split_at_closing_brace(text: &str) -> Result<(&str, &str), String> {
+    let mut depth = 1;
+    for (at, brace) in text.match_indices(['{', '}']) {
+        depth = if brace == "{" { depth + 1 } else { depth - 1 };
+        match depth {
+            0 => return Ok((&text[..at], &text[at + 1..])),
+            ..=DEEPEST_DEFAULT => {}
+            _ => return Err(format!("braces are nested more than {DEEPEST_DEFAULT} deep")),
+        }
+    }
+    Err("\"${\" is never closed; write $$ for a dollar sign".into())
 }
 
 fn expand(mut text: &str, known: &HashMap<String, String>) -> Result<String, String> {
@@ -123,24 +147,23 @@ fn expand(mut text: &str, known: &HashMap<String, String>) -> Result<String, Str
     while let Some((before, after)) = text.split_once('$') {
         value.push_str(before);
         if let Some(braced) = after.strip_prefix('{') {
-            let (inside, rest) = braced
-                .split_once('}')
-                .ok_or("\"${\" is never closed; write $$ for a dollar sign")?;
+            let (inside, rest) = split_at_closing_brace(braced)?;
             let (name, modifier) = inside.split_at(name_length(inside));
             let strict = modifier.strip_prefix(':');
-            let found = known
-                .get(name)
-                .map(String::as_str)
-                .filter(|found| strict.is_none() || !found.is_empty());
-            value.push_str(match strict.unwrap_or(modifier).split_at_checked(1) {
-                None if modifier.is_empty() && !name.is_empty() => found.unwrap_or_default(),
-                Some(("-", fallback)) => found.unwrap_or(fallback),
-                Some(("+", replacement)) => found.map_or("", |_| replacement),
-                Some(("?", _)) => {
-                    found.ok_or("a variable that it requires is not set on an earlier line")?
+            let found = known.get(name).filter(|found| strict.is_none() || !found.is_empty());
+            value += &match strict.unwrap_or(modifier).split_at_checked(1) {
+                None if modifier.is_empty() && !name.is_empty() => {
+                    found.cloned().unwrap_or_default()
                 }
+                Some(("-", fallback)) => {
+                    found.cloned().map_or_else(|| expand(fallback, known), Ok)?
+                }
+                Some(("+", other)) => found.map_or(Ok(String::new()), |_| expand(other, known))?,
+                Some(("?", _)) => found
+                    .cloned()
+                    .ok_or("a variable that it requires is not set on an earlier line")?,
                 _ => return Err("malformed \"${...}\"; write $$ for a dollar sign".into()),
-            });
+            };
             text = rest;
         } else if let length @ 1.. = name_length(after) {
             value.push_str(known.get(&after[..length]).map_or("", String::as_str));
@@ -170,7 +193,12 @@ mod tests {
             ("\u{feff}A=1\r\n\r\n# note\r\n", "1"),
             ("export A = two words # note", "two words"),
             ("A=x#y", "x#y"),
-            ("A= # note", ""),
+            ("A= # note", "# note"),
+            ("A=1\nBARE\nexport A", "1"),
+            ("B=b\nA=${C:-${D:-$B}y}z", "byz"),
+            ("B=b\nA=${B:+<$B>}${B:-${C:?}}", "<b>b"),
+            (r#"A=${C:-{"a":1}} ${C:-$$x}}"#, r#"{"a":1} $x}"#),
+            (r#"A="\a\v\q""#, "\x07\x0b\\q"),
             ("A: yaml", "yaml"),
             (r#"A="q\"\n\$B" # note"#, "q\"\n$B"),
             ("A='$B \\n'", "$B \\n"),
@@ -183,7 +211,7 @@ mod tests {
 
     #[test]
     fn errors_name_the_line_and_never_the_value() {
-        for text in ["A=1\nhunter2", "A=1\nB=\"hunter2", "A=1\nB=${hunter2", "A=1\nB='a'hunter2"] {
+        for text in ["A=1\nhunter2!", "A=1\nB=\"hunter2", "A=1\nB=${hunter2", "A=1\nB='a'hunter2"] {
             let error = parse(text).unwrap_err();
             assert_eq!(error.line, 2);
             assert!(!error.cause.contains("hunter2"), "{error}");
@@ -194,5 +222,7 @@ mod tests {
     fn expansion_stops_at_the_size_limit() {
         let doubling = format!("A=xx\n{}", "A=$A$A\n".repeat(60));
         assert!(parse(&doubling).unwrap_err().cause.contains("limit"));
+        let nested = format!("A={}{}", "${B:-".repeat(100_000), "}".repeat(100_000));
+        assert!(parse(&nested).unwrap_err().cause.contains("nested"));
     }
 }

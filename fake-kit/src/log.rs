@@ -7,6 +7,8 @@ use std::{collections::VecDeque, sync::Arc};
 use tokio::sync::Notify;
 
 const MOST_LINES: usize = 10_000;
+/// Some lines echo a caller's text, so their number alone bounds little.
+const MOST_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub struct LogLine {
@@ -21,6 +23,7 @@ type Sink = Box<dyn Fn(&str) + Send + Sync>;
 #[derive(Default)]
 struct Lines {
     kept: VecDeque<LogLine>,
+    bytes: usize,
     next: u64,
 }
 
@@ -57,8 +60,11 @@ impl Log {
                 None => tracing::info!("{:<8} | {}", self.container, crate::printable(text)),
             }
             let mut lines = self.lines.lock();
-            if lines.kept.len() == MOST_LINES {
-                lines.kept.pop_front();
+            lines.bytes += text.len();
+            while (lines.kept.len() == MOST_LINES || lines.bytes > MOST_BYTES)
+                && let Some(oldest) = lines.kept.pop_front()
+            {
+                lines.bytes -= oldest.text.len();
             }
             let line = LogLine { number: lines.next, at: self.clock.wall(), text: text.into() };
             lines.kept.push_back(line);
@@ -90,7 +96,18 @@ impl Log {
         }
     }
 
+    /// Forgets the lines with these numbers. The ranges are in order.
+    pub fn withdraw(&self, ranges: &[std::ops::Range<u64>]) {
+        let Lines { kept, bytes, .. } = &mut *self.lines.lock();
+        kept.retain(|line| {
+            let next = ranges.get(ranges.partition_point(|range| range.end <= line.number));
+            next.is_none_or(|range| line.number < range.start)
+        });
+        *bytes = kept.iter().map(|line| line.text.len()).sum();
+    }
+
     pub(crate) fn clear(&self) {
-        self.lines.lock().kept.clear();
+        let mut lines = self.lines.lock();
+        *lines = Lines { next: lines.next, ..Lines::default() };
     }
 }

@@ -3,7 +3,10 @@
 //! A bound socket that never listens holds the number. A second socket, which shares it by `SO_REUSEPORT`, is the
 //! listener: dropping that one refuses callers, and nobody else can take the port meanwhile.
 
-use crate::Error;
+use crate::{
+    Error,
+    descriptors::{Headroom, next_caller},
+};
 use socket2::{Domain, Socket, Type};
 use std::{io, net::SocketAddr};
 use tokio::net::TcpListener;
@@ -80,14 +83,12 @@ impl Port {
 /// Hands each connection to `take`, for ever.
 pub(crate) async fn accept_all(
     listener: TcpListener,
+    headroom: Headroom,
     mut take: impl FnMut(tokio::net::TcpStream, SocketAddr),
 ) {
     loop {
-        match listener.accept().await {
-            Ok((stream, peer)) => take(stream, peer),
-            // Out of descriptors, most likely. Retrying at once would spin.
-            Err(_) => tokio::time::sleep(std::time::Duration::from_millis(20)).await,
-        }
+        let (stream, peer) = next_caller(|| listener.accept(), headroom).await;
+        take(stream, peer);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::{
     Cites, Clock, Container, Controls, Env, Error, Files, Gated, PortRole, Shared, Switch,
+    descriptors::Headroom,
     http::{self, Dialect, Handler},
     journal::{Entry, bounded},
     port::accept_all,
@@ -206,7 +207,7 @@ impl Process {
                 tokio::select! {
                     biased;
                     _ = refusing.wait_for(|&refusing| refusing) => {}
-                    () = accept_all(open, admit) => {}
+                    () = accept_all(open, Headroom::OF_A_FAKE, admit) => {}
                 }
                 refusing.wait_for(|&refusing| !refusing).await.ok();
                 listener = container.port(role).and_then(|port| {

@@ -4,6 +4,8 @@ use crate::{Call, CallFilter, Error, Journal};
 use std::{fmt::Write, time::Duration};
 
 const NEAREST_SHOWN: usize = 5;
+/// Comparing two paths takes the product of their lengths.
+const MOST_BYTES_COMPARED: usize = 48;
 
 /// How many calls of some kind there must be. It asks for at least one unless told otherwise.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,8 +67,10 @@ impl Expected {
             method.as_ref().is_none_or(|method| method.eq_ignore_ascii_case(&call.method)),
             status.is_none_or(|status| status == call.status),
         ];
-        let path =
-            path.as_ref().map_or(1.0, |path| strsim::normalized_levenshtein(path, &call.path));
+        let start = |path: &str| path[..path.floor_char_boundary(MOST_BYTES_COMPARED)].to_owned();
+        let path = path
+            .as_ref()
+            .map_or(1.0, |path| strsim::normalized_levenshtein(&start(path), &start(&call.path)));
         2.5 * path + 0.5 * agreements.iter().filter(|&&agrees| agrees).count() as f64
     }
 }

@@ -33,8 +33,8 @@ impl Farm {
             Self::File(path) => path,
         };
         let refuse = |cause: String| Error::Refused(format!("{}: {cause}", path.display()));
-        let text = std::fs::read_to_string(path)
-            .map_err(|error| refuse(format!("{error}; a farm is new, sample or a file")))?;
+        let text = fake_kit::text_file::read(path)
+            .map_err(|error| Error::Refused(format!("{error}; a farm is new, sample or a file")))?;
         Start::parse(&text).map_err(|error| refuse(error.to_string()))
     }
 }

@@ -57,8 +57,7 @@ pub async fn chaos(args: ChaosArgs, client: &Client, output: Output) -> Result<(
 /// A file wins over a shipped scenario of the same name.
 fn read(scenario: &str) -> Result<String, Failure> {
     let text = match Path::new(scenario).exists() {
-        true => std::fs::read_to_string(scenario)
-            .map_err(|error| Failure::failed(format!("{scenario}: {error}")))?,
+        true => fake_kit::text_file::read(Path::new(scenario))?,
         false => Shipped::named(scenario)?.text,
     };
     text.parse::<Scenario>().map_err(|error| Failure::failed(format!("{scenario}: {error}")))?;

@@ -1,6 +1,9 @@
 //! The fast layer: real processes on loopback.
 
 mod bad_input;
+mod docker_contract;
+mod docker_control;
+mod docker_safety;
 mod docker_smoke;
 mod host;
 mod lifecycle;

@@ -5,6 +5,7 @@ mod body;
 mod client;
 mod header_case;
 mod http_listener;
+mod linger;
 mod message;
 mod route;
 mod serve;
@@ -19,3 +20,4 @@ pub use serve::{Dialect, Exchange, Handler, MOST_BODY_BYTES, Screening};
 pub(crate) use serve::take_connection;
 
 pub use futures_util::future::BoxFuture;
+pub(crate) use {linger::linger, serve::MOST_HEADER_BYTES};

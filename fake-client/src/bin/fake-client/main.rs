@@ -5,15 +5,13 @@ mod script;
 mod transcript;
 
 use clap::Parser;
-use fake_kit::{Files, PortRole, alone};
+use fake_kit::{Files, PortRole, alone, text_file};
 use std::{
-    io::{Read, Write},
+    io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 use transcript::{Form, Transcript};
-
-const MOST_FILE_BYTES: u64 = 4 << 20;
 
 /// A fake of JunimoServer's test client.
 ///
@@ -98,16 +96,9 @@ fn name_of(path: Option<&Path>) -> String {
 
 /// Reads a file, or else standard input.
 fn read_text(path: Option<&Path>) -> Result<String, Failure> {
-    let refuse =
-        |cause: &dyn std::fmt::Display| Failure::Failed(format!("{}: {cause}", name_of(path)));
-    let source: Box<dyn Read> = match path {
-        Some(path) => Box::new(std::fs::File::open(path).map_err(|error| refuse(&error))?),
-        None => Box::new(std::io::stdin()),
+    let text = match path {
+        Some(path) => std::fs::File::open(path).and_then(text_file::read_from),
+        None => text_file::read_from(std::io::stdin()),
     };
-    let text = std::io::read_to_string(source.take(MOST_FILE_BYTES + 1))
-        .map_err(|error| refuse(&error))?;
-    if text.len() as u64 > MOST_FILE_BYTES {
-        return Err(refuse(&format_args!("is larger than {} MiB", MOST_FILE_BYTES >> 20)));
-    }
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    text.map_err(|cause| Failure::Failed(format!("{}: {cause}", name_of(path))))
 }

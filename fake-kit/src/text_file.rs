@@ -1,0 +1,33 @@
+//! Reads the files that users name, which may turn out to be huge or endless.
+
+use crate::Error;
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+const MOST_BYTES: u64 = 4 << 20;
+
+/// An error starts with the path.
+pub fn read(path: &Path) -> Result<String, Error> {
+    File::open(path)
+        .and_then(read_from)
+        .map_err(|error| Error::Refused(format!("{}: {error}", path.display())))
+}
+
+/// The text without its byte order mark.
+pub fn read_from(source: impl Read) -> io::Result<String> {
+    let text = String::from_utf8(read_at_most(source, MOST_BYTES)?)
+        .map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+pub fn read_at_most(source: impl Read, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if source.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
+        let cause = format!("it is larger than {} MiB", most_bytes >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+    }
+    Ok(bytes)
+}

@@ -12,9 +12,9 @@ use std::{
     sync::Mutex,
 };
 
-const SERVER: &str = "fake-junimo/server";
-const STEAM: &str = "fake-junimo/steam-service";
-const CLIENT: &str = "fake-junimo/test-client";
+fn image(name: &str) -> String {
+    format!("fake-junimo/{name}:{}", std::env::var("FAKE_TAG").unwrap_or("latest".into()))
+}
 
 /// Each disposable run sweeps up after dead ones, which would spoil another test's crash.
 static ONE_DISPOSABLE_RUN: Mutex<()> = Mutex::new(());
@@ -74,6 +74,12 @@ impl Deployment {
         let name = format!("e2e-smoke-{}", std::process::id());
         let deployment = Self(name.clone());
         run("docker", &format!("network create {name}"));
+        let (server, steam) = (image("server"), image("steam-service"));
+        let volumes = format!("-v {name}-game:/game -v {name}-saves:/saves");
+        run(
+            "docker",
+            &format!("run --rm {volumes} {server} touch /game/.fake-junimo /saves/.fake-junimo"),
+        );
         let start = |service: &str, flags: String| {
             let words = format!(
                 "run -dit --name {name}-{service} --network {name} --network-alias {service} \
@@ -84,14 +90,14 @@ impl Deployment {
         };
         start(
             "steam-auth",
-            format!("-e STEAM_USERNAME=farmer -e STEAM_PASSWORD=made-up-1 {STEAM}"),
+            format!("-e STEAM_USERNAME=farmer -e STEAM_PASSWORD=made-up-1 {steam}"),
         );
         start(
             "server",
             format!(
                 "-v {name}-saves:/config/xdg/config/StardewValley -e API_KEY=k3y-in-docker \
                  -e VNC_PASSWORD=made-up-2 -e STEAM_AUTH_URL=http://steam-auth:3001 \
-                 -e SETTINGS_PATH=/data/settings/server-settings.json {server_flags} {SERVER}"
+                 -e SETTINGS_PATH=/data/settings/server-settings.json {server_flags} {server}"
             ),
         );
         deployment
@@ -137,8 +143,13 @@ fn the_same_checks_pass_behind_a_real_sshd_with_and_without_a_published_port() {
 
 fn disposable(folder: &Path, target: &[impl AsRef<str>]) -> Command {
     let mut command = smoke(folder, target);
-    command.args(["--disposable", "--timeout", "2m", "--server-image", SERVER]);
-    command.args(["--client-image", CLIENT, "--steam-image", STEAM]);
+    command.args(["--disposable", "--timeout", "2m", "--server-image", &image("server")]);
+    command.args([
+        "--client-image",
+        &image("test-client"),
+        "--steam-image",
+        &image("steam-service"),
+    ]);
     command.env("SMOKE_STEAM_USERNAME", "spare").env("SMOKE_STEAM_PASSWORD", "made-up-3");
     command
 }

@@ -7,6 +7,7 @@ use bollard::models::{
     ContainerCreateBody, HostConfig, NetworkCreateRequest, PortBinding, VolumeCreateRequest,
 };
 use bollard::query_parameters::{CreateContainerOptions, UploadToContainerOptions};
+use fake_kit::OWNERSHIP_MARKER;
 use futures_util::TryStreamExt;
 
 use super::images::Images;
@@ -39,6 +40,9 @@ struct Plan {
     binds: Vec<String>,
     /// Published on the host's loopback only, on ports that Docker picks.
     ports: &'static [&'static str],
+    /// Paths and texts, put in place before the start. The fakes' images store nothing on a volume
+    /// without their marker, which the real ones ignore.
+    files: Vec<(String, &'static str)>,
 }
 
 impl<'a> Rig<'a> {
@@ -81,19 +85,21 @@ impl<'a> Rig<'a> {
             let account = wanted.steam_account.iter();
             account.clone().for_each(|(name, value)| redactor.learn_variable(name, value));
             let account = account.map(|(name, value)| format!("{name}={value}")).collect();
-            let plan = Plan { image, env: account, binds: vec![self.game()], ..Plan::default() };
+            let files = vec![(format!("{GAME_FOLDER}/{OWNERSHIP_MARKER}"), "")];
+            let plan =
+                Plan { image, env: account, binds: vec![self.game()], files, ..Plan::default() };
             self.sidecar = Some(budget.within(START_LIMIT, self.run("steam-auth", plan)).await?);
             env.push(format!("STEAM_AUTH_URL=http://{}:3001", self.name("steam-auth")));
         }
         let binds = vec![self.game(), format!("{}:{SAVES_FOLDER}", self.name("saves"))];
         let ports = &["8080/tcp", "24642/udp"];
-        let plan = Plan { image: images.server.clone(), env, binds, ports, entrypoint: None };
-        let started = async {
-            let id = self.create("server", plan).await?;
-            self.put_settings(&id).await?;
-            self.start("server", id).await
-        };
-        self.server = Some(budget.within(START_LIMIT, started).await?);
+        let files = vec![
+            (SETTINGS.into(), LAN_SETTINGS),
+            (format!("{SAVES_FOLDER}/{OWNERSHIP_MARKER}"), ""),
+        ];
+        let plan =
+            Plan { image: images.server.clone(), env, binds, ports, files, entrypoint: None };
+        self.server = Some(budget.within(START_LIMIT, self.run("server", plan)).await?);
         Ok(())
     }
 
@@ -136,21 +142,22 @@ impl<'a> Rig<'a> {
         Ok(())
     }
 
-    async fn put_settings(&self, id: &str) -> Result<(), Failure> {
+    async fn put(&self, id: &str, path: &str, text: &str) -> Result<(), Failure> {
         let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
-        header.set_size(LAN_SETTINGS.len() as u64);
+        header.set_size(text.len() as u64);
         header.set_mode(0o644);
-        archive.append_data(&mut header, &SETTINGS[1..], LAN_SETTINGS.as_bytes())?;
+        archive.append_data(&mut header, path.trim_start_matches('/'), text.as_bytes())?;
         let options = UploadToContainerOptions { path: "/".into(), ..Default::default() };
         let body = bollard::body_full(archive.into_inner()?.into());
         Ok(self.host.engine.docker.upload_to_container(id, Some(options), body).await?)
     }
 
-    async fn run(&self, part: &str, plan: Plan) -> Result<String, Failure> {
-        self.start(part, self.create(part, plan).await?).await
-    }
-
-    async fn start(&self, part: &str, id: String) -> Result<String, Failure> {
+    async fn run(&self, part: &str, mut plan: Plan) -> Result<String, Failure> {
+        let files = std::mem::take(&mut plan.files);
+        let id = self.create(part, plan).await?;
+        for (path, text) in files {
+            self.put(&id, &path, text).await?;
+        }
         self.host.engine.docker.start_container(&id, None).await?;
         self.visit.emit("container_started", format!("started {}", self.name(part)));
         Ok(id)

@@ -22,6 +22,10 @@ struct Cli {
 enum Command {
     /// Check a deployment. By default this only reads.
     Run(RunArgs),
+    /// Show where a deployment differs from the fake of its build
+    Diff(crate::diff::DiffArgs),
+    /// Add a run to the ledger as evidence, and make its build's fake follow it
+    Accept(crate::accept::AcceptArgs),
 }
 
 /// What ends a command before it has a verdict.
@@ -43,6 +47,8 @@ pub fn main() -> ExitCode {
     };
     let done = match cli.command {
         Command::Run(args) => run(args),
+        Command::Diff(args) => crate::diff::main(args),
+        Command::Accept(args) => crate::accept::main(args),
     };
     ExitCode::from(done.unwrap_or_else(|error| {
         let _ = writeln!(std::io::stderr(), "smoke: {}", escape::printable(&error.to_string()));

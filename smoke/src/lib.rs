@@ -4,8 +4,10 @@
 //! them, and [`report`]. [`redact`] masks the facts before they are judged. Only [`exercise`]
 //! changes anything, and only when asked to.
 
+pub mod accept;
 pub mod budget;
 pub mod cli;
+pub mod diff;
 pub mod events;
 pub mod exercise;
 pub mod gather;

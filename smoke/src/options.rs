@@ -47,6 +47,9 @@ pub struct RunArgs {
     /// Go on sampling the world for this long, as in 15s
     #[arg(long, value_parser = duration)]
     pub watch: Option<Duration>,
+    /// How long one stage of a boot may take before it counts as stuck [default: 15m]
+    #[arg(long, value_parser = duration)]
+    pub boot_limit: Option<Duration>,
     /// Accept the farm as it is now, in place of the one that earlier runs saw
     #[arg(long)]
     pub new_baseline: bool,
@@ -119,9 +122,12 @@ pub struct Options {
     pub out: PathBuf,
     pub timeout: Duration,
     pub watch: Option<Duration>,
+    pub boot_limit: Option<Duration>,
     pub lan: bool,
     pub new_baseline: bool,
     pub write: bool,
+    /// Also ask the further questions of `smoke diff`.
+    pub probe: bool,
     pub disposable: Option<Disposable>,
     pub screenshots: Screenshots,
     /// For `http://` targets.
@@ -179,9 +185,11 @@ impl Options {
             out: args.out.unwrap_or("smoke-results".into()),
             timeout,
             watch: args.watch,
+            boot_limit: args.boot_limit,
             lan: args.lan,
             new_baseline: args.new_baseline,
             write: args.write,
+            probe: false,
             disposable: disposable.transpose()?,
             screenshots: screenshots.unwrap_or(unasked),
             api_key,

@@ -54,7 +54,8 @@ impl Visit<'_> {
             Address::Ssh(_) => Via::Ssh,
         };
         let (lan, started) = (self.shared.options.lan, self.shared.started);
-        let facts = Facts { via, lan, started, unreached, ..Facts::default() };
+        let boot_limit = self.shared.options.boot_limit;
+        let facts = Facts { via, lan, boot_limit, started, unreached, ..Facts::default() };
         Seen { name: None, facts, extras: Extras::default() }
     }
 
@@ -142,6 +143,11 @@ impl Visit<'_> {
         if let Some(length) = options.watch.filter(|_| facts.status().is_ok()) {
             self.emit("wait", format!("watching for {} s", length.as_secs()));
             facts.exchanges.extend(gather::watch(api, budget, length).await);
+        } else {
+            gather::look_again(api, budget, facts).await;
+        }
+        if options.probe {
+            facts.probes = crate::diff::ask_target(api, budget, facts).await;
         }
         if options.write {
             exercise::write(self, api, budget, facts, extras).await;

@@ -9,7 +9,7 @@ use super::views::Status;
 use crate::budget::Budget;
 use crate::reach::{Api, Exchange, FailureKind};
 
-const READ_ROUTES: [&str; 12] = [
+pub const READ_ROUTES: [&str; 12] = [
     "/health",
     "/stats",
     "/settings",
@@ -36,7 +36,11 @@ pub async fn read_api(api: &Api, budget: &Budget) -> Vec<Exchange> {
         status = api.get(budget, "/status").await;
     }
     let is_the_mod = status.json::<Status>().is_ok_and(|status| status.phase.is_none());
+    let world = status.json::<Status>().ok().filter(|status| status.is_online).map(|it| it.world);
     let mut exchanges = vec![status];
+    if let Some(path) = world.as_ref().and_then(super::lasting::question) {
+        exchanges.push(api.get(budget, path).await);
+    }
     if is_the_mod {
         let reads = join_all(READ_ROUTES.map(|path| api.get(budget, path)));
         let (reads, websocket) = tokio::join!(reads, api.websocket(budget));

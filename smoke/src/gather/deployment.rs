@@ -19,6 +19,8 @@ pub const SAVE_POINTER: &str =
 pub const DOWNLOAD_MARKER: &str = "/data/game/.download-manifest-413150";
 pub const SETTINGS: &str = "/data/settings/server-settings.json";
 
+pub const SIDECAR_ROUTES: [&str; 2] = ["/health", "/steam/lobby/status"];
+const INVITE_FILE: &str = "/tmp/invite-code.txt";
 const SERVER_LOG_LINES: usize = 2000;
 const SIDECAR_LOG_LINES: usize = 200;
 
@@ -56,6 +58,8 @@ pub struct Deployment {
     pub files: BTreeMap<&'static str, Result<String, Failure>>,
     /// The save that the pointer names, if it names one.
     pub save: Option<Result<SaveFile, Failure>>,
+    /// When the file that the API takes its invite code from was written.
+    pub invite_written: Option<Timestamp>,
     /// The disk under the saves, if the server runs.
     pub disk: Option<Result<Disk, Failure>>,
     /// What became of asking the published port, if there is one and it can be reached from here.
@@ -118,11 +122,12 @@ pub async fn read_deployment(
     });
     let read_log = |id, lines| budget.step(engine.log(id, lines));
     let sidecar_log = found.sidecar.as_deref().map(|id| read_log(id, SIDECAR_LOG_LINES));
-    let (api, of_sidecar, disk, (files, save), image, server_log, sidecar_log) = tokio::join!(
+    let (api, of_sidecar, disk, (files, save), invite, image, server_log, sidecar_log) = tokio::join!(
         api,
         ask_sidecar(engine, &server, budget),
         OptionFuture::from(disk),
         read_files(engine, &server, budget),
+        budget.step(stat(engine, &server, INVITE_FILE.into())),
         image,
         read_log(&found.server, SERVER_LOG_LINES),
         OptionFuture::from(sidecar_log),
@@ -142,6 +147,7 @@ pub async fn read_deployment(
         image_architecture: image.ok().and_then(|image| image.architecture),
         files,
         save,
+        invite_written: invite.ok().and_then(|file| file.written),
         disk,
         published_port,
     };
@@ -184,7 +190,7 @@ async fn ask_sidecar(engine: &Engine, server: &Container, budget: &Budget) -> Ve
     };
     let sidecar = Api::inside(Service::Steam, url, engine, &server.id);
     // The sidecar's other routes log in to Steam or give out a secret.
-    join_all(["/health", "/steam/lobby/status"].map(|path| sidecar.get(budget, path))).await
+    join_all(SIDECAR_ROUTES.map(|path| sidecar.get(budget, path))).await
 }
 
 type Files = BTreeMap<&'static str, Result<String, Failure>>;
@@ -203,15 +209,16 @@ async fn read_files(
     let files: Files =
         join_all([DOWNLOAD_MARKER, SETTINGS, SAVE_POINTER].map(read)).await.into_iter().collect();
     let save = files[SAVE_POINTER].as_deref().ok().and_then(save_name).map(|name| {
-        budget.step(async move {
-            let path = format!("{SAVES_FOLDER}/Saves/{name}/{name}");
-            let options = Some(ContainerArchiveInfoOptions { path });
-            let stat = engine.docker.get_container_archive_info(&server.id, options).await?;
-            let written = stat.modification_time.and_then(|time| time.parse().ok());
-            Ok(SaveFile { bytes: stat.size, written })
-        })
+        budget.step(stat(engine, server, format!("{SAVES_FOLDER}/Saves/{name}/{name}")))
     });
     (files, OptionFuture::from(save).await)
+}
+
+async fn stat(engine: &Engine, server: &Container, path: String) -> Result<SaveFile, Failure> {
+    let options = Some(ContainerArchiveInfoOptions { path });
+    let stat = engine.docker.get_container_archive_info(&server.id, options).await?;
+    let written = stat.modification_time.and_then(|time| time.parse().ok());
+    Ok(SaveFile { bytes: stat.size, written })
 }
 
 fn save_name(pointer: &str) -> Option<String> {

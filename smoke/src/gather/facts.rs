@@ -26,6 +26,8 @@ pub struct Facts {
     pub lan: bool,
     /// Whether a key was sent.
     pub has_key: bool,
+    /// `--boot-limit`.
+    pub boot_limit: Option<std::time::Duration>,
     /// This machine's time when the run began.
     pub started: Timestamp,
     pub unreached: Option<Unreached>,
@@ -33,6 +35,8 @@ pub struct Facts {
     pub deployment: Option<Deployment>,
     /// Oldest first. Under `--watch`, `/status` and `/health` come many times.
     pub exchanges: Vec<Exchange>,
+    /// Only for `smoke diff`; no check reads them.
+    pub probes: Vec<crate::diff::Probe>,
     pub farm: Option<FarmMark>,
     /// The farm as the last good run saw it, unless `--new-baseline` set that aside.
     pub baseline: Option<Result<FarmMark, String>>,
@@ -116,11 +120,13 @@ impl Facts {
     /// Redaction's first pass. Nothing may read the facts' texts before it.
     pub fn mask(&mut self, redactor: &Redactor) {
         self.exchanges.iter().for_each(|exchange| redactor.learn_exchange(exchange));
+        self.probes.iter().for_each(|probe| redactor.learn_exchange(&probe.exchange));
         self.farm = FarmMark::of(self, redactor);
         if let Some(deployment) = &mut self.deployment {
             deployment.mask(redactor);
         }
         self.exchanges.iter_mut().for_each(|exchange| redactor.mask_exchange(exchange));
+        self.probes.iter_mut().for_each(|probe| redactor.mask_exchange(&mut probe.exchange));
         match &mut self.unreached {
             Some(Unreached::Connection(failure) | Unreached::Docker(failure)) => {
                 failure.detail = redactor.mask_text(&failure.detail);

@@ -6,16 +6,18 @@ mod deployment;
 mod discover;
 mod facts;
 mod farm_mark;
+mod lasting;
 mod log;
 pub mod views;
 
-pub use api::{read_api, watch};
+pub use api::{READ_ROUTES, read_api, watch};
 pub use container::{Container, Mount, Port};
 pub use deployment::{
-    DOWNLOAD_MARKER, Deployment, Disk, Machine, SAVE_POINTER, SAVES_FOLDER, SETTINGS, SaveFile,
-    inspect, read_deployment, server_api,
+    DOWNLOAD_MARKER, Deployment, Disk, Machine, SAVE_POINTER, SAVES_FOLDER, SETTINGS,
+    SIDECAR_ROUTES, SaveFile, inspect, read_deployment, server_api,
 };
 pub use discover::{DISPOSABLE_LABEL, Found, discover};
 pub use facts::{Facts, NotChecked, Via};
 pub use farm_mark::FarmMark;
+pub use lasting::look_again;
 pub use log::LogLine;

@@ -1,5 +1,7 @@
 //! A service's HTTP API, reached directly or by `curl` inside a container.
 
+mod conversation;
+
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::header::{HeaderName, HeaderValue};
@@ -19,6 +21,12 @@ const SCREENSHOT_LIMIT: usize = 12 << 20;
 /// The example pair of RFC 6455. A fixed key keeps recordings comparable.
 const WEBSOCKET_KEY: &str = "dGhlIHNhbXBsZSBub25jZQ==";
 pub const WEBSOCKET_ACCEPT: &str = "s3pPLMBiTxaQ9kYGzzhZRbK+xOo=";
+const WEBSOCKET_HEADERS: [(&str, &str); 4] = [
+    ("upgrade", "websocket"),
+    ("connection", "Upgrade"),
+    ("sec-websocket-key", WEBSOCKET_KEY),
+    ("sec-websocket-version", "13"),
+];
 /// Close, code 1000, under a mask of zeros.
 const CLOSE_FRAME: [u8; 8] = [0x88, 0x82, 0, 0, 0, 0, 0x03, 0xe8];
 
@@ -94,12 +102,7 @@ impl Api {
 
     /// Shakes hands and closes. No message is sent, so nothing reaches the game's chat.
     pub async fn websocket(&self, budget: &Budget) -> Exchange {
-        let headers = vec![
-            ("upgrade", "websocket"),
-            ("connection", "Upgrade"),
-            ("sec-websocket-key", WEBSOCKET_KEY),
-            ("sec-websocket-version", "13"),
-        ];
+        let headers = WEBSOCKET_HEADERS.to_vec();
         self.call(budget, Call { method: Method::GET, path: "/ws", headers, body: "" }).await
     }
 

@@ -54,6 +54,7 @@ pub fn write(run: &Run, results: &Path) -> Result<Summary, Error> {
     }
     summary.withhold(&folder.withheld);
     let written = folder.write("summary.json", &pretty(&summary)).map_err(unwritable)?;
+    crate::diff::recorded::seal(folder.path()).map_err(unwritable)?;
     let masked = written.and_then(|text| serde_json::from_str(&text).ok());
     let masked: Summary = masked.ok_or_else(|| Error::Failed(folder.withheld.join("; ")))?;
     // The caller chose this path, and needs it whole even if it names the host.

@@ -26,6 +26,7 @@ pub enum Entry {
         fake: bool,
     },
     Http(Exchange),
+    Probe(crate::diff::Probe),
     /// Only errors and lines that smoke knows: others may hold what players wrote.
     Log {
         service: Service,
@@ -48,6 +49,7 @@ pub fn entries(run: &Run) -> Vec<Entry> {
         let (build_id, fake) = (facts.build_id(), facts.is_fake());
         entries.push(Entry::Target { target: label.clone(), build_id, fake });
         entries.extend(facts.exchanges.iter().cloned().map(Entry::Http));
+        entries.extend(facts.probes.iter().cloned().map(Entry::Probe));
         let Some(deployment) = &facts.deployment else { continue };
         let lines = deployment.server.lines().filter(|line| is_recorded(line));
         let service = Service::Server;

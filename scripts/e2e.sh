@@ -1,9 +1,39 @@
 #!/usr/bin/env bash
 # The fast layer: real processes on loopback.
-# Usage: scripts/e2e.sh [FILTER]    KEEP=1 leaves the last stack up.
+# Usage: scripts/e2e.sh [--docker] [FILTER]    KEEP=1 leaves the last stack up.
+# --docker builds the images, and runs against them the tests that apply and those that need Docker.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # The same selection as `cargo test --workspace`, so that the two share one build.
 cargo test --workspace --no-run --quiet
-exec cargo test --workspace --test e2e -- "$@"
+[ "${1:-}" = --docker ] || exec cargo test --workspace --test e2e -- "$@"
+shift
+
+# The others need fake-host, a process of their own, or a flag of `fakectl up` that Compose lacks.
+applying=(
+    docker_contract:: docker_control:: docker_safety:: docker_smoke::
+    switches:: smoke_http:: testing::calls_ testing::a_scenario_
+    lifecycle::the_journal_ lifecycle::why_ lifecycle::a_fake_admits_ bad_input::a_web_page_
+)
+skipped=(--skip host:: --skip disk_full_loses_the_night)
+
+export E2E_BACKEND=docker E2E_RUN=$$ FAKE_TAG=e2e
+# Tests clear up after themselves, unless they are interrupted.
+sweep() {
+    local kind ids ours=(--quiet --filter "name=fake-junimo-e2e-$E2E_RUN-")
+    ids=$(docker container ls --all --filter label=fake-junimo "${ours[@]}")
+    [ -z "$ids" ] || xargs docker container rm --force --volumes <<<"$ids"
+    for kind in volume network; do
+        ids=$(docker "$kind" ls --filter label=com.docker.compose.project "${ours[@]}")
+        [ -z "$ids" ] || xargs docker "$kind" rm <<<"$ids"
+    done
+}
+
+# Elsewhere the tests' binaries cannot run in a container, so the script compiles its own.
+binaries=()
+[ "$(uname)" != Linux ] || binaries=(--binaries "${CARGO_TARGET_DIR:-target}/debug")
+scripts/images.sh --tag "$FAKE_TAG" ${binaries[@]+"${binaries[@]}"}
+[ "${KEEP:-}" = 1 ] || trap sweep EXIT
+[ $# -gt 0 ] || set -- "${applying[@]}"
+cargo test --workspace --test e2e -- --include-ignored "${skipped[@]}" "$@"

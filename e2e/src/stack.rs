@@ -1,6 +1,6 @@
 //! A `fakectl up` of a test's own.
 
-use crate::{Spawned, binary, command, http, json_of, wait_for};
+use crate::{Project, Spawned, binary, command, http, json_of, stack_in_docker, wait_for};
 use assert_cmd::assert::Assert;
 use serde::Deserialize;
 use serde_json::Value;
@@ -32,7 +32,12 @@ pub struct Addresses {
 /// It has its own ports and folder. When its test fails, it prints its logs and journal.
 pub struct Stack {
     pub at: Addresses,
-    running: Option<(Spawned, TempDir)>,
+    running: Option<(Backend, TempDir)>,
+}
+
+enum Backend {
+    Process(Spawned),
+    Containers(Project),
 }
 
 /// With `KEEP=1`, the last stack to be dropped stays up.
@@ -45,6 +50,10 @@ impl Stack {
     #[track_caller]
     pub fn up(flags: &[&str]) -> Self {
         let folder = TempDir::new().unwrap();
+        if stack_in_docker::is_wanted() {
+            let (at, project) = stack_in_docker::up(flags);
+            return Self { at, running: Some((Backend::Containers(project), folder)) };
+        }
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| folder.path().join(name));
         let mut up = Command::new(binary("fakectl"));
         up.args(["up", "--ports", "auto", "--json"])
@@ -62,7 +71,10 @@ impl Stack {
             );
             fs::read_to_string(&stdout).ok().filter(|text| text.ends_with('\n'))
         });
-        Self { at: serde_json::from_str(&line).unwrap(), running: Some((process, folder)) }
+        Self {
+            at: serde_json::from_str(&line).unwrap(),
+            running: Some((Backend::Process(process), folder)),
+        }
     }
 
     /// The sample farm on the manual clock, so that no test waits out a timeout.
@@ -76,7 +88,20 @@ impl Stack {
     }
 
     pub fn process(&mut self) -> &mut Spawned {
-        &mut self.running.as_mut().unwrap().0
+        match &mut self.running.as_mut().unwrap().0 {
+            Backend::Process(process) => process,
+            Backend::Containers(project) => panic!("{} is no single process", project.name),
+        }
+    }
+
+    /// All that the fakes have printed.
+    pub fn logs(&self) -> String {
+        match &self.running.as_ref().unwrap().0 {
+            Backend::Process(_) => {
+                fs::read_to_string(self.folder().join("stderr")).unwrap_or_default()
+            }
+            Backend::Containers(project) => project.all_logs(),
+        }
     }
 
     /// Runs `fakectl` against this stack.
@@ -120,13 +145,13 @@ impl Stack {
 
 impl Drop for Stack {
     fn drop(&mut self) {
-        static KEPT: Mutex<Option<(Spawned, TempDir)>> = Mutex::new(None);
+        static KEPT: Mutex<Option<(Backend, TempDir)>> = Mutex::new(None);
         if std::thread::panicking() {
-            let logs = fs::read_to_string(self.folder().join("stderr")).unwrap_or_default();
+            let logs = self.logs();
             let journal = self.try_ctl(&["calls"]).get_output().stdout.clone();
             eprintln!("--- logs\n{logs}--- journal\n{}", String::from_utf8_lossy(&journal));
         }
-        if keeping() && self.process().is_running() {
+        if keeping() && (stack_in_docker::is_wanted() || self.process().is_running()) {
             let mut kept = KEPT.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
             *kept = self.running.take();
             writeln!(std::io::stderr(), "kept: export FAKECTL_URL={}", self.at.control).ok();

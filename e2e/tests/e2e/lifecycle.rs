@@ -49,7 +49,7 @@ fn the_journal_names_behaviours_and_holds_no_secret() {
         stack.ctl(&["logs", "steam"]),
     ];
     assert!(!json!(told).to_string().contains("hunter2"));
-    assert!(!fs::read_to_string(stack.folder().join("stderr")).unwrap().contains("hunter2"));
+    assert!(!stack.logs().contains("hunter2"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The fast layer: real processes on loopback.
 
 mod bad_input;
+mod conformance;
 mod docker_contract;
 mod docker_control;
 mod docker_safety;

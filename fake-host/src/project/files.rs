@@ -3,15 +3,15 @@
 use super::Guest;
 use crate::machine::Machine;
 use bytes::Bytes;
-use fake_kit::{LogLine, Service, http::without_dot_segments};
+use fake_kit::{
+    LogLine, Service,
+    http::without_dot_segments,
+    image::{CLIENT_OUTPUT, GAME_STARTS, SERVER_OUTPUT},
+};
 use jiff::Timestamp;
 use std::collections::BTreeSet;
 
-pub(crate) const CONSOLE_PIPE: &str = "/tmp/smapi-input";
-const SERVER_OUTPUT: &str = "/tmp/server-output.log";
-const CLIENT_OUTPUT: &str = "/tmp/client-output.log";
-/// The start script's last line. It makes the pipe and the console's copy just before.
-const GAME_STARTS: &str = "Starting SMAPI...";
+pub(crate) use fake_kit::image::CONSOLE_PIPE;
 
 pub(crate) enum Node {
     File(Bytes),

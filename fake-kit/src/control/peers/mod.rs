@@ -140,7 +140,8 @@ pub(super) async fn answer(
             return routes::answer(control, head, body).await;
         }
     }
-    let response = routes::answer(control, head, body).await;
+    let response = routes::answer(control, head, body).await?;
     peers.catch_up().await;
-    response
+    // A reset and an advance answer with the state, of which the peers' part has only now come in.
+    Ok(if head.method == "POST" { json(&deployment.state()) } else { response })
 }

@@ -97,5 +97,5 @@ impl Machine {
 
 /// 64 hex digits, as Docker's ids are, that depend only on `text`.
 pub(crate) fn digest(text: &str) -> String {
-    format!("{:x}", Sha256::digest(text))
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -16,11 +16,11 @@ pub fn read(path: &Path) -> Result<String, Error> {
         .map_err(|error| Error::Refused(format!("{}: {error}", path.display())))
 }
 
-/// The text without its byte order mark.
+/// The text without its byte order mark, and with `\n` for every kind of line end.
 pub fn read_from(source: impl Read) -> io::Result<String> {
     let text = String::from_utf8(read_at_most(source, MOST_BYTES)?)
         .map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub fn read_at_most(source: impl Read, most_bytes: u64) -> io::Result<Vec<u8>> {

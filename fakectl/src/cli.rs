@@ -75,6 +75,8 @@ pub enum Command {
     Chaos(ChaosArgs),
     #[command(flatten)]
     Remote(Remote),
+    #[command(flatten)]
+    Manual(manuals::Manual),
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -12,7 +12,7 @@ mod scenario;
 mod up;
 mod used;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use cli::{Cli, Command};
 use failure::Failure;
 use std::process::ExitCode;
@@ -48,6 +48,7 @@ async fn run(cli: Cli) -> Result<ExitCode, Failure> {
         Command::Chaos(args) => scenario::chaos(args, &client()?, output).await,
         Command::Builds { ids, observations } => builds::run(&ids, observations.as_deref(), output),
         Command::Replay { file, any_build } => replay::run(&file, any_build, output),
+        Command::Manual(manual) => manual.write(Cli::command()).map_err(Failure::failed),
         Command::Remote(command) => remote::run(command, &client()?, output).await,
     }?;
     Ok(ExitCode::SUCCESS)

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::options::{Options, RunArgs};
 use crate::report::{self, Outcome, escape};
@@ -26,6 +26,8 @@ enum Command {
     Diff(crate::diff::DiffArgs),
     /// Add a run to the ledger as evidence, and make its build's fake follow it
     Accept(crate::accept::AcceptArgs),
+    #[command(flatten)]
+    Manual(manuals::Manual),
 }
 
 /// What ends a command before it has a verdict.
@@ -49,6 +51,9 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run(args),
         Command::Diff(args) => crate::diff::main(args),
         Command::Accept(args) => crate::accept::main(args),
+        Command::Manual(manual) => {
+            manual.write(Cli::command()).map(|()| 0).map_err(|why| Error::Failed(why.to_string()))
+        }
     };
     ExitCode::from(done.unwrap_or_else(|error| {
         let _ = writeln!(std::io::stderr(), "smoke: {}", escape::printable(&error.to_string()));

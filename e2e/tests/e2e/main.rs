@@ -8,6 +8,7 @@ mod docker_safety;
 mod docker_smoke;
 mod host;
 mod lifecycle;
+mod manuals;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(target_os = "linux")]

@@ -14,7 +14,8 @@ impl FromStr for Scenario {
     fn from_str(text: &str) -> Result<Self, Error> {
         let mut steps: Vec<Step> = Vec::new();
         for (text, line) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
-            let words = shlex::split(text.trim()).ok_or_else(|| {
+            // Text that was copied from a web page may have no-break spaces.
+            let words = shlex::split(text.replace('\u{a0}', " ").trim()).ok_or_else(|| {
                 on_line(
                     line,
                     "a quote is never closed; put text with an apostrophe in double quotes",
@@ -138,7 +139,7 @@ mod tests {
     #[test]
     fn a_scenario_reads_back_from_what_it_prints() {
         let text = "\u{feff}Format 1\r\n0s PLAYER join 'Bob Smith' # note\r\n1m30s steam off --for 90s --only steam\r\n\
-                    2m player say Bob \"it's #1\"\n2m set latency 1s jitter=1s\n3m wait";
+                    2m player say Bob \"it's #1\"\n2m set latency 1s jitter=1s\n3m\u{a0}wait";
         let scenario: Scenario = text.parse().unwrap();
         assert_eq!(scenario.steps[0].deed, Deed::Act(Action::Join { name: "Bob Smith".into() }));
         assert_eq!(scenario.steps[1].at, Duration::from_secs(90));

@@ -32,6 +32,18 @@ fn a_huge_file_is_refused_without_being_read() {
 }
 
 #[test]
+fn any_line_end_is_read_and_another_encoding_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("env");
+    let flags = ["--env-file", path.to_str().unwrap()];
+    std::fs::write(&path, "\u{feff}# note\rMAX_LOGIN_ATTEMPTS=7\r").unwrap();
+    assert_eq!(Stack::sample(&flags).get("/auth")["maxAttempts"], 7);
+    std::fs::write(&path, b"\xff\xfeA\0=\0").unwrap();
+    let run = run_capped("fakectl", &[&["up", "--ports", "auto"], &flags[..]].concat());
+    run.code(1).stderr(contains("save it as UTF-8"));
+}
+
+#[test]
 fn a_huge_save_stops_the_boot_and_is_left_as_it_is() {
     let folder = tempfile::tempdir().unwrap();
     let state = folder.path().to_str().unwrap();

@@ -79,6 +79,19 @@ fn an_endless_websocket_message_is_dropped_and_a_huge_frame_refused() {
 }
 
 #[test]
+fn the_control_api_takes_numbers_up_to_the_maximum_that_it_documents() {
+    let stack = capped_stack();
+    let document = http::get(&format!("{}/openapi.json", stack.at.control)).json();
+    for parameter in document["paths"]["/calls"]["get"]["parameters"].as_array().unwrap() {
+        let Some(most) = parameter["schema"]["maximum"].as_u64() else { continue };
+        let name = parameter["name"].as_str().unwrap();
+        let status =
+            |number| http::get(&format!("{}/calls?{name}={number}", stack.at.control)).status;
+        assert_eq!([u128::from(most), u128::from(most) + 1].map(status), [200, 400], "{name}");
+    }
+}
+
+#[test]
 fn the_journal_drops_the_oldest_calls_and_cuts_long_paths() {
     let stack = capped_stack();
     let batch = get_request("/health").repeat(100) + &get_request("/last");

@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Fuzzes each parser, then the control API of a stack of its own.
+# Usage: scripts/fuzz.sh [SECONDS [TARGET...]]    20 s for each by default; `control` is the control API.
+# Needs `cargo install --locked cargo-fuzz` and `pip install schemathesis`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+seconds=${1:-20}
+targets=("${@:2}")
+[ "${#targets[@]}" -gt 0 ] || mapfile -t targets < <(cargo fuzz list && echo control)
+fakectl=${FAKECTL:-$PWD/target/debug/fakectl}
+[ -n "${FAKECTL-}" ] || cargo build --quiet -p fakectl
+# The same versions as the product.
+cp Cargo.lock fuzz/
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# The project's own files are the first inputs.
+seed() {
+    local corpus=$2
+    case $1 in
+    farm_file) cp farm/sample.toml "$corpus" ;;
+    record) cp farm/tests/core/golden/* "$corpus" ;;
+    scenario) cp fake-kit/scenarios/* "$corpus" ;;
+    save | settings | server_json | dotnet_json)
+        "$fakectl" exec --farm sample --state-dir "$scratch/state" -- true 2>/dev/null
+        cp "$scratch"/state/settings/*.json "$scratch"/state/saves/Saves/*/* "$corpus"
+        ;;
+    esac
+}
+
+# The words that a parser knows are the short strings of its source.
+words() {
+    local sources
+    case $1 in
+    commands) sources=(farm/src/{chat,console,lobby}/ farm/src/valley/saves_command.rs) ;;
+    env_file) sources=(fake-kit/src/env_file.rs) ;;
+    player_script) sources=(fake-client/src/bin) ;;
+    scenario) sources=(fake-kit/src/scenario) ;;
+    smoke_input) sources=(smoke/src/{reach,redact}) ;;
+    switch_values) sources=(fake-kit/src/wire ./*/src/switches) ;;
+    *) sources=(farm/src/settings fake-host/src/shell) ;;
+    esac
+    LC_ALL=C grep -rohE '"[] !#-[^-~]{1,30}"' "${sources[@]}" | sort -u
+}
+
+fuzz_parser() {
+    mkdir -p "fuzz/corpus/$1"
+    seed "$1" "fuzz/corpus/$1"
+    words "$1" >"$scratch/words"
+    # Sanitizers need a nightly compiler, and the parsers have no unsafe code.
+    cargo fuzz run --dev --sanitizer none "$1" -- -max_total_time="$seconds" -timeout=10 \
+        -dict="$scratch/words" -verbosity=0 -print_funcs=0 -print_final_stats=1
+}
+
+# /down would end the stack, and the other two wait by design. A well-formed request can still name a switch
+# that does not exist, so not every one is accepted.
+fuzz_control() {
+    # shellcheck disable=SC2016
+    (cd "$scratch" && "$fakectl" exec --farm sample --clock manual -- sh -c '
+        schemathesis run "$FAKECTL_URL/openapi.json" --max-examples "$0" --request-timeout 30 \
+            --checks all --exclude-checks positive_data_acceptance \
+            --exclude-path /down --exclude-path /calls/next --exclude-path /calls/verify' "$seconds")
+}
+
+failed=()
+for target in "${targets[@]}"; do
+    echo "== $target"
+    if [ "$target" = control ]; then fuzz_control; else fuzz_parser "$target"; fi || failed+=("$target")
+done
+if [ "${#failed[@]}" -gt 0 ]; then
+    echo "findings in: ${failed[*]}" >&2
+    exit 1
+fi

@@ -59,6 +59,7 @@ struct Timeline {
     generation: AtomicU64,
     activity: AtomicU64,
     calls_in_flight: AtomicU64,
+    left_of_advance: AtomicU64,
     advancing: tokio::sync::Mutex<()>,
 }
 
@@ -103,6 +104,7 @@ impl Clock {
             generation: 0.into(),
             activity: 0.into(),
             calls_in_flight: 0.into(),
+            left_of_advance: 0.into(),
             advancing: tokio::sync::Mutex::default(),
         };
         Self::view(Arc::new(timeline))
@@ -197,14 +199,21 @@ impl Clock {
             let gap = gap(first.key().0);
             timeline.skipped.fetch_add(gap, Relaxed);
             left -= gap;
+            timeline.left_of_advance.store(left, Relaxed);
             let deadline = first.key().0;
             while let Some(due) = timers.first_entry().filter(|timer| timer.key().0 == deadline) {
                 due.remove().wake();
             }
         }
         timeline.skipped.fetch_add(left, Relaxed);
+        timeline.left_of_advance.store(0, Relaxed);
         timeline.wake_all();
         self.settle().await;
+    }
+
+    /// How much further the jump that is under way will go. A frequent timer can skip to its end.
+    pub fn left_of_advance(&self) -> Duration {
+        Duration::from_nanos(self.timeline.left_of_advance.load(Relaxed))
     }
 
     /// Returns once the fakes have nothing left to say to each other without time passing.

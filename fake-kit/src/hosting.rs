@@ -28,6 +28,14 @@ impl Container {
         self.start()
     }
 
+    /// Like [`Self::recreate`], with the program that it has now.
+    pub fn start_anew(self: &Arc<Self>) {
+        let stand_in = self.hosting.lock().stand_in.clone();
+        if let Err(error) = self.recreate(stand_in) {
+            self.log.line(error.to_string());
+        }
+    }
+
     /// Whether its own program has the API port open.
     pub fn serves_http(&self) -> bool {
         self.handler.lock().is_some() && self.hosting.lock().api_listener.strong_count() > 0

@@ -31,6 +31,7 @@ impl Farm {
 
     /// What the mod checks on every tick, done here whenever something has happened.
     pub(crate) fn settle(&mut self) {
+        self.suffer_loss();
         self.on_settle();
         self.top_up_bots();
         self.send_farmhand_lists();
@@ -73,6 +74,7 @@ impl Farm {
             Command::NewGame(request) => return self.new_game(request),
             Command::Test(command) => return self.run_test_command(command).map(Answer::Test),
             Command::Reload => return self.reload_by_request(),
+            Command::Fault(fault) => self.set_fault(fault),
         }
         Ok(Answer::Done)
     }

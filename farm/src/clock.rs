@@ -24,8 +24,7 @@ impl Farm {
     pub(crate) fn advance(&mut self, ms: u64) -> Result<Answer, Refusal> {
         let busy_limit =
             MAX_BUSY_ADVANCE_MS.min(MAX_GAME_DAYS_PER_ADVANCE * STEPS_PER_DAY * self.step_ms());
-        let never_stops = !self.players.is_empty() || !self.host_automation;
-        if ms > busy_limit && self.world.is_some() && never_stops {
+        if ms > busy_limit && self.world.is_some() && self.never_pauses() {
             return Err(Refusal::other(format!(
                 "On a running farm the clock advances by at most {} s at a time",
                 busy_limit / 1000
@@ -67,7 +66,7 @@ impl Farm {
 
     pub(crate) fn update_pause(&mut self) {
         let Some(world) = &self.world else { return };
-        if !self.host_automation || !self.players.is_empty() {
+        if self.never_pauses() {
             self.paused = false;
         } else if !self.is_festival_day() {
             self.paused = world.time_of_day <= LAST_PAUSED_TIME;
@@ -93,6 +92,10 @@ impl Farm {
             self.ms_per_game_minute
         );
         self.log(Level::Info, cite!("farm.clock-speed"), text);
+    }
+
+    fn never_pauses(&self) -> bool {
+        !self.players.is_empty() || !self.host_automation || self.faults.runaway_clock
     }
 
     fn is_due(&self, at: Option<u64>) -> bool {

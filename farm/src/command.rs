@@ -101,6 +101,7 @@ pub enum Command {
     NewGame(NewGame),
     Reload,
     Test(crate::valley::TestCommand),
+    Fault(crate::Fault),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

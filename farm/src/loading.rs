@@ -87,7 +87,9 @@ impl Farm {
             self.log(Level::Info, cite!("farm.boot-loads-active-save"), text);
         }
         self.active_save.clone_from(&name);
-        self.emit(Event::ActiveSave { name });
+        if !self.is_true_farm_set_aside() {
+            self.emit(Event::ActiveSave { name });
+        }
     }
 
     fn loadable_save(&self) -> Option<Arc<World>> {

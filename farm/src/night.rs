@@ -28,7 +28,8 @@ impl Farm {
         let counted = || self.players.iter().filter(|player| !self.sits_out_the_night(player.id));
         let all_in_bed = counted().all(|player| player.in_bed) && counted().next().is_some();
         let at = self.bedtime_ms.unwrap_or(self.now_ms + u64::from(self.config.host_bedtime_ms));
-        self.bedtime_ms = (all_in_bed && self.host_automation && !self.saving).then_some(at);
+        let is_held = self.saving || self.faults.stuck.is_some();
+        self.bedtime_ms = (all_in_bed && self.host_automation && !is_held).then_some(at);
     }
 
     pub(crate) fn host_goes_to_bed(&mut self) {
@@ -74,6 +75,9 @@ impl Farm {
     pub(crate) fn store_save(&mut self, world: World) {
         let (name, world) = (world.save_name.clone(), Arc::new(world));
         self.saves.insert(name.clone(), world.clone());
+        if self.is_true_farm_set_aside() {
+            return;
+        }
         let is_earlier =
             |event: &Event| matches!(event, Event::Save { name: of, .. } if *of == name);
         if let Some(earlier) = self.outbox.events.iter().rposition(is_earlier) {

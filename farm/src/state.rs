@@ -9,7 +9,7 @@ use crate::calendar::DEFAULT_MS_PER_GAME_MINUTE;
 use crate::link::{Transport, View};
 use crate::outcome::Outbox;
 use crate::settings::Settings;
-use crate::{Config, Farmer, FarmerId, Refusal, Rng, World};
+use crate::{Config, Farmer, FarmerId, Faults, Refusal, Rng, World};
 
 /// The server's number for one game-link connection.
 pub type ConnectionId = u64;
@@ -52,6 +52,8 @@ pub struct Farm {
     pub has_hosted: bool,
     /// When the host, following the players, is in bed.
     pub bedtime_ms: Option<u64>,
+    #[serde(default, skip_serializing_if = "Faults::are_off")]
+    pub faults: Faults,
     #[serde(skip)]
     pub(crate) outbox: Outbox,
 }
@@ -155,6 +157,7 @@ impl Farm {
             lobby: crate::lobby::Lobby::default(),
             has_hosted: false,
             bedtime_ms: None,
+            faults: Faults::default(),
             outbox: Outbox::default(),
             config,
         }

@@ -29,7 +29,13 @@ pub struct Files {
 
 impl Default for Files {
     fn default() -> Self {
-        Self { scratch: Volume::in_memory(), mounts: Vec::new(), clock: None, disguises: Arc::default(), copied_out: &[] }
+        Self {
+            scratch: Volume::in_memory(),
+            mounts: Vec::new(),
+            clock: None,
+            disguises: Arc::default(),
+            copied_out: &[],
+        }
     }
 }
 

@@ -8,7 +8,27 @@ macro_rules! files {
     };
 }
 
-const FILES: &[(&str, &str)] = files!["flaky-proxy"];
+const FILES: &[(&str, &str)] = files![
+    "audio-error-flood",
+    "crash-then-prompt",
+    "dead-invite",
+    "drop-in-the-night",
+    "expired-token",
+    "flaky-proxy",
+    "foreign-font",
+    "frozen-night",
+    "game-update",
+    "locked-slot",
+    "lost-farm",
+    "lost-farmhand",
+    "runaway-farm",
+    "shared-steam-account",
+    "skipped-wedding",
+    "slow-upgrade",
+    "stuck-fair",
+    "stuck-night",
+    "vanishing-invite",
+];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shipped {

@@ -31,6 +31,50 @@ pub static MASKS: &[Mask] = &[
     },
     Mask { by: "empty-reply", at: &["on"], hides: &["http-status", "cut-reply", "bandwidth"] },
     Mask { by: "boot", at: &["downloading"], hides: &["freeze"] },
+    Mask { by: "boot", at: &[], hides: IN_THE_WORLD },
+    Mask { by: "boot-crash", at: &[], hides: OF_THE_MOD },
+    Mask { by: "boot-crash", at: &[], hides: IN_THE_WORLD },
+    Mask { by: "boot-hang", at: &[], hides: OF_THE_MOD },
+    Mask { by: "boot-hang", at: &[], hides: IN_THE_WORLD },
+    Mask { by: "boot-hang", at: &[], hides: &["game-update"] },
+    Mask { by: "game-update", at: &[], hides: OF_THE_MOD },
+    Mask { by: "game-update", at: &[], hides: IN_THE_WORLD },
+    Mask { by: "freeze", at: &[], hides: &["world-stuck", "runaway-clock", "error-flood"] },
+    Mask { by: "world-stuck", at: &[], hides: &["runaway-clock"] },
+    Mask { by: "saving", at: &[], hides: &["runaway-clock"] },
+    Mask { by: "galaxy", at: &[], hides: &["stale-lobby"] },
+    Mask {
+        by: "lost-save",
+        at: &["new-farm", "swapped"],
+        hides: &["lost-farmhands", "cabins-reverted"],
+    },
+];
+
+/// These need a loaded farm.
+const IN_THE_WORLD: &[&str] = &[
+    "world-stuck",
+    "runaway-clock",
+    "abandoned-claim",
+    "lost-save",
+    "lost-farmhands",
+    "cabins-reverted",
+    "missing-font",
+    "stale-lobby",
+];
+
+/// These need the server's mod to run.
+const OF_THE_MOD: &[&str] = &[
+    "freeze",
+    "saving",
+    "slow-load",
+    "snapshot-lag",
+    "error-flood",
+    "galaxy",
+    "game-files",
+    "mod-error",
+    "mod-version",
+    "save-pointer",
+    "stale-invite",
 ];
 
 impl Deployment {

@@ -5,7 +5,7 @@ use super::{
 };
 use crate::{json, log::whole_ms, picture};
 use base64::{Engine, engine::general_purpose::STANDARD};
-use farm::{Cabin, Date, Farm, Farmer, Ownership, World};
+use farm::{Cabin, Date, During, Farm, Farmer, Ownership, Stuck};
 use std::time::Duration;
 
 const STATE_WAIT: Duration = Duration::from_secs(3);
@@ -21,7 +21,7 @@ shapes! {
         online_farmer_count: usize,
         net_ready: Vec<ReadyCheck>,
         new_day_sync: NewDaySync,
-        active_clickable_menu: Option<&'static str>,
+        active_clickable_menu: Option<String>,
         time_of_day: u32,
         day_of_month: u32,
         season: &'static str,
@@ -49,7 +49,7 @@ shapes! {
     }
 
     ReadyCheck {
-        id: &'static str,
+        id: String,
         number_ready: usize,
         number_required: usize,
         is_ready: bool,
@@ -111,7 +111,7 @@ shapes! {
 pub async fn state(call: &mut Call) -> Answered {
     let mut state = {
         let game = call.server.game();
-        let date = game.farm.world.as_ref().map(|world| world.date);
+        let date = game.farm.shown_moment().map(|(date, _)| date);
         let shown = date.unwrap_or(Date { day: 0, ..Date::FIRST });
         DiagnosticsStateResponse {
             captured_at: json::timestamp(call.server.clock().wall()),
@@ -139,19 +139,22 @@ impl DiagnosticsStateResponse {
         self.other_farmer_uids = farm.players.iter().map(|player| player.id).collect();
         self.online_farmer_count = farm.players.len() + 1;
         let Some(world) = &farm.world else {
-            self.active_clickable_menu = Some("TitleMenu");
+            self.active_clickable_menu = Some("TitleMenu".into());
             return;
         };
         let in_bed = farm.players.iter().filter(|player| player.in_bed).count();
         self.net_ready.extend((in_bed > 0).then_some(ReadyCheck {
-            id: "sleep",
+            id: "sleep".into(),
             number_ready: in_bed,
             number_required: self.online_farmer_count,
             ..Default::default()
         }));
+        if let Some(stuck) = &farm.faults.stuck {
+            self.show(stuck);
+        }
         self.is_game_available = Some(farm.is_ready());
-        self.cabins = world.cabins.iter().map(|cabin| cabin_state(world, cabin)).collect();
-        self.farmhand_data = world.farmhands.iter().map(farmhand_state).collect();
+        self.cabins = world.cabins.iter().map(|cabin| cabin_state(farm, cabin)).collect();
+        self.farmhand_data = world.farmhands.iter().map(|it| farmhand_state(farm, it)).collect();
         self.farm_house_object_count = world.farmhouse.objects;
         self.farm_house_furniture_count = world.farmhouse.furniture;
         self.farm_house_fridge_item_count = world.farmhouse.fridge_items;
@@ -166,24 +169,44 @@ impl DiagnosticsStateResponse {
         self.master_has_spouse = host.spouse.is_some();
         self.master_name = host.name.clone();
     }
+
+    fn show(&mut self, stuck: &Stuck) {
+        // Even on an empty farm, somebody is ready and somebody is not.
+        let number_required = self.online_farmer_count.max(2);
+        if let Some(id) = stuck.check.clone() {
+            self.net_ready.retain(|check| check.id != id);
+            let number_ready = number_required - 1;
+            self.net_ready.push(ReadyCheck {
+                id,
+                number_ready,
+                number_required,
+                ..Default::default()
+            });
+        }
+        let is_night = stuck.during == During::Night;
+        self.new_day_sync =
+            NewDaySync { has_started: is_night, has_finished: false, is_active: is_night };
+        self.active_clickable_menu.clone_from(&stuck.menu);
+    }
 }
 
-fn farmhand_state(farmer: &Farmer) -> FarmhandState {
+fn farmhand_state(farm: &Farm, farmer: &Farmer) -> FarmhandState {
     FarmhandState {
         unique_multiplayer_id: farmer.id,
         name: farmer.name.clone(),
         is_customized: farmer.customized,
         home_location: farmer.home.clone(),
         last_sleep_location: farmer.last_sleep_location.clone(),
-        has_user_id: !farmer.user_id.is_empty(),
+        has_user_id: !farmer.user_id.is_empty() || farm.is_claim_abandoned(farmer.id),
         has_owner: farmer.owner().is_some(),
         owner_platform: farmer.owner().map_or("", |owner| owner.platform.key()),
         released: farmer.ownership == Ownership::Released,
     }
 }
 
-fn cabin_state(world: &World, cabin: &Cabin) -> CabinState {
-    let owner = cabin.owner.and_then(|id| world.farmer(id)).map(farmhand_state).unwrap_or_default();
+fn cabin_state(farm: &Farm, cabin: &Cabin) -> CabinState {
+    let owner = cabin.owner.and_then(|id| farm.farmer(id));
+    let owner = owner.map(|owner| farmhand_state(farm, owner)).unwrap_or_default();
     CabinState {
         tile_x: cabin.tile.x,
         tile_y: cabin.tile.y,

@@ -23,6 +23,15 @@ type Loaded = watch::Receiver<Option<Result<Answer, Refusal>>>;
 pub struct Loading {
     pub takes: Duration,
     under_way: Option<(Kind, Loaded)>,
+    /// It never sends.
+    held: Option<watch::Sender<Option<Result<Answer, Refusal>>>>,
+}
+
+impl Loading {
+    /// While held, a load changes nothing and never ends.
+    pub fn hold(&mut self, held: bool) {
+        self.held = held.then(|| watch::Sender::new(None));
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -124,6 +133,9 @@ async fn load(call: &mut Call, kind: Kind, online: usize, command: Command) -> A
 }
 
 fn begin(server: &Arc<Server>, game: &mut Game, kind: Kind, command: Command) -> Loaded {
+    if let Some(held) = &game.loading.held {
+        return held.subscribe();
+    }
     let at_once = |result| watch::channel(Some(result)).1;
     match &game.loading.under_way {
         Some((Kind::Reload, loaded)) if kind == Kind::Reload => return loaded.clone(),

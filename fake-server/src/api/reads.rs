@@ -34,7 +34,7 @@ fn kept<T: Serialize>(
 }
 
 pub fn time_of_day(farm: &Farm) -> u32 {
-    farm.world.as_ref().map_or(DAY_START, |world| world.time_of_day)
+    farm.shown_moment().map_or(DAY_START, |(_, time)| time)
 }
 
 pub fn status(call: &mut Call) -> Response {

@@ -106,7 +106,11 @@ async fn poll(
     let Ok(held) = server.clock().timeout(limit, matching(&server, since, matches)).await else {
         return Response::empty(StatusCode::REQUEST_TIMEOUT);
     };
-    match held.map(|since| whole_ms(server.clock().now().saturating_sub(since))) {
+    let is_about_a_stall =
+        ["isReady", "dayTransitionComplete"].iter().any(|name| call.flag(name) == Some(false));
+    let before = server.game().last_snapshot().unready_before.filter(|_| is_about_a_stall);
+    let lasted = held.map(|since| server.clock().now().saturating_sub(since));
+    match lasted.map(|lasted| whole_ms(lasted.saturating_add(before.unwrap_or_default()))) {
         Some(ago) => read(call).header(CHANGED_AGO, ago.into()),
         None => read(call),
     }

@@ -24,13 +24,15 @@ impl Game {
 
     pub(super) fn publish_invite(&mut self) {
         const CITES: Cites = cite!("server.invite-code");
-        let code = self.grants.galaxy_code.clone().filter(|_| self.hosting);
+        let live =
+            self.grants.galaxy_code.clone().filter(|_| self.hosting && !self.grants.galaxy_down);
+        let code = self.grants.stale_code.clone().or(live);
         let steam_lobby_published = code.is_some() && self.grants.steam_lobby.is_some();
         let invite = Invite { code, steam_lobby_published };
         if invite == self.farm.invite {
             return;
         }
-        if invite.code != self.farm.invite.code {
+        if invite.code != self.farm.invite.code && self.grants.stale_code.is_none() {
             let files = self.process.files();
             let written = match &invite.code {
                 None => files.remove(INVITE_CODE_FILE),

@@ -69,6 +69,8 @@ pub struct Snapshot {
     pub lagging: bool,
     /// The farm has changed since it was taken.
     pub outdated: bool,
+    /// How long the world had been stuck already when `world-stuck` was set.
+    pub unready_before: Option<Duration>,
     true_since: BTreeMap<Fact, Duration>,
     /// Each with the stamp that it was rendered under.
     bodies: [Option<(u64, Bytes)>; Body::Stats as usize + 1],
@@ -85,6 +87,7 @@ impl Snapshot {
             next_periodic: now + PERIOD,
             lagging: false,
             outdated: false,
+            unready_before: None,
             true_since: BTreeMap::new(),
             bodies: Default::default(),
             age_header: (0, HeaderValue::from_static("0")),
@@ -165,7 +168,8 @@ impl Snapshot {
 
 impl Content {
     fn of(farm: &Farm) -> Self {
-        let Some(world) = &farm.world else {
+        let Some((world, (date, time_of_day))) = farm.world.as_ref().zip(farm.shown_moment())
+        else {
             return Self { max_players: OFFLINE_PLAYER_LIMIT, ..Self::default() };
         };
         let players = farm.online().map(|farmer| PlayerInfo {
@@ -181,14 +185,14 @@ impl Content {
         Self {
             is_online: true,
             is_ready: farm.is_ready(),
-            day_transition_complete: !farm.saving,
+            day_transition_complete: !farm.is_night_in_progress(),
             is_paused: farm.paused,
             max_players: world.max_players,
             farm_name: world.farm_name.clone(),
-            day: world.date.day,
-            season: world.date.season.key(),
-            year: world.date.year,
-            time_of_day: world.time_of_day,
+            day: date.day,
+            season: date.season.key(),
+            year: date.year,
+            time_of_day,
             farm_type_key: world.map.key(),
             players: players.collect(),
             farmhands: farmhands.collect(),

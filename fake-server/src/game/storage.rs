@@ -27,6 +27,14 @@ pub fn save_path(name: &str) -> String {
     format!("{SAVES_DIR}/Saves/{name}/{name}")
 }
 
+pub fn pointer_path() -> String {
+    format!("{SAVES_DIR}/{POINTER}")
+}
+
+pub fn pointer_text(name: Option<String>) -> String {
+    serde_json::to_string_pretty(&Pointer { save_name_to_load: name }).expect("a name is a string")
+}
+
 impl Storage {
     pub fn new(process: &Process, settings_path: &str) -> Self {
         Self {
@@ -44,7 +52,7 @@ impl Storage {
         let names = self.files.list(&format!("{SAVES_DIR}/Saves"));
         let saves = names.iter().filter_map(|name| self.read_save(name).transpose());
         let saves = saves.filter(|save| save.is_ok() || !foreign).collect::<Result<_, _>>()?;
-        let pointer = self.read(&format!("{SAVES_DIR}/{POINTER}"), |text| {
+        let pointer = self.read(&pointer_path(), |text| {
             serde_json::from_str::<Pointer>(text.trim_start_matches('\u{feff}'))
                 .map_err(|error| (error.line(), error.to_string()))
         });
@@ -95,10 +103,8 @@ impl Storage {
     pub fn point_to(&mut self, name: Option<String>) {
         // A pointer to a save that is not there yet would make a restart forget the farm that is.
         let is_saved = name.as_ref().is_none_or(|name| self.files.exists(&save_path(name)));
-        let pointer = Pointer { save_name_to_load: name };
-        let text = serde_json::to_string_pretty(&pointer).expect("a name is a string");
-        let written = is_saved && self.write(&format!("{SAVES_DIR}/{POINTER}"), text);
-        self.unwritten_pointer = (!written).then_some(pointer);
+        let written = is_saved && self.write(&pointer_path(), pointer_text(name.clone()));
+        self.unwritten_pointer = (!written).then_some(Pointer { save_name_to_load: name });
     }
 
     pub fn read_settings(&self) -> Option<String> {

@@ -3,7 +3,7 @@
 mod galaxy;
 mod sidecar;
 
-use crate::server::Server;
+use crate::{server::Server, switches::steam_sdk};
 use fake_kit::{Cites, PortRole, cite, switches::STEAM};
 use farm::{Level, Rng};
 use serde::{Deserialize, de::IgnoredAny};
@@ -25,6 +25,10 @@ pub struct Grants {
     pub galaxy_initialised: bool,
     pub galaxy_code: Option<String>,
     pub steam_lobby: Option<u64>,
+    /// The seam of `galaxy`.
+    pub galaxy_down: bool,
+    /// The seam of `stale-invite`.
+    pub stale_code: Option<String>,
 }
 
 /// Whether Steam can be reached, and how often it was lost. A short outage must not go unnoticed.
@@ -43,15 +47,29 @@ pub fn attach(server: &Arc<Server>) {
         });
     });
     server.log.line(Level::Info, CITES, "Initializing Steam GameServer...");
+    if steam_sdk::is_missing(&server.process) {
+        return server.process.spawn(go_without_steam(server.clone()));
+    }
     server.process.log("Setting breakpad minidump AppID = 413150");
     server.log.line(Level::Info, CITES, "Steam GameServer initialized successfully!");
     server.process.spawn(stay_connected(server.clone(), reach));
 }
 
+fn sidecar_of(Server { process, environment, .. }: &Server) -> Option<Sidecar> {
+    let url = environment.steam_auth_url.as_ref()?;
+    Some(Sidecar::new(process, url, environment.steam_account))
+}
+
+async fn go_without_steam(server: Arc<Server>) {
+    let _errors = steam_sdk::fail_to_initialise(&server);
+    if let Some(mut sidecar) = sidecar_of(&server) {
+        initialise(&server, &mut sidecar).await;
+    }
+    std::future::pending().await
+}
+
 async fn stay_connected(server: Arc<Server>, mut reach: watch::Receiver<Reach>) {
-    let Server { process, log, environment, .. } = &*server;
-    let url = environment.steam_auth_url.as_ref();
-    let mut sidecar = url.map(|url| Sidecar::new(process, url, environment.steam_account));
+    let (log, mut sidecar) = (&server.log, sidecar_of(&server));
     if !reach.borrow().reachable {
         log.line(Level::Warn, CITES, "Failed to connect to Steam servers: k_EResultNoConnection");
         log.line(Level::Info, CITES, "Still retrying connection...");

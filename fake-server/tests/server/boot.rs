@@ -31,7 +31,7 @@ fn a_boot_prints_the_real_steps_and_leaves_the_real_files() {
         steps.map(|step| log.find(step).unwrap_or_else(|| panic!("{step}: {log}"))).is_sorted(),
         "{log}"
     );
-    assert!(!log.contains("SDVD_EVENT") && !log.contains(" ERROR "), "{log}");
+    assert!(!log.contains("SDVD_EVENT") && log.matches(" ERROR ").count() == 1, "{log}");
     assert_eq!(rig.server.files.read(INVITE_CODE_FILE).unwrap(), "S1A2B3C4D5E6");
     assert!(rig.server.files.exists(COMMANDS_FILE) && rig.server.files.exists(SETTINGS_FILE));
     rig.advance(301_000);

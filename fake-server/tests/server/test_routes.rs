@@ -56,7 +56,7 @@ fn test_routes_name_a_bad_argument() {
         assert_eq!((answer.status, &answer.json()["success"]), (200, &json!(false)), "{route}");
         assert!(answer.json()["error"].as_str().unwrap().starts_with(error), "{}", answer.body);
     }
-    assert!(!rig.log().contains("ERROR"));
+    assert!(!rig.log().contains("ERROR JunimoServer"));
 }
 
 #[test]

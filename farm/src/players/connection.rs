@@ -77,6 +77,7 @@ impl Farm {
         self.cite(cites);
         self.loaded()?;
         self.check_door(&transport, invite_code)?;
+        self.require_lobby(&transport)?;
         let identity = transport.identity();
         if let Some(identity) = &identity {
             self.check_not_banned(&identity.id)?;

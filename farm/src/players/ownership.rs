@@ -29,6 +29,9 @@ impl Farm {
     }
 
     fn objection(&self, farmhand: &Farmer, transport: &Transport) -> Option<String> {
+        if self.is_claim_abandoned(farmhand.id) {
+            return Some("claimed by somebody who made no character".into());
+        }
         if !self.settings.server.enforce_farmhand_ownership {
             return None;
         }

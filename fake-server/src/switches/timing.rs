@@ -1,4 +1,4 @@
-//! The switches that only the game server has.
+//! The switches that hold or delay what a healthy server does too.
 
 use fake_kit::{Switch, cite, parse_duration};
 

@@ -1,0 +1,122 @@
+//! What a fault prints to the log, and takes out of it again when it ends.
+
+use crate::{log::ModLog, server::Server};
+use fake_kit::{Cites, printable};
+use farm::Level;
+use parking_lot::Mutex;
+use std::{collections::BTreeSet, ops::Range, sync::Arc, time::Duration};
+use tokio::sync::oneshot;
+
+/// Of a long jump of the clock only the end is printed, which is all that the log could keep.
+const PRINTED_OF_A_JUMP: Duration = Duration::from_secs(30);
+const SECOND: Duration = Duration::from_secs(1);
+
+pub struct Output {
+    pub entries: Vec<Entry>,
+    pub when: When,
+}
+
+/// SMAPI heads only an entry's first line with the time, the level and the source.
+pub struct Entry {
+    pub source: &'static str,
+    pub level: Level,
+    pub text: String,
+}
+
+#[derive(Clone, Copy)]
+pub enum When {
+    Once,
+    Every(Duration),
+    TimesASecond(u32),
+    /// Whenever a player comes online.
+    AtJoins,
+}
+
+impl Entry {
+    pub fn error(source: &'static str, text: impl Into<String>) -> Self {
+        Self { source, level: Level::Error, text: text.into() }
+    }
+
+    pub fn of_the_mod(level: Level, text: impl Into<String>) -> Self {
+        Self { source: "JunimoServer", level, text: text.into() }
+    }
+
+    pub fn printed(self, when: When) -> Output {
+        Output { entries: vec![self], when }
+    }
+
+    pub fn print(&self, process: &fake_kit::Process, cites: Cites) {
+        let mut lines = self.text.lines();
+        let first = lines.next().unwrap_or_default();
+        ModLog::new(process).line_from(self.source, self.level, cites, first);
+        lines.for_each(|line| process.log(printable(&process.shared().secrets.mask(line))));
+    }
+}
+
+/// One switch's lines.
+#[derive(Default)]
+pub struct Printer {
+    printed: Arc<Mutex<Vec<Range<u64>>>>,
+    /// Dropping it ends the repeats.
+    repeating: Mutex<Option<oneshot::Sender<()>>>,
+}
+
+impl Printer {
+    /// Left in the log, the lines would go on telling of a fault that is over.
+    pub fn take_back(&self, server: &Server) {
+        self.repeating.lock().take();
+        server.process.container().log.withdraw(&std::mem::take(&mut *self.printed.lock()));
+    }
+
+    pub fn print(&self, server: &Arc<Server>, cites: Cites, Output { entries, when }: Output) {
+        let (process, printed) = (server.process.clone(), self.printed.clone());
+        let print = move |times: u32| {
+            let log = &process.container().log;
+            let first = log.end();
+            (0..times).flat_map(|_| &entries).for_each(|entry| entry.print(&process, cites));
+            let mut printed = printed.lock();
+            let start = printed.pop_if(|last| last.end == first).map_or(first, |last| last.start);
+            printed.push(start..log.end());
+        };
+        let (keep, ended) = oneshot::channel();
+        *self.repeating.lock() = Some(keep);
+        let printing = server.clone();
+        let repeats = async move {
+            match when {
+                When::Once => print(1),
+                When::Every(period) => repeat(&printing, period, || print(1)).await,
+                When::TimesASecond(times) => repeat(&printing, SECOND, || print(times)).await,
+                When::AtJoins => at_joins(&printing, || print(1)).await,
+            }
+        };
+        server.process.spawn(async move {
+            tokio::select! {
+                biased;
+                _ = ended => {}
+                () = repeats => {}
+            }
+        });
+    }
+}
+
+async fn repeat(server: &Server, period: Duration, print: impl Fn()) {
+    loop {
+        server.ticking().await;
+        if server.clock().left_of_advance() <= PRINTED_OF_A_JUMP.max(period) {
+            print();
+        }
+        let unprinted = server.clock().left_of_advance().saturating_sub(PRINTED_OF_A_JUMP);
+        server.clock().sleep(period.max(unprinted)).await;
+    }
+}
+
+async fn at_joins(server: &Server, print: impl Fn()) {
+    let mut before = BTreeSet::new();
+    loop {
+        let changed = server.signals.snapshot.notified();
+        let now: BTreeSet<_> = server.game().farm.players.iter().map(|player| player.id).collect();
+        now.difference(&before).for_each(|_| print());
+        before = now;
+        changed.await;
+    }
+}

@@ -23,7 +23,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use compare::{Comparison, Discrepancy};
-pub use finding::Kind;
+pub use finding::{Finding, Kind};
 pub use nearest::{Comparer, names_no_commit};
 pub use questions::{Probe, ask_target};
 pub use report::{Listed, Report};

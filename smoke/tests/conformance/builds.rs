@@ -1,0 +1,136 @@
+//! The shipped profiles.
+
+use fake_junimo::{Service, Stack};
+use observations::DEFAULT_BUILD;
+use serde_json::{Value, json};
+use smoke::diff::{Comparer, Seen};
+
+use crate::support::*;
+
+#[tokio::test]
+async fn preview_140_differs_from_the_default_in_the_known_ways() {
+    let stack = sample().build(PREVIEW_140).env("API_KEY", KEY).start().unwrap();
+    let (entries, mut comparer) = (entries(&stack, Some(KEY)).await, Comparer::open(None).unwrap());
+    let mut found = changed(&mut comparer, &entries, Some(DEFAULT_BUILD)).await;
+    found.retain(|line| !line.starts_with("GET /wait/"));
+    let fields = |request: &str, kind: &str, names: &str| -> Vec<String> {
+        names.split(' ').map(|name| format!("GET {request} /{name} {kind}")).collect()
+    };
+    let expected = [
+        fields("/status", "removed", "gogInviteCode steamInviteCode"),
+        fields(
+            "/status",
+            "added",
+            "inviteCode steamRelayReady galaxyLobbyState steamSessionState authReadiness",
+        ),
+        fields("/status", "added", "connectionStatusCode serverName startedAtUtc tps"),
+        fields(
+            "/health",
+            "added",
+            "steamSessionState galaxyLobbyState steamRelayReady inviteCodePresent authReadiness",
+        ),
+        vec!["GET /invite-code status route".into()],
+        fields("/swagger/v1/swagger.json", "route", "paths/~1invite-code"),
+        vec!["GET /status status status".into()],
+    ];
+    assert_eq!(found, expected.concat());
+}
+
+#[tokio::test]
+async fn an_unknown_build_is_compared_with_the_nearest_profile() {
+    let mut entries = entries(&sample().build(PREVIEW_140).start().unwrap(), None).await;
+    for entry in &mut entries {
+        if let smoke::report::recording::Entry::Target { build_id, .. } = entry {
+            *build_id = Some("1.5.0-preview.128_1.6.15".into());
+        }
+    }
+    let compared = Comparer::open(None).unwrap().compare(&Seen::of(&entries), None).await.unwrap();
+    let note =
+        format!("Build 1.5.0-preview.128_1.6.15 is unknown; the nearest profile is {PREVIEW_140}.");
+    assert_eq!((compared.note, compared.comparison.changed.len()), (Some(note), 0));
+}
+
+async fn signals(stack: &Stack) -> Value {
+    let (status, health) = (get_json(stack, "/status").await, get_json(stack, "/health").await);
+    assert_eq!(health["inviteCodePresent"], status.get("inviteCode").is_some());
+    json!([status["connectionStatusCode"], health["steamSessionState"], status["galaxyLobbyState"]])
+}
+
+#[tokio::test]
+async fn preview_140_reports_its_connection_from_the_model() {
+    let later = || sample().build(PREVIEW_140);
+    let stack = later().env("SERVER_NAME", "Ours").start().unwrap();
+    let status = get_json(&stack, "/status").await;
+    let names: Vec<_> = status.as_object().unwrap().keys().map(String::as_str).collect();
+    assert_eq!(
+        names.join(" "),
+        "playerCount maxPlayers inviteCode steamRelayReady galaxyLobbyState steamSessionState authReadiness \
+         connectionStatusCode serverVersion gameVersion isOnline isReady dayTransitionComplete lastUpdated farmName \
+         serverName startedAtUtc day season year timeOfDay farmTypeKey isPaused tps version"
+    );
+    assert_eq!([&status["inviteCode"], &status["serverName"]], ["S1A2B3C4D5E6", "Ours"]);
+    assert_eq!(signals(&stack).await, json!(["ready", "connected", "connected"]));
+    stack.set("steam", "off").unwrap();
+    assert_eq!(signals(&stack).await, json!(["steamRelayPending", "lost", "connected"]));
+    for (builder, expected) in [
+        (later().set("steam", "off"), json!(["steamSessionDown", "lost", "down"])),
+        (later().set("boot", "loading"), json!(["starting", "connected", "down"])),
+        (later().env("STEAM_AUTH_URL", ""), json!(["inviteUnavailable", "connected", null])),
+    ] {
+        assert_eq!(signals(&builder.start().unwrap()).await, expected);
+    }
+}
+
+#[tokio::test]
+async fn preview_140_has_a_public_status_and_no_invite_code_route() {
+    let stack = sample().build(PREVIEW_140).env("API_KEY", KEY).start().unwrap();
+    for (path, key, status) in
+        [("/status", None, 200), ("/players", None, 401), ("/invite-code", Some(KEY), 404)]
+    {
+        assert_eq!(get(&stack, path, key).await.status, status, "{path}");
+    }
+    assert!(stack.behaviours_used().contains(&"build-140.no-invite-code-route"));
+}
+
+#[tokio::test]
+async fn preview_140_answers_while_it_downloads() {
+    let stack =
+        sample().build(PREVIEW_140).env("API_KEY", KEY).set("boot", "downloading").start().unwrap();
+    for _ in 0..2 {
+        let status = get(&stack, "/status", Some(KEY)).await;
+        assert_eq!(status.body, r#"{"isOnline":false,"phase":"downloading"}"#);
+        assert_eq!((status.header("connection"), status.header("server")), (Some("close"), None));
+        assert_eq!(get(&stack, "/health", Some(KEY)).await.status, 503);
+        assert_eq!(get(&stack, "/status", None).await.status, 401);
+        assert_eq!(
+            Seen::of(&entries(&stack, Some(KEY)).await).obstacle.unwrap(),
+            "the server is still booting"
+        );
+        stack.set("boot", "ready").unwrap();
+        assert_eq!(get_json(&stack, "/status").await["isOnline"], true);
+        stack.set("boot", "downloading").unwrap();
+    }
+}
+
+#[test]
+fn preview_127_lacks_the_catalogue_and_the_pages() {
+    let shown = [DEFAULT_BUILD, PREVIEW_127].map(|build| {
+        let stack = sample().build(build).start().unwrap();
+        stack.join("Alice").unwrap();
+        let is_paged = stack.say("Alice", "!help").unwrap().concat().contains("--page 2");
+        let server = stack.fakes().deployment().container(Service::Server).unwrap();
+        (server.files.exists("/tmp/server-commands"), is_paged)
+    });
+    assert_eq!(shown, [(true, true), (false, false)]);
+}
+
+#[tokio::test]
+async fn preview_127_drops_all_settings_over_one_unknown_choice() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, r#"{"Game":{"FarmName":"Mine"},"Server":{"CabinStrategy":"Row"}}"#)
+        .unwrap();
+    for (build, is_kept) in [(DEFAULT_BUILD, true), (PREVIEW_127, false)] {
+        let stack = sample().build(build).settings(file.path()).start().unwrap();
+        assert_eq!(get_json(&stack, "/settings").await["game"]["farmName"] == "Mine", is_kept);
+    }
+}

@@ -1,0 +1,7 @@
+//! `smoke diff` and `smoke accept`, against fakes in this process.
+
+mod accepting;
+mod builds;
+mod drifts;
+mod noise;
+mod support;

@@ -7,7 +7,7 @@ use crate::exercise::{self, Extras};
 use crate::gather::{self, Facts, Found, Machine, Via};
 use crate::judge::{self, CheckResult, Restart, Status, Verdict};
 use crate::options::Screenshots;
-use crate::reach::{Address, Api, FailureKind, Host, Service, Target, Unreached};
+use crate::reach::{Address, Api, Exchange, FailureKind, Host, Service, Target, Unreached};
 use crate::run::{Checked, Shared};
 
 pub(crate) struct Visit<'a> {
@@ -70,6 +70,13 @@ impl Visit<'_> {
                 seen.facts.unreached = Some(Unreached::Connection(it.clone()));
             }
             _ => self.go_further(&mut seen, &api, &budget).await,
+        }
+        // What was read from a host that went away meanwhile would blame the wrong thing.
+        if seen.facts.unreached.is_none()
+            && seen.facts.exchanges.iter().any(Exchange::is_unanswered)
+            && api.get(&self.shared.budget, "/health").await.is_unanswered()
+        {
+            seen.facts.unreached = Some(Unreached::Disconnected);
         }
         seen
     }

@@ -134,6 +134,13 @@ impl Container {
         self.log.iter().flatten().filter(|line| line.at.is_none() || line.at >= self.started_at)
     }
 
+    /// Those after the last line with `text`, or all if there is none.
+    pub fn lines_after(&self, text: &str) -> std::vec::IntoIter<&LogLine> {
+        let mut lines: Vec<_> = self.lines().collect();
+        let last = lines.iter().rposition(|line| line.text.contains(text));
+        lines.split_off(last.map_or(0, |last| last + 1)).into_iter()
+    }
+
     pub fn last_line_with(&self, text: &str) -> Option<&LogLine> {
         self.lines().rfind(|line| line.text.contains(text))
     }
@@ -146,7 +153,7 @@ impl Container {
     pub(super) fn mask(&mut self, redactor: &Redactor) {
         self.env.retain(|name, _| VISIBLE.contains(&name.as_str()));
         for line in self.log.iter_mut().flatten() {
-            line.text = redactor.mask_text(&line.text);
+            line.text = redactor.mask_log_line(&line.text);
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Facts;
-use super::views::{Date, Farmhands};
+use super::views::{Cabin, Cabins, Date, Farmhands};
 use crate::redact::Redactor;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -15,20 +15,36 @@ pub struct FarmMark {
     pub date: Date,
     /// Fingerprints of the ids of the farmhands that somebody has created.
     pub farmhands: Vec<String>,
+    /// Fingerprints of the owner and place of each cabin that stands in the open.
+    #[serde(default)]
+    pub cabins: Option<Vec<String>>,
 }
 
 impl FarmMark {
-    /// From facts that are not yet masked. During a night the date is ahead of the save.
+    pub fn cabins_no_longer_placed(&self, later: &Self) -> usize {
+        let Some((before, now)) = self.cabins.as_ref().zip(later.cabins.as_ref()) else { return 0 };
+        before.iter().filter(|cabin| !now.contains(cabin)).count()
+    }
+
+    /// From facts that are not yet masked. A night, or a scene that may never end, can be ahead of the save.
     pub(super) fn of(facts: &Facts, redactor: &Redactor) -> Option<Self> {
         let status = facts.status().ok().filter(|status| status.is_online)?;
-        let world = Some(status.world).filter(|world| !world.is_night_in_progress())?;
+        let world = Some(status.world).filter(|it| it.is_ready && !it.is_night_in_progress())?;
         let farmhands = facts.read::<Farmhands>("/farmhands").ok()?.farmhands;
         let created = farmhands.iter().filter(|farmhand| farmhand.is_customized);
-        let save = facts.deployment.as_ref().and_then(|deployment| deployment.active_save());
+        // A pointer that leads nowhere does not say which farm is loaded.
+        let save = facts.deployment.as_ref().filter(|it| !matches!(it.save, Some(Err(_))));
+        let save = save.and_then(|deployment| deployment.active_save());
+        let cabins = facts.read::<Cabins>("/cabins").ok().map(|all| {
+            let placed = all.cabins.iter().filter(|it| it.is_assigned && !it.is_hidden);
+            let mark = |it: &Cabin| format!("{} {} {}", it.owner_id, it.tile_x, it.tile_y);
+            placed.map(|it| redactor.fingerprint(&mark(it))).collect()
+        });
         Some(Self {
             farm: redactor.fingerprint(&format!("{}/{}", world.farm_name, world.farm_type_key)),
             save: save.map(|name| redactor.fingerprint(&name)),
             date: world.date,
+            cabins,
             farmhands: created.map(|it| redactor.fingerprint(&it.id.to_string())).collect(),
         })
     }

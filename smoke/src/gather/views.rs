@@ -36,6 +36,15 @@ impl World {
         self.day_transition_complete == Some(false)
     }
 
+    /// An empty farm runs on late at night, so that the day can end, and on the mod's festival days.
+    pub fn should_be_paused(&self) -> bool {
+        const GRANDPAS_VISIT: (u32, usize, u32) = (3, 0, 1);
+        self.player_count == 0
+            && (600..=2500).contains(&self.time_of_day)
+            && self.date.festival().is_none()
+            && self.date.order() != Some(GRANDPAS_VISIT)
+    }
+
     /// As in `spring 3, year 1, 6:00`.
     pub fn moment(&self) -> String {
         format!("{}, {}:{:02}", self.date, self.time_of_day / 100 % 24, self.time_of_day % 100)
@@ -51,6 +60,20 @@ pub struct Joining {
     pub invite_code: Option<String>,
     pub connection_status_code: Option<String>,
     pub auth_readiness: Option<String>,
+}
+
+fn is_set(text: &Option<String>) -> bool {
+    text.as_ref().is_some_and(|text| !text.is_empty())
+}
+
+impl Joining {
+    pub fn has_steam_code(&self) -> bool {
+        is_set(&self.steam_invite_code) || is_set(&self.invite_code)
+    }
+
+    pub fn has_gog_code(&self) -> bool {
+        is_set(&self.gog_invite_code)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,6 +145,18 @@ pub struct Farmhand {
 #[serde(rename_all = "camelCase")]
 pub struct Cabins {
     pub available_count: u32,
+    #[serde(default)]
+    pub cabins: Vec<Cabin>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Cabin {
+    pub tile_x: i32,
+    pub tile_y: i32,
+    pub is_hidden: bool,
+    pub owner_id: i64,
+    pub is_assigned: bool,
 }
 
 /// `GET /auth`: the password lobby.
@@ -140,6 +175,21 @@ pub struct Diagnostics {
     pub other_farmer_uids: Vec<i64>,
     pub net_ready: Vec<ReadyCheck>,
     pub farmhand_data: Vec<Slot>,
+    active_clickable_menu: Option<String>,
+}
+
+impl Diagnostics {
+    /// A ready check that some have reached, and not all.
+    pub fn unfinished_check(&self) -> Option<&ReadyCheck> {
+        self.net_ready.iter().find(|it| (1..it.number_required).contains(&it.number_ready))
+    }
+
+    /// What the host has open, unless it only waits for the others.
+    pub fn menu(&self) -> Option<&str> {
+        self.active_clickable_menu
+            .as_deref()
+            .filter(|name| !["", "ReadyCheckDialog"].contains(name))
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -150,12 +200,19 @@ pub struct ReadyCheck {
     pub number_required: u32,
 }
 
+impl std::fmt::Display for ReadyCheck {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "\"{}\", {} of {} ready", self.id, self.number_ready, self.number_required)
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Slot {
     pub unique_multiplayer_id: i64,
     pub is_customized: bool,
     pub has_user_id: bool,
+    pub owner_platform: Option<String>,
 }
 
 /// The sidecar's `GET /health`.

@@ -1,6 +1,7 @@
 //! What the results folder remembers between runs: each target's farm, and the salt of the masks.
 
 use std::io::{self, Write};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -24,7 +25,8 @@ struct Stored {
 impl Baselines {
     pub fn open(results: &Path) -> io::Result<Self> {
         let folder = results.join("baselines");
-        std::fs::create_dir_all(&folder)?;
+        std::fs::create_dir_all(results)?;
+        std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
         Ok(Self { folder })
     }
 

@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod checks;
+mod errors;
 pub mod signatures;
 #[cfg(test)]
 mod tests;

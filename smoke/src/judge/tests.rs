@@ -182,6 +182,7 @@ fn another_farm_an_earlier_date_and_a_lost_farmhand_each_fail() {
     let mark = |farm: &str, season: &str, farmhands: &[&str]| FarmMark {
         farm: farm.into(),
         save: None,
+        cabins: None,
         date: Date { day: 3, season: season.into(), year: 1 },
         farmhands: farmhands.iter().map(|id| id.to_string()).collect(),
     };

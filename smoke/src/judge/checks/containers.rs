@@ -1,7 +1,8 @@
 //! Does the server's container run, and stay running?
 
+use super::last_words::{fatal_line, known_cause, last_lines, stage_reached};
 use crate::gather::{Container, Facts, Port};
-use crate::judge::signatures::{self, FATAL};
+
 use crate::judge::{Judged, Restart, Verdict, span};
 
 const MORE_MEMORY: &str = "Give the host more memory or swap, or raise the container's limit. Then run: docker compose up -d";
@@ -29,7 +30,7 @@ pub fn container(facts: &Facts) -> Judged {
     } else if is_arm && deployment.image_architecture.as_deref() == Some("amd64") {
         let cause = "the image is built for amd64, and this host is ARM";
         Verdict::fail(cause, "Move the server to an x86-64 host.", Restart::DoesNotHelp)
-    } else if let Some(known) = signatures::find(FATAL, server.lines()) {
+    } else if let Some(known) = known_cause(deployment, server.lines()) {
         known
     } else if server.state == "restarting" {
         crash_loop(server)
@@ -37,8 +38,12 @@ pub fn container(facts: &Facts) -> Judged {
         let cause = format!("the server's container is stopped ({}, exit {code})", server.state);
         Verdict::fail(cause, "Run: docker compose up -d", Restart::Helps)
     } else {
-        Verdict::fail(format!("the server crashed with exit {code}"), READ_THE_LOG, Restart::Helps)
-            .evidence(last_lines(server))
+        Verdict::fail(
+            format!("the server crashed with exit {code}{}", how_it_ended(server)),
+            READ_THE_LOG,
+            Restart::Helps,
+        )
+        .evidence(last_lines(server))
     })
 }
 
@@ -47,7 +52,8 @@ pub fn restarts(facts: &Facts) -> Judged {
     let (count, uptime) = (server.restart_count, facts.uptime().unwrap_or(0));
     let is_online = facts.status().is_ok_and(|status| status.is_online);
     Ok(if count >= LOOP.0 && uptime < LOOP.1 && !is_online {
-        signatures::find(FATAL, server.log.iter().flatten()).unwrap_or_else(|| crash_loop(server))
+        known_cause(facts.deployment()?, server.log.iter().flatten())
+            .unwrap_or_else(|| crash_loop(server))
     } else if server.out_of_memory {
         Verdict::warn("a process in the container was killed for lack of memory", MORE_MEMORY)
     } else if count > 0 && uptime < RECENT_SECONDS {
@@ -58,14 +64,22 @@ pub fn restarts(facts: &Facts) -> Judged {
     })
 }
 
-fn crash_loop(server: &Container) -> Verdict {
-    let cause = format!("the server is in a crash loop: {} restarts", server.restart_count);
-    Verdict::fail(cause, READ_THE_LOG, Restart::DoesNotHelp).evidence(last_lines(server))
+fn how_it_ended(server: &Container) -> String {
+    let stage =
+        stage_reached(server).filter(|_| server.last_line_with("API server listening").is_none());
+    let stage = stage.map(|stage| format!(", while {stage}")).unwrap_or_default();
+    fatal_line(server)
+        .map(|line| format!("{stage}; it says: {}", line.message()))
+        .unwrap_or_default()
 }
 
-pub(super) fn last_lines(container: &Container) -> impl Iterator<Item = &String> {
-    let log = container.log.as_deref().unwrap_or_default();
-    log[log.len().saturating_sub(3)..].iter().map(|line| &line.text)
+fn crash_loop(server: &Container) -> Verdict {
+    let cause = format!(
+        "the server is in a crash loop: {} restarts{}",
+        server.restart_count,
+        how_it_ended(server)
+    );
+    Verdict::fail(cause, READ_THE_LOG, Restart::DoesNotHelp).evidence(last_lines(server))
 }
 
 pub fn api_port(facts: &Facts) -> Judged {

@@ -2,32 +2,37 @@
 
 use serde_json::Value;
 
-use crate::gather::views::{Cabins, Diagnostics};
 use crate::gather::{Facts, SETTINGS};
 use crate::judge::signatures::SETUP;
 use crate::judge::{Judged, Restart, Verdict};
 
+const GALAXY_LOST: [&str; 4] =
+    ["Galaxy auth lost", "Galaxy auth failure", "GalaxySDK auth", "Galaxy lobby creation failed"];
 const GAME_PORT: &str = "24642/udp";
 /// How long a later build may say "starting" before that means "never".
-const LOBBY_SECONDS: i64 = 120;
+pub(super) const LOBBY_SECONDS: i64 = 120;
 
 pub fn invite_code(facts: &Facts) -> Judged {
     if facts.lan {
         return Err("--lan: no invite code is expected".into());
     }
     let joining = facts.status()?.joining;
-    let is_set = |code: &Option<String>| code.as_ref().is_some_and(|code| !code.is_empty());
-    let has_steam = is_set(&joining.steam_invite_code) || is_set(&joining.invite_code);
+    let has_steam = joining.has_steam_code();
     let is_young = facts.uptime().is_some_and(|uptime| uptime < LOBBY_SECONDS);
     let no_sidecar =
         facts.deployment().is_ok_and(|it| it.server.variable("STEAM_AUTH_URL").is_none());
+    let server = facts.deployment.as_ref().map(|deployment| &deployment.server);
+    let galaxy_lost = server.and_then(|server| {
+        let mut since_code = server.lines_after("invite code generated");
+        since_code.find(|line| GALAXY_LOST.iter().any(|text| line.text.contains(text)))
+    });
     let state = joining.connection_status_code.as_deref();
     let wait = |cause| Verdict::warn(cause, "Wait a minute, then run smoke again.");
     let verdict = match state {
         Some("ready") | None if has_steam => {
             Verdict::pass("there is an invite code for Steam and GOG; joining was not tried")
         }
-        None if is_set(&joining.gog_invite_code) => Verdict::warn(
+        None if joining.has_gog_code() => Verdict::warn(
             "only the GOG invite code exists: the Steam lobby was not created",
             "Hand out the GOG code for now. The cause is in: docker compose logs steam-auth",
         ),
@@ -42,6 +47,12 @@ pub fn invite_code(facts: &Facts) -> Judged {
             "Set STEAM_AUTH_URL. If friends join by address, pass --lan.",
             Restart::DoesNotHelp,
         ),
+        _ if let Some(line) = galaxy_lost => Verdict::fail(
+            "there is no invite code: the sign-in to GOG Galaxy, which makes both codes, is lost",
+            "Run smoke again in a minute, as it may come back. If not, run: docker compose restart server",
+            Restart::HelpsButLosesTheDay,
+        )
+        .evidence([&line.text]),
         _ if facts.deployment.is_some() => Verdict::fail(
             "there is no invite code: the server got no lobby from Steam when it started",
             "If it started in the last minute, wait. If not, run: docker compose restart server",
@@ -96,33 +107,4 @@ fn allows_ip_connections(settings: &str) -> Option<bool> {
     };
     let allowed = field(&settings, "Server").and_then(|it| field(&it, "AllowIpConnections"));
     Some(allowed.is_some_and(|it| it.to_string().trim_matches('"').eq_ignore_ascii_case("true")))
-}
-
-pub fn free_slots(facts: &Facts) -> Judged {
-    let world = facts.status()?.world;
-    let (online, most) = (world.player_count, world.max_players);
-    if online >= most {
-        return Ok(Verdict::warn(
-            format!("the server is full: {online} of {most} online"),
-            "Wait for somebody to leave, or raise MaxPlayers in server-settings.json.",
-        ));
-    }
-    let free = facts.read::<Cabins>("/cabins")?.available_count;
-    let state = facts.read::<Diagnostics>("/diagnostics/state").unwrap_or_default();
-    let abandoned = state.farmhand_data.iter().filter(|slot| {
-        slot.has_user_id
-            && !slot.is_customized
-            && !state.other_farmer_uids.contains(&slot.unique_multiplayer_id)
-    });
-    Ok(match abandoned.count() {
-        0 if free > 0 => Verdict::pass(format!("{online} of {most} online, free cabins: {free}")),
-        0 => Verdict::warn(
-            "no cabin is free for a new farmer; those who have one can still join",
-            "In the server's console (docker compose exec server attach-cli), type: cabins add",
-        ),
-        stuck => Verdict::warn(
-            format!("slots locked by somebody who left during character creation: {stuck}"),
-            "In the server's console (docker compose exec server attach-cli), type: cabins add",
-        ),
-    })
 }

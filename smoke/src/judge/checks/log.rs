@@ -1,47 +1,67 @@
-//! Are the game's files whole, and which errors in the log matter?
+//! Which errors in the log matter?
 
-use std::collections::BTreeMap;
+use crate::gather::{Container, Facts, NotChecked};
+use crate::judge::errors::{self, Repeat, repeats};
+use crate::judge::signatures::{
+    self, CONTENT_FOLDER, DAMAGED_FILES, IN_THE_WORLD, MISSING_SDK, RESTART,
+};
+use crate::judge::{Judged, Restart, Verdict, span};
 
-use crate::gather::{DOWNLOAD_MARKER, Facts};
-use crate::judge::signatures::{self, DAMAGED_FILES, DOWNLOAD};
-use crate::judge::{Judged, Restart, Verdict};
-use crate::reach::FailureKind;
+const REPEATING: usize = 5;
+/// At least this many, and one a second.
+const FLOOD: usize = 10;
+/// Longer than the 7 s between two steps of the game's clock.
+const ONGOING_SECONDS: i64 = 20;
 
-pub fn game_files(facts: &Facts) -> Judged {
-    let deployment = facts.deployment()?;
-    if let Some(known) = signatures::find(DAMAGED_FILES, deployment.server.lines()) {
-        return Ok(known);
+pub(super) fn server_log(facts: &Facts) -> Result<&Container, NotChecked> {
+    let server = &facts.deployment()?.server;
+    server.log.as_ref().map(|_| server).ok_or_else(|| "the log could not be read".into())
+}
+
+pub fn error_loop(facts: &Facts) -> Judged {
+    let about_files =
+        DAMAGED_FILES.iter().chain(MISSING_SDK).map(|it| it.text).chain([CONTENT_FOLDER]);
+    let mut repeats = repeats(server_log(facts)?);
+    repeats.retain(|it| about_files.clone().all(|text| it.first.line_with(text).is_none()));
+    let is_night = facts.status().is_ok_and(|status| status.world.is_night_in_progress());
+    let is_ongoing = |it: &Repeat| it.seconds_since_last(facts) <= ONGOING_SECONDS;
+    for repeat in repeats.iter().filter(|it| is_night || is_ongoing(it)) {
+        if let Some(known) = signatures::matching(IN_THE_WORLD, repeat.first.lines()) {
+            return Ok(known.0.failure().evidence(repeat.evidence()));
+        }
     }
-    match deployment.files.get(DOWNLOAD_MARKER).ok_or("the download's marker was not read")? {
-        Ok(_) => Ok(Verdict::pass("the game's download is marked complete")),
-        Err(failure) if failure.kind == FailureKind::NotFound => Ok(Verdict::warn(
-            "the game's download is not marked complete: the next start would wait for it",
-            format!("Run: {DOWNLOAD}"),
-        )
-        .restart(Restart::DoesNotHelp)),
-        Err(failure) => Err(failure.to_string().into()),
-    }
+    repeats.retain(|it| it.count >= REPEATING);
+    let Some(repeat) = repeats.iter().find(|it| is_ongoing(it)).or(repeats.first()) else {
+        return Ok(Verdict::pass("no error repeats"));
+    };
+    let (rate, ago) = (repeat.rate(), repeat.seconds_since_last(facts));
+    let first = span(ago + repeat.seconds());
+    let error = repeat.first.head.message();
+    let look = "The top frame names the part of the game, or the mod, that throws";
+    let is_flood = repeat.count >= FLOOD && repeat.count as i64 > repeat.seconds();
+    let verdict = if is_flood && is_ongoing(repeat) {
+        let cause = format!("one error floods the log, {rate} for at least {first}: {error}");
+        Verdict::fail(cause, format!("{look}. {RESTART}"), Restart::HelpsButLosesTheDay)
+    } else {
+        let cause = format!("one error repeats {rate}, from {first} to {} ago: {error}", span(ago));
+        let known = signatures::matching(IN_THE_WORLD, repeat.first.lines());
+        Verdict::warn(cause, known.map_or(format!("{look}."), |(known, _)| known.fix.into()))
+    };
+    Ok(verdict.evidence(repeat.evidence()))
 }
 
 pub fn errors(facts: &Facts) -> Judged {
-    let server = &facts.deployment()?.server;
-    server.log.as_ref().ok_or("the log could not be read")?;
-    let (noise, errors): (Vec<_>, Vec<_>) =
-        server.lines().filter(|line| line.is_error()).partition(|line| signatures::is_noise(line));
-    if errors.is_empty() {
-        let (lines, noise) = (server.lines().count(), noise.len());
+    let server = server_log(facts)?;
+    let repeats = repeats(server);
+    if repeats.is_empty() {
+        let (lines, noise) = (server.lines().count(), errors::errors(server).len());
         let seen = format!("no error in the last {lines} lines (known to be harmless: {noise})");
         return Ok(Verdict::pass(seen));
     }
-    let mut groups = BTreeMap::new();
-    for line in &errors {
-        groups.entry(line.message()).or_insert((0, &line.text)).0 += 1;
-    }
-    let mut groups: Vec<_> = groups.into_values().collect();
-    groups.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+    let count: usize = repeats.iter().map(|it| it.count).sum();
     Ok(Verdict::warn(
-        format!("errors in the log since the last start: {}", errors.len()),
+        format!("errors in the log since the last start: {count}"),
         "Read around them with: docker compose logs server",
     )
-    .evidence(groups.iter().map(|(count, first)| format!("{count} × {first}"))))
+    .evidence(repeats.iter().flat_map(Repeat::evidence)))
 }

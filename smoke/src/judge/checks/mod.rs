@@ -3,13 +3,18 @@
 mod access;
 mod boot;
 mod containers;
+mod files;
 mod joining;
+mod last_words;
+mod lobbies;
 mod log;
 mod machine;
 mod reach;
 mod saves;
 mod shapes;
+mod slots;
 mod steam;
+mod stuck;
 mod versions;
 mod world;
 
@@ -34,16 +39,20 @@ pub const CHECKS: &[Check] = &[
     check("steam-sidecar", &["container"], steam::sidecar),
     check("steam-login", &["steam-sidecar"], steam::login),
     check("boot", &["restarts"], boot::boot),
-    check("game-files", &["boot"], log::game_files),
+    check("game-files", &["boot"], files::game_files),
+    check("mods", &["boot"], files::mods),
+    check("error-loop", &["game-files", "mods"], log::error_loop),
     check("api", &["boot"], access::api),
     check("api-key", &["api"], access::key),
     check("identity", &["api-key"], versions::identity),
     check("world-loaded", &["api-key"], boot::world_loaded),
     check("game-loop", &["world-loaded"], world::game_loop),
-    check("world-progress", &["game-loop"], world::progress),
-    check("invite-code", &["world-loaded", "steam-login"], joining::invite_code),
+    check("world-progress", &["game-loop", "error-loop"], world::progress),
+    check("invite-code", &["world-loaded", "steam-login", "mods"], joining::invite_code),
+    check("lobbies", &["invite-code"], lobbies::lobbies),
     check("direct-join", &["container"], joining::direct_join),
-    check("free-slots", &["world-loaded"], joining::free_slots),
+    check("free-slots", &["world-loaded"], slots::free_slots),
+    check("farmhand-owners", &["world-loaded"], slots::owners),
     check("same-farm", &["world-loaded"], saves::same_farm),
     check("saves-volume", &["deployment"], saves::volume),
     check("active-save", &["world-loaded"], saves::active_save),

@@ -83,14 +83,25 @@ pub fn docker(facts: &Facts) -> Judged {
         }
         (FailureKind::Denied, _) => (
             "this user has no right to the Docker socket",
-            "Run: sudo usermod -aG docker $USER, and log in again.",
+            "On the host, run: sudo usermod -aG docker $USER, and log in again.",
         ),
-        // sshd gives its client the same answer in each of these cases.
-        (FailureKind::Closed, Via::Ssh) => (
-            "the Docker socket cannot be opened over SSH: this user has no right to it, Docker is not running, or sshd forbids forwarding",
-            "On the host, run: docker ps. If it is denied: sudo usermod -aG docker $USER. If it works, see AllowStreamLocalForwarding, or put the socket's path after the host in the target.",
+        (FailureKind::Interrupted, _) => ("the run was interrupted", "Run smoke again."),
+        (FailureKind::NoProgram, _) => (
+            "Docker is not installed on this host: its socket cannot be opened, and there is no docker command",
+            "Check the host. If the socket is elsewhere, put its path after the host in the target.",
         ),
-        _ => ("Docker is not running", "Run: sudo systemctl start docker, or check DOCKER_HOST."),
+        (FailureKind::Refused | FailureKind::NotFound, Via::Ssh) => (
+            "Docker is not running on the host",
+            "There, run: sudo systemctl start docker. For rootless Docker, put the socket's path after the host in the target.",
+        ),
+        (FailureKind::Refused | FailureKind::NotFound, _) => {
+            ("Docker is not running", "Run: sudo systemctl start docker, or check DOCKER_HOST.")
+        }
+        (_, Via::Ssh) => (
+            "Docker gives no usable answer over SSH",
+            "Try: ssh user@host docker ps. The user needs either a shell or sshd's AllowStreamLocalForwarding.",
+        ),
+        _ => ("Docker gives no usable answer", "Try: docker ps, and check DOCKER_HOST."),
     };
     Ok(Verdict::fail(cause, fix, DoesNotHelp).evidence([failure]))
 }

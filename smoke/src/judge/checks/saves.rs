@@ -26,6 +26,11 @@ pub fn same_farm(facts: &Facts) -> Judged {
         "the farm's date has gone back".to_owned()
     } else if gone > 0 {
         format!("farmhands gone since the last good run: {gone}")
+    } else if let reverted @ 1.. = before.cabins_no_longer_placed(now) {
+        let cause = format!("cabins that no longer stand where they did: {reverted}");
+        let fix =
+            "Unless their owners moved them, a restart has reset them: they can use !cabin again.";
+        return Ok(Verdict::warn(cause, fix).restart(DoesNotHelp));
     } else {
         return Ok(Verdict::pass(format!("the same farm and farmhands as on {}", before.date)));
     };

@@ -1,14 +1,17 @@
 //! Is Steam signed in, and for how much longer?
 
-use super::containers::last_lines;
+use super::last_words::{is_prompt, last_lines};
 use crate::gather::views::SidecarHealth;
-use crate::gather::{Facts, NotChecked};
-use crate::judge::signatures::SETUP;
+use crate::gather::{Container, Facts, NotChecked};
+use crate::judge::signatures::{self, DISPLACED, LOGIN_FAILURES, SETUP, SIGN_IN_PROMPTS};
 use crate::judge::{Judged, Restart, Verdict};
 use crate::reach::{Exchange, Service};
 
 /// The sidecar opens its port only after its first logins, which may take a minute or two.
 const LOGIN_SECONDS: i64 = 180;
+const LOGGED_IN: &str = "Logged in as";
+const NOT_LOGGED_IN: &str = "the sidecar is not logged in to Steam";
+const RECENT_SECONDS: i64 = 3600;
 const EXPIRY_WARNING_DAYS: f64 = 14.0;
 
 fn health(facts: &Facts) -> Result<&Exchange, NotChecked> {
@@ -30,7 +33,12 @@ pub fn sidecar(facts: &Facts) -> Judged {
         return Ok(Verdict::fail(cause, fix, Restart::DoesNotHelp).evidence([why]).evidence(log));
     };
     let age = sidecar.started_at.and_then(|at| facts.age(at));
-    let verdict = if age.is_some_and(|age| age < LOGIN_SECONDS) {
+    let verdict = if waits_for_sign_in(sidecar) {
+        let cause = "the steam-auth sidecar is not hung: it waits for somebody to sign in to Steam";
+        Verdict::fail(cause, format!("Run: {SETUP}, then restart it."), Restart::DoesNotHelp)
+    } else if let Some(known) = login_failure(sidecar) {
+        known
+    } else if age.is_some_and(|age| age < LOGIN_SECONDS) {
         let fix = "Wait two minutes, then run smoke again.";
         Verdict::warn("the steam-auth sidecar is still logging in to Steam", fix).blocking()
     } else {
@@ -58,9 +66,16 @@ pub fn login(facts: &Facts) -> Judged {
         let cause = "the sidecar has no Steam account";
         return Ok(Verdict::fail(cause, format!("Run: {SETUP}"), Restart::DoesNotHelp));
     };
-    Ok(match account.token_days_remaining {
-        _ if !account.logged_in => {
-            logged_out().evidence(facts.deployment()?.sidecar.iter().flat_map(last_lines))
+    let sidecar = facts.deployment()?.sidecar.as_ref();
+    let displaced = sidecar.and_then(|sidecar| sidecar.last_line_with(DISPLACED.text));
+    let is_recent = |at| facts.age(at).is_some_and(|age| age < RECENT_SECONDS);
+    Ok(match account.token_days_remaining.or_else(|| days_by_the_log(facts, sidecar?)) {
+        _ if !account.logged_in => sidecar
+            .and_then(login_failure)
+            .unwrap_or_else(|| logged_out().evidence(sidecar.into_iter().flat_map(last_lines))),
+        _ if let Some(line) = displaced.filter(|line| line.at.is_some_and(is_recent)) => {
+            Verdict::warn(format!("signed in again after {}", DISPLACED.cause), DISPLACED.fix)
+                .evidence([&line.text])
         }
         Some(days) if days <= EXPIRY_WARNING_DAYS => {
             Verdict::warn(format!("the Steam login expires in {days:.0} days"), renew)
@@ -72,8 +87,29 @@ pub fn login(facts: &Facts) -> Judged {
 
 fn logged_out() -> Verdict {
     Verdict::fail(
-        "the sidecar is not logged in to Steam: Steam is out of reach, or the login has expired",
+        format!("{NOT_LOGGED_IN}: Steam is out of reach, or the login has expired"),
         format!("If Steam is up and nobody else uses this account, sign in again: {SETUP}"),
         Restart::DoesNotHelp,
     )
+}
+
+fn login_failure(sidecar: &Container) -> Option<Verdict> {
+    let (known, line) = signatures::matching(LOGIN_FAILURES, sidecar.lines_after(LOGGED_IN))?;
+    let cause = format!("{NOT_LOGGED_IN}: {}", known.cause);
+    Some(Verdict::fail(cause, known.fix, known.restart).evidence([&line.text]))
+}
+
+fn waits_for_sign_in(sidecar: &Container) -> bool {
+    const SCREEN: usize = 10;
+    let mut screen = sidecar.lines_after(LOGGED_IN).rev().take(SCREEN).peekable();
+    screen.peek().is_some_and(|last| is_prompt(last))
+        || screen.any(|line| SIGN_IN_PROMPTS.iter().any(|text| line.text.contains(text)))
+}
+
+/// Builds that do not tell in `/health` print the date when they log in.
+fn days_by_the_log(facts: &Facts, sidecar: &Container) -> Option<f64> {
+    const BEFORE: &str = "Token expires: ";
+    let (_, date) = sidecar.last_line_with(BEFORE)?.text.split_once(BEFORE)?;
+    let expiry: jiff::Timestamp = format!("{}Z", date.split_once(" UTC")?.0).parse().ok()?;
+    Some(expiry.duration_since(facts.machine.as_ref()?.time?).as_secs_f64().max(0.0) / 86_400.0)
 }

@@ -1,6 +1,7 @@
 //! Which build is this, and do its parts agree?
 
 use crate::gather::Facts;
+use crate::judge::signatures::PULL;
 use crate::judge::{Judged, Verdict};
 
 pub fn identity(facts: &Facts) -> Judged {
@@ -11,7 +12,6 @@ pub fn identity(facts: &Facts) -> Judged {
 }
 
 pub fn agree(facts: &Facts) -> Judged {
-    const PULL: &str = "Run: docker compose pull && docker compose up -d";
     let deployment = facts.deployment()?;
     let (server, sidecar) = (&deployment.server, deployment.sidecar.as_ref());
     let differ = |ours: Option<&str>, theirs: Option<&str>| {
@@ -23,7 +23,7 @@ pub fn agree(facts: &Facts) -> Judged {
     if let Some(both) = of_sidecar {
         return Ok(Verdict::warn(
             format!("the server's and sidecar's images differ: {both}"),
-            PULL,
+            format!("Run: {PULL}"),
         ));
     }
     let status = facts.status()?;

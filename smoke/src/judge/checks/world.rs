@@ -1,19 +1,18 @@
 //! Is the world moving?
 
+use super::stuck;
 use crate::gather::Facts;
 use crate::gather::views::{Diagnostics, Lobby, World};
+use crate::judge::signatures::RESTART;
 use crate::judge::{Judged, Restart, Verdict, span};
 
-const RESTART: &str = "Run: docker compose restart server";
 /// Saving holds the game thread. Upstream's own watchdog allows it this long.
 const SAVE_MS: u64 = 30_000;
-/// The game's clock steps every 7 s, so two steps fit in this.
-const TWO_STEPS: u64 = 15;
-const LONG_NIGHT: u64 = 30;
-/// The server's own `/newgame` gives a night this long.
-const ENDLESS_NIGHT: u64 = 120;
-/// Outside these hours an empty farm runs on, so that the day can end.
-const PAUSED_HOURS: std::ops::RangeInclusive<u32> = 600..=2500;
+/// The game's clock steps every 7 s, so a step cannot be missed in this.
+const TWO_STEPS: i64 = 14;
+/// No cutscene holds the clock of a shared farm for this long.
+const STANDSTILL: i64 = 120;
+const PASS_OUT_TIME: u32 = 2600;
 
 pub fn game_loop(facts: &Facts) -> Judged {
     let (health, world) = (facts.health()?, facts.status()?.world);
@@ -37,57 +36,54 @@ pub fn game_loop(facts: &Facts) -> Judged {
         .evidence(in_lobby))
 }
 
-/// For how many seconds, up to the latest sample, `holds` has been true.
-fn seconds_while(facts: &Facts, holds: impl Fn(&World) -> bool) -> u64 {
-    let samples = facts.status_samples();
-    let mut run = samples.iter().rev().take_while(|(_, status)| holds(&status.world));
-    let latest = run.next().map_or(0, |(second, _)| *second);
-    run.last().map_or(0, |(second, _)| latest - second)
-}
-
 pub fn progress(facts: &Facts) -> Judged {
     let world = facts.status()?.world;
+    let state = facts.read::<Diagnostics>("/diagnostics/state").unwrap_or_default();
     let (moment, players) = (world.moment(), world.player_count);
     if world.is_night_in_progress() {
-        return Ok(night(seconds_while(facts, World::is_night_in_progress)));
+        return Ok(stuck::night(facts, &world, &state));
     }
-    if let Some(festival) = world.date.festival() {
-        return Ok(Verdict::pass(format!("{moment}: the day of {festival}, {players} online")));
+    if !world.is_ready {
+        return Ok(stuck::scene(facts, &world, &state));
     }
-    if players == 0 {
-        return Ok(empty(facts, &world));
+    if let Some(check) = state.unfinished_check() {
+        let seen = format!("{moment}: the server is fine, and waits for a player at {check}");
+        let fix = "Ask who is not ready: a menu, often a mod's, may be keeping them out of bed.";
+        return Ok(match world.time_of_day {
+            PASS_OUT_TIME.. => Verdict::warn(seen, fix).restart(Restart::LosesData),
+            _ => Verdict::pass(seen),
+        });
     }
-    let checks = facts.read::<Diagnostics>("/diagnostics/state").unwrap_or_default().net_ready;
-    if let Some(check) = checks.iter().find(|it| (1..it.number_required).contains(&it.number_ready))
-    {
-        let (id, ready, required) = (&check.id, check.number_ready, check.number_required);
-        let seen =
-            format!("{moment}: waiting for players at \"{id}\", {ready} of {required} ready");
-        return Ok(Verdict::pass(seen));
-    }
-    let still = seconds_while(facts, |it| !it.is_paused && it.moment() == moment);
-    Ok(if world.is_paused {
-        Verdict::pass(format!("{moment}: paused by the {players} online"))
-    } else if still >= TWO_STEPS {
-        Verdict::warn(
-            format!("the game ticks, but its clock has stood at {moment} for {still} s"),
-            "Ask the players whether a cutscene is playing. If none is, the day is stuck.",
-        )
-        .restart(Restart::HelpsButLosesTheDay)
-    } else {
-        Verdict::pass(format!("{moment}: not paused, {players} online"))
+    Ok(match world.date.festival() {
+        Some(festival) => {
+            Verdict::pass(format!("{moment}: the day of {festival}, {players} online"))
+        }
+        None if players == 0 => empty(facts, &world),
+        None if world.is_paused => {
+            Verdict::pass(format!("{moment}: paused by the {players} online"))
+        }
+        None => playing(facts, &world, &state),
     })
 }
 
-fn night(seconds: u64) -> Verdict {
-    let cause = format!("the game ticks, but the night has lasted {seconds} s");
-    match seconds {
-        ..LONG_NIGHT => Verdict::pass("a night is in progress; --watch shows whether it ends"),
-        LONG_NIGHT..ENDLESS_NIGHT => {
-            Verdict::warn(cause, "A player may still be reading the day's summary. Ask them.")
-                .restart(Restart::LosesData)
-        }
-        _ => Verdict::fail(cause, RESTART, Restart::HelpsButLosesTheDay),
+fn playing(facts: &Facts, world: &World, state: &Diagnostics) -> Verdict {
+    let (moment, players) = (world.moment(), world.player_count);
+    let still = facts.watched_while(|it| !it.is_paused && it.moment() == moment);
+    let stood = format!("the game ticks, but its clock has stood at {moment} for {}", span(still));
+    let fail = |cause| Verdict::fail(cause, RESTART, Restart::HelpsButLosesTheDay);
+    match (state.menu(), still) {
+        (Some(menu), TWO_STEPS..) => fail(format!("{stood}: the host is stuck in a {menu}")),
+        (None, STANDSTILL..) => fail(stood),
+        (None, TWO_STEPS..) => Verdict::warn(
+            stood,
+            "Ask the players whether a cutscene is playing. If none is, the day is stuck, and the server's log may say why.",
+        )
+        .restart(Restart::HelpsButLosesTheDay),
+        (Some(menu), _) if facts.watched_while(|_| true) < TWO_STEPS => Verdict::warn(
+            format!("{moment}: the host has a {menu} open, which may hold the clock"),
+            "See whether the clock runs with: smoke run --watch 15s",
+        ),
+        _ => Verdict::pass(format!("{moment}: not paused, {players} online")),
     }
 }
 
@@ -96,17 +92,31 @@ fn empty(facts: &Facts, world: &World) -> Verdict {
     if world.is_paused {
         return Verdict::pass(format!("{moment}: paused, because nobody is online"));
     }
-    if !PAUSED_HOURS.contains(&world.time_of_day) {
+    if !world.should_be_paused() {
         return Verdict::pass(format!("{moment}: nobody is online, and the day is running out"));
     }
-    let running = |it: &World| it.player_count == 0 && !it.is_paused;
-    let seconds = seconds_while(facts, running);
-    if seconds >= TWO_STEPS && seconds_while(facts, |it| it.moment() == moment) < TWO_STEPS {
-        let cause = format!("the empty farm is using up its days: it ran for {seconds} s");
-        return Verdict::fail(cause, RESTART, Restart::HelpsButLosesTheDay).evidence([moment]);
+    if facts.watched_while(|it| it.moment() == moment) >= TWO_STEPS {
+        return Verdict::pass(format!("{moment}: nobody is online, and the clock stands still"));
     }
-    Verdict::warn(
-        format!("{moment}: nobody is online, yet the farm is not paused"),
-        "Somebody may just have left. See whether the clock runs with: smoke run --watch 15s",
-    )
+    let seconds = facts.lasted(|it| it.player_count == 0 && !it.is_paused);
+    if seconds < TWO_STEPS {
+        return Verdict::warn(
+            format!("{moment}: nobody is online, yet the farm is not paused"),
+            "Somebody may just have left. See whether the clock runs with: smoke run --watch 15s",
+        );
+    }
+    let first = facts.status_samples().first().map(|(_, status)| status.world.moment());
+    let drift = first.filter(|first| *first != moment).map(|first| {
+        format!(
+            "in {}, the clock went from {first} to {moment}",
+            span(facts.watched_while(|_| true))
+        )
+    });
+    let server = facts.deployment.as_ref().map(|deployment| &deployment.server);
+    let reason = server.and_then(|server| server.last_line_with("Auto-pause"));
+    let cause =
+        format!("the empty farm is using up its days: it has not paused for {}", span(seconds));
+    Verdict::fail(cause, RESTART, Restart::HelpsButLosesTheDay)
+        .evidence([drift.unwrap_or(moment)])
+        .evidence(reason.map(|line| &line.text))
 }

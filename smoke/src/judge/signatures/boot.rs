@@ -1,35 +1,22 @@
-//! Log lines that mean something: the stages of a boot, known faults, and known noise.
+//! What a server prints on its way up.
 
-use super::{Restart, Verdict};
-use crate::gather::LogLine;
-
-pub const DOWNLOAD: &str = "docker compose run --rm -it steam-auth download";
-pub const SETUP: &str = "docker compose run --rm -it steam-auth setup";
-pub const NO_SPACE: &str = "No space left on device";
+use super::{Restart, Signature};
 
 /// The text that marks a stage, and the stage's name.
-pub const BOOT_STAGES: [(&str, &str); 9] = [
+pub const BOOT_STAGES: [(&str, &str); 10] = [
     ("Initializing SMAPI...", "running its start script"),
     ("Synchronizing system time", "setting the clock"),
     ("aiting for game files", WAITING_FOR_FILES),
     ("Game files detected!", "preparing SMAPI"),
     ("Game already initialized", "preparing SMAPI"),
-    ("Installing SMAPI", "installing SMAPI from github.com"),
+    ("Installing SMAPI", INSTALLING_SMAPI),
     ("Starting SMAPI...", "starting the game"),
+    ("Loading mods...", "loading the mods"),
     ("Loading services...", "loading the mod"),
     ("API server listening", "loading the save"),
 ];
 pub const WAITING_FOR_FILES: &str = "waiting for the game's files";
-
-/// Errors that a working server prints.
-const NOISE: [&str; 2] = ["XACT", "Server is not running."];
-
-pub struct Signature {
-    pub text: &'static str,
-    pub cause: &'static str,
-    pub fix: &'static str,
-    pub restart: Restart,
-}
+pub const INSTALLING_SMAPI: &str = "installing SMAPI from github.com";
 
 /// Why a server stops, or never gets as far as its API.
 pub const FATAL: &[Signature] = &[
@@ -63,42 +50,28 @@ pub const FATAL: &[Signature] = &[
         fix: "Restore the host's connection, then run: docker compose up -d",
         restart: Restart::Helps,
     },
-];
-
-/// Damage to the game's own files.
-pub const DAMAGED_FILES: &[Signature] = &[
     Signature {
-        text: "does not appear to be a valid XNB file",
-        cause: "a file of the game is damaged",
-        fix: "Run: docker compose run --rm -it -e FORCE_REDOWNLOAD=1 steam-auth download",
+        text: "cannot stat '/data/game/Mods/",
+        cause: "the start script dies on an empty Mods folder in the game's volume",
+        fix: "Remove the empty folder /data/game/Mods from the volume, or update the image.",
         restart: Restart::DoesNotHelp,
     },
     Signature {
-        text: "Steam SDK not found",
-        cause: "the Steamworks SDK was never downloaded, so Steam players cannot join",
-        fix: "Run: docker compose run --rm -it steam-auth download",
+        text: "/etc/cont-env.d/",
+        cause: "the container's init fails before the game starts: this copy of the image is broken",
+        fix: "Remove the image, then run: docker compose pull && docker compose up -d",
+        restart: Restart::DoesNotHelp,
+    },
+    Signature {
+        text: "Loaded 0 mods",
+        cause: "the game runs without the server's mod, so nothing listens behind the port",
+        fix: "Mount your mods in a folder below /data/Mods, not over it. Then run: docker compose up -d",
+        restart: Restart::DoesNotHelp,
+    },
+    Signature {
+        text: "exec format error",
+        cause: "the image is built for another processor than this host's",
+        fix: "Move the server to an x86-64 host.",
         restart: Restart::DoesNotHelp,
     },
 ];
-
-/// The failure for the latest line that has one of `signatures`.
-pub fn find<'a>(
-    signatures: &[Signature],
-    lines: impl DoubleEndedIterator<Item = &'a LogLine>,
-) -> Option<Verdict> {
-    lines.rev().find_map(|line| {
-        let known = signatures.iter().find(|known| line.text.contains(known.text))?;
-        Some(Verdict::fail(known.cause, known.fix, known.restart).evidence([&line.text]))
-    })
-}
-
-pub fn is_noise(line: &LogLine) -> bool {
-    NOISE.iter().any(|text| line.text.contains(text))
-}
-
-/// Whether a line may go into the recording. Others can hold chat, and names that nobody knows.
-pub fn is_recorded(line: &LogLine) -> bool {
-    let faults = FATAL.iter().chain(DAMAGED_FILES).map(|known| known.text);
-    let mut texts = BOOT_STAGES.iter().map(|(text, _)| *text).chain(faults);
-    line.is_error() || texts.any(|text| line.text.contains(text))
-}

@@ -13,7 +13,8 @@ CMD ["serve"]
 
 FROM fake-junimo/base AS test-client
 COPY fake-client /usr/local/bin/
-RUN ln -s /usr/local/bin/fake-client /init && mkdir /config
+# Running it shows at once whether the binaries suit the base.
+RUN ln -s /usr/local/bin/fake-client /init && mkdir /config && /init --version
 ENV FAKE_CONTAINER=true FAKE_BIND=0.0.0.0 JUNIMO_TEST_PORT=5123
 WORKDIR /data
 VOLUME ["/data/game"]

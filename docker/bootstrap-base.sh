@@ -9,18 +9,23 @@ if ! command -v debootstrap >/dev/null; then
     echo "error: without a base image to pull, debootstrap is needed: apt-get install debootstrap" >&2
     exit 1
 fi
+as_root=(env)
+[ "$(id -u)" = 0 ] || as_root=(sudo --preserve-env=http_proxy --preserve-env=https_proxy)
+
 # shellcheck source=/dev/null
 release=$(. /etc/os-release && echo "$VERSION_CODENAME")
-# shellcheck disable=SC2016 # apt expands these itself
-mirror=$(apt-get indextargets --format '$(ORIGIN) $(REPO_URI)' "Release: $release" 'Component: main' |
-    awk '!found && $1 ~ /^(Debian|Ubuntu)$/ { print $2; found = 1 }')
+find_mirror() {
+    # shellcheck disable=SC2016 # apt expands these itself
+    apt-get indextargets --format '$(ORIGIN) $(REPO_URI)' "Release: $release" 'Component: main' |
+        awk '!found && $1 ~ /^(Debian|Ubuntu)$/ { print $2; found = 1 }'
+}
+[ -n "$(find_mirror)" ] || "${as_root[@]}" apt-get update -qq
+mirror=$(find_mirror)
 if [ -z "$mirror" ]; then
-    echo "error: apt knows no mirror of $release; run apt-get update" >&2
+    echo "error: apt knows no Debian or Ubuntu mirror for $release" >&2
     exit 1
 fi
 
-as_root=(env)
-[ "$(id -u)" = 0 ] || as_root=(sudo --preserve-env=http_proxy --preserve-env=https_proxy)
 work=$(mktemp -d)
 trap '"${as_root[@]}" rm -rf --one-file-system "$work"' EXIT
 

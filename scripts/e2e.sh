@@ -10,12 +10,13 @@ cargo test --workspace --no-run --quiet
 [ "${1:-}" = --docker ] || exec cargo test --workspace --test e2e -- "$@"
 shift
 
-# The others need fake-host, a process of their own, or a flag of `fakectl up` that Compose lacks.
+# A stack of containers takes seconds to start, so tests that would learn nothing from one are left out.
 applying=(
     docker_contract:: docker_control:: docker_safety:: docker_smoke::
-    switches:: smoke_http:: testing::calls_ testing::a_scenario_
-    lifecycle::the_journal_ lifecycle::why_ lifecycle::a_fake_admits_ bad_input::a_web_page_
+    switches:: testing::calls_ testing::a_scenario_ lifecycle::the_journal_ lifecycle::why_
+    bad_input::a_web_page_ smoke_http::a_healthy_ smoke_http::a_frozen_ smoke_http::without_steam_
 )
+# These need fake-host, or a flag of `fakectl up` that Compose lacks.
 skipped=(--skip host:: --skip disk_full_loses_the_night)
 
 export E2E_BACKEND=docker E2E_RUN=$$ FAKE_TAG=e2e
@@ -30,10 +31,9 @@ sweep() {
     done
 }
 
-# Elsewhere the tests' binaries cannot run in a container, so the script compiles its own.
-binaries=()
-[ "$(uname)" != Linux ] || binaries=(--binaries "${CARGO_TARGET_DIR:-target}/debug")
-scripts/images.sh --tag "$FAKE_TAG" ${binaries[@]+"${binaries[@]}"}
+# Where the tests' binaries cannot run in a container, as on macOS, the script compiles its own.
+scripts/images.sh --tag "$FAKE_TAG" --binaries "${CARGO_TARGET_DIR:-target}/debug" ||
+    scripts/images.sh --tag "$FAKE_TAG"
 [ "${KEEP:-}" = 1 ] || trap sweep EXIT
 [ $# -gt 0 ] || set -- "${applying[@]}"
 cargo test --workspace --test e2e -- --include-ignored "${skipped[@]}" "$@"

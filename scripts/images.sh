@@ -80,7 +80,7 @@ for program in "${programs[@]}"; do
     [ -x "$binaries/$program" ] || fail "$binaries holds no $program"
     cp "$binaries/$program" "$work/context"
 done
-for image in steam-service test-client server; do
+for image in test-client steam-service server; do
     build --target "$image" --tag "fake-junimo/$image:$tag" "$work/context"
     echo "fake-junimo/$image:$tag"
 done

@@ -10,7 +10,7 @@ mod stack;
 mod stack_in_docker;
 
 pub use docker::Docker;
-pub use process::{Spawned, binary, command, tool};
+pub use process::{Spawned, binary, command, skip_for_lack_of, tool};
 pub use project::{Project, docker_file, image};
 pub use stack::{Addresses, Stack};
 

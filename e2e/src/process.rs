@@ -39,16 +39,16 @@ pub fn command(name: &str) -> assert_cmd::Command {
 pub fn tool(name: &str) -> Option<PathBuf> {
     let found = which::which(name).or_else(|_| which::which_in(name, Some("/usr/sbin"), "/")).ok();
     if found.is_none() {
-        // Straight to the descriptor, past the test runner's capture.
-        let test = std::thread::current();
-        writeln!(
-            std::io::stderr(),
-            "skipped {}: {name} is not installed",
-            test.name().unwrap_or_default()
-        )
-        .ok();
+        skip_for_lack_of(name);
     }
     found
+}
+
+/// Names the test as skipped, straight to the descriptor and so past the test runner's capture.
+pub fn skip_for_lack_of(program: &str) {
+    let test = std::thread::current();
+    let test = test.name().unwrap_or_default();
+    writeln!(std::io::stderr(), "skipped {test}: {program} is not installed").ok();
 }
 
 /// A child that is ended when this is dropped, and by the kernel if the test's thread dies first.

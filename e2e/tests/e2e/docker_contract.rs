@@ -25,6 +25,7 @@ fn the_containers_hold_the_real_ones_files_and_console() {
     sh("cat /tmp/server-commands").stdout(contains("invitecode\tours\n"));
     sh("curl -s localhost:8080/swagger/v1/swagger.json | cmp - /data/openapi.json");
     sh("ls /config/xdg/config/StardewValley/Saves/*/*");
+    sh("grep -F 'SaveGame.Save() completed without exceptions' /tmp/server-output.log");
     sh("echo $SDVD_GIT_SHA").stdout(contains("b0c7598"));
     sh("! grep -e 'Initializing SMAPI' -e 'Starting SMAPI' /tmp/server-output.log");
     project.wait_on(&client, "grep -q 'Test API available' /tmp/client-output.log");

@@ -1,6 +1,6 @@
 //! Fakes that somebody starts on their real volumes, or beside their real deployment.
 
-use e2e::{Project, command, docker_file, http, tool, wait_until};
+use e2e::{Project, command, docker_file, http, skip_for_lack_of, wait_until};
 use serde_json::Value;
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -97,6 +97,17 @@ fn real_volumes_stay_as_they_are_and_keep_their_secrets() {
     assert_eq!(tree(folder.path()), before);
 }
 
+#[test]
+#[ignore = "needs Docker: scripts/e2e.sh --docker"]
+fn a_server_that_is_not_told_of_its_container_leaves_tmp_alone() {
+    let project = Project::create();
+    let flags = ["--env=ALLOW_INSECURE_SETUP=true", "--env=FAKE_CONTAINER="];
+    let start = ["sh", "-c", "echo real >/tmp/invite-code.txt && exec /init"];
+    let server = project.start_with("server", &flags, "server", &start);
+    project.wait_on(&server, r#"curl -s localhost:8080/status | grep '"isOnline":true'"#);
+    project.sh(&server, "ls -A /tmp; cat /tmp/*").stdout("invite-code.txt\nreal\n");
+}
+
 /// What the override must undo, in a compose file laid out like JunimoServer's.
 const DEPLOYMENT: &str = r#"
 services:
@@ -126,8 +137,7 @@ fn the_override_leaves_nothing_of_the_real_deployment() {
     let (project, folder) = (Project::create(), tempfile::tempdir().unwrap());
     let version = project.compose().args(["version", "--short"]).output().unwrap().stdout;
     if version.starts_with(b"1.") {
-        tool("Compose 2.24.4 or later");
-        return;
+        return skip_for_lack_of("Compose 2.24.4 or later");
     }
     let variables = format!("SECRET={TOKEN}\nAPI_KEY=key\nCOMPOSE_PROJECT_NAME=real\n");
     fs::write(folder.path().join(".env"), variables).unwrap();

@@ -13,7 +13,7 @@ use crate::{
     websocket,
 };
 use bytes::Bytes;
-use fake_kit::{Cites, Process};
+use fake_kit::{Cites, Process, cite};
 use farm::{Answer, Command, Event, Farm, Level, Refusal, Start};
 use record::Record;
 use snapshot::Snapshot;
@@ -192,6 +192,9 @@ impl Game {
                 if let Err(error) = self.storage.write_save(&name, &world) {
                     let kept = self.storage.read_save(&name).ok().flatten();
                     self.step(Command::SaveFailed { name, cause: error.to_string(), kept }).ok();
+                } else {
+                    let text = "SaveGame.Save() completed without exceptions.";
+                    self.log.line_from("game", Level::Trace, cite!("server.save-line"), text);
                 }
             }
             Event::ActiveSave { name } => self.storage.point_to(name),

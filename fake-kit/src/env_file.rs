@@ -129,7 +129,7 @@ fn split_at_closing_brace(text: &str) -> Result<(&str, &str), String> {
         depth = if brace == "{" { depth + 1 } else { depth - 1 };
         match depth {
             0 => return Ok((&text[..at], &text[at + 1..])),
-            ..=DEEPEST_DEFAULT => {}
+            1..=DEEPEST_DEFAULT => {}
             _ => return Err(format!("braces are nested more than {DEEPEST_DEFAULT} deep")),
         }
     }

@@ -28,7 +28,7 @@ fn with_httpmock(routes: &[Canned]) {
     let server = httpmock::MockServer::start();
     let mocks = load_httpmock(&server, routes);
     make_calls(&server.base_url());
-    mocks[0].assert_calls(TO_STATUS);
+    mocks[routes.iter().position(|route| route.path == "/status").unwrap()].assert_calls(TO_STATUS);
 }
 
 /// With a runtime of its own, as under `#[tokio::test]`.

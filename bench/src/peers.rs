@@ -53,7 +53,7 @@ pub struct Canned {
     pub answer: Answer,
 }
 
-/// The read routes come first, where a mock finds them soonest.
+/// In the order of their paths, since a mock tries one after the other.
 pub static ROUTES: LazyLock<Vec<Canned>> = LazyLock::new(|| {
     let stack = Stack::builder().farm(Farm::Sample).start().unwrap();
     stack.join("Alice").unwrap();
@@ -65,6 +65,7 @@ pub static ROUTES: LazyLock<Vec<Canned>> = LazyLock::new(|| {
     };
     let mut routes = Vec::from(READ_ROUTES.map(|path| canned("GET", path, path)));
     routes.extend(OTHER_ROUTES.map(|(method, path)| canned(method, path, "/rendering")));
+    routes.sort_by_key(|route| route.path);
     routes
 });
 

@@ -20,6 +20,7 @@ struct Run {
     tasks: Tasks,
     seams: Mutex<Vec<(&'static str, Seam)>>,
     controls: Mutex<Option<Arc<dyn Controls>>>,
+    spare: Mutex<Option<http::Spare>>,
 }
 
 /// Cheap to clone.
@@ -44,6 +45,7 @@ impl Process {
             tasks: Tasks::default(),
             seams: Mutex::default(),
             controls: Mutex::default(),
+            spare: Mutex::default(),
         };
         Self(Arc::new(run))
     }
@@ -225,6 +227,10 @@ impl Process {
             }
         });
         Listening(close)
+    }
+
+    pub(crate) fn spare(&self) -> &Mutex<Option<http::Spare>> {
+        &self.0.spare
     }
 
     pub(crate) fn controls(&self) -> Option<Arc<dyn Controls>> {

@@ -29,7 +29,9 @@ impl Secrets {
     }
 
     pub fn mask(&self, text: &str) -> String {
-        self.0.lock().iter().rev().fold(text.to_owned(), |text, secret| {
+        let secrets = self.0.lock();
+        let present = secrets.iter().rev().filter(|secret| text.contains(secret.as_str()));
+        present.fold(text.to_owned(), |text, secret| {
             if secret.len() >= SHORTEST_MASKED_ANYWHERE {
                 return text.replace(secret, MASK);
             }
@@ -49,6 +51,9 @@ impl Secrets {
 
     /// Like `mask`, for text in which a secret may be percent-encoded.
     pub(crate) fn mask_url_part(&self, part: &str) -> String {
+        if !part.contains(['%', '+']) {
+            return self.mask(part);
+        }
         let decoded = [part, &part.replace('+', " ")].map(|text| {
             percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
         });

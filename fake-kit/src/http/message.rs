@@ -57,7 +57,12 @@ pub struct Reply {
 
 impl Reply {
     pub fn new(status: StatusCode) -> Self {
-        let headers = HeaderMap::with_capacity(8);
+        Self::recycling(status, HeaderMap::with_capacity(8))
+    }
+
+    /// Empties the request's headers and takes their memory. hyper does the same in the other direction.
+    pub fn recycling(status: StatusCode, mut headers: HeaderMap) -> Self {
+        headers.clear();
         Self {
             status,
             headers,

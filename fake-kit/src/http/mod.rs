@@ -3,6 +3,7 @@
 
 mod body;
 mod client;
+mod dialect;
 mod header_case;
 mod http_listener;
 mod linger;
@@ -11,12 +12,14 @@ mod route;
 mod serve;
 
 pub use client::{Answer, call, call_over};
+pub use dialect::{Dialect, Exchange, Handler, Screening};
 pub use http_listener::{HttpListener, without_dot_segments};
 pub use hyper::{HeaderMap, Method, StatusCode, Version, header};
 pub use message::{Reply, Request, date_header};
 pub use route::{Route, RouteDoc};
-pub use serve::{Dialect, Exchange, Handler, MOST_BODY_BYTES, Screening};
+pub use serve::MOST_BODY_BYTES;
 
+pub(crate) use client::Spare;
 pub(crate) use serve::take_connection;
 
 pub use futures_util::future::BoxFuture;

@@ -1,13 +1,12 @@
 //! One HTTP connection to a fake: limits, dialect, handler, journal.
 
-use super::{BoxFuture, Reply, Request, body::ReplyBody, header_case, linger};
+use super::{Dialect, Exchange, Reply, Request, Screening, body::ReplyBody, header_case, linger};
 use crate::{
     Clock, Container, Gated, cite,
     journal::{Entry, bounded},
     wire::{Ending, Harm},
 };
 use bytes::Bytes;
-use compact_str::CompactString;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::{
     StatusCode, Version,
@@ -17,7 +16,6 @@ use hyper::{
     service::service_fn,
 };
 use hyper_util::rt::TokioIo;
-use jiff::Timestamp;
 use parking_lot::Mutex;
 use std::{
     io,
@@ -35,50 +33,6 @@ pub(crate) const MOST_HEADER_BYTES: usize = 32 << 10;
 /// For each fake. A caller past it is hung up on.
 const MOST_CONNECTIONS: usize = 16_384;
 const FAKE_HEADER: HeaderName = HeaderName::from_static(observations::FAKE_HEADER);
-
-pub trait Handler: Send + Sync + 'static {
-    /// Runs to its end even if the caller hangs up.
-    fn handle(self: Arc<Self>, request: Request) -> BoxFuture<'static, Reply>;
-
-    /// The value of a field that a build's profile adds and leaves to the fake.
-    fn computed_field(&self, _name: &str) -> Option<(serde_json::Value, crate::Cites)> {
-        None
-    }
-}
-
-/// What the web server does with a request before the application sees it.
-pub enum Screening {
-    Pass,
-    Refuse(Reply),
-    /// The caller gets this reply, yet the handler runs.
-    RefuseButRun(Reply),
-}
-
-/// What a dialect knows of the request that it is answering.
-pub struct Exchange {
-    pub version: Version,
-    pub is_head: bool,
-    /// Whether the caller wants the connection to stay open.
-    pub keep_alive: bool,
-    /// Which answer on this connection it is, from 1.
-    pub number: u32,
-    pub now: Timestamp,
-}
-
-/// The manners of one web server.
-pub trait Dialect: Send + Sync {
-    /// How long a connection may wait for its next request, after `answered` answers.
-    fn idle_limit(&self, answered: u32) -> Duration;
-    fn normalise_path(&self, path: &str) -> CompactString;
-    fn screen(&self, request: &Request) -> Screening;
-    /// Adds the web server's headers, the framing among them. `Connection: close` ends the connection.
-    fn finish(&self, exchange: &Exchange, reply: &mut Reply);
-
-    /// False for what only stands in for the service, such as a start script.
-    fn follows_the_profile(&self) -> bool {
-        true
-    }
-}
 
 #[derive(Default)]
 struct Progress {
@@ -184,8 +138,8 @@ impl Connection {
         let keep_alive = body.is_some() && wants_keep_alive(&request);
 
         let harm = self.container.harm(&request.path);
-        let journal = |status, cites| {
-            let (service, took) = (self.container.service(), shared.clock.now() - at);
+        let journal = |status, cites, ended| {
+            let (service, took) = (self.container.service(), shared.clock.at(ended) - at);
             shared.journal.push(Entry { service, method, path, query, status, at, took, cites });
         };
         let mut reply = match (&body, &harm) {
@@ -197,7 +151,7 @@ impl Connection {
             (_, Some(harm)) => match Box::pin(self.dispatch_harmed(request, harm)).await {
                 Ok(reply) => reply,
                 Err(hung_up) => {
-                    journal(0, harm.cites.as_slice().into());
+                    journal(0, harm.cites.as_slice().into(), shared.clock.moment());
                     return Err(hung_up);
                 }
             },
@@ -206,16 +160,17 @@ impl Connection {
         // A reply that `bandwidth` draws out is not idleness.
         let rate = harm.as_ref().and_then(|harm| harm.bytes_per_second);
         let sending = rate.map_or(0, |rate| (reply.body.len() as u64).div_ceil(rate));
+        let ended = self.clock.moment();
         let number = {
             let mut progress = self.progress.lock();
             *progress = Progress {
                 answered: progress.answered.saturating_add(1),
-                idle_since: Some(self.clock.now() + Duration::from_secs(sending)),
+                idle_since: Some(self.clock.at(ended) + Duration::from_secs(sending)),
             };
             progress.answered
         };
         self.dialect.finish(
-            &Exchange { version, is_head, keep_alive, number, now: self.clock.wall() },
+            &Exchange { version, is_head, keep_alive, number, now: self.clock.wall_at(ended) },
             &mut reply,
         );
         if let Some(request) = profiled {
@@ -228,7 +183,7 @@ impl Connection {
         }
         let Reply { status, headers, body, chunked, cites, journaled } = reply;
         if journaled {
-            journal(status.as_u16(), cites);
+            journal(status.as_u16(), cites, ended);
         }
         let mut response = hyper::Response::new(ReplyBody::new(body, chunked, harm.as_deref()));
         if header_case::is_needed(status, &headers) {

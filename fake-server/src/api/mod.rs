@@ -136,12 +136,14 @@ fn blocked(call: &mut Call) -> Response {
         .status(StatusCode::SERVICE_UNAVAILABLE)
 }
 
-fn reply(call: Call, arrival: Arrival, response: Response, cites: Cites) -> Reply {
-    let Call { server, request, .. } = &call;
-    let mut reply = Reply::new(response.status).cite(cites).cite(cite!("server.wire-format"));
-    reply.cites.extend(call.cites.iter().copied());
-    let request_id = request.last_header(REQUEST_ID).filter(|id| !id.is_empty());
-    if let Some(id) = request_id {
+fn reply(mut call: Call, arrival: Arrival, response: Response, cites: Cites) -> Reply {
+    let Call { server, request, cites: on_the_way } = &mut call;
+    let request_id = request.last_header(REQUEST_ID).filter(|id| !id.is_empty()).cloned();
+    let mut reply = Reply::recycling(response.status, std::mem::take(&mut request.headers))
+        .cite(cites)
+        .cite(cite!("server.wire-format"));
+    reply.cites.extend(on_the_way.iter().copied());
+    if let Some(id) = &request_id {
         reply = reply.header(REQUEST_ID, id.clone());
     }
     reply = reply.header(SNAPSHOT_AGE, arrival.snapshot_age);
@@ -166,7 +168,7 @@ fn reply(call: Call, arrival: Arrival, response: Response, cites: Cites) -> Repl
             "durationMs": whole_ms(server.clock().now() - arrival.at),
         });
         server.log.event_of_request(
-            request_id.and_then(|id| id.to_str().ok()),
+            request_id.as_ref().and_then(|id| id.to_str().ok()),
             "http_served",
             served,
         );

@@ -1,16 +1,20 @@
 //! The fakes' time: real or manual, and able to jump from one timer to the next.
 
+mod sleep;
+
+pub use sleep::Sleep;
+
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeMap,
-    pin::{Pin, pin},
+    pin::pin,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
-    task::{Context, Poll, Waker, ready},
+    task::Waker,
     time::{Duration, Instant},
 };
 
@@ -62,6 +66,10 @@ struct Timeline {
     left_of_advance: AtomicU64,
     advancing: tokio::sync::Mutex<()>,
 }
+
+/// One reading of the system's clock, which any view can interpret.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment(u64);
 
 struct Pause {
     since: AtomicU64,
@@ -134,13 +142,25 @@ impl Clock {
 
     /// The time since this view's zero; for a process, its uptime. It stands still while the host sleeps.
     pub fn now(&self) -> Duration {
-        let running = self.timeline.now().min(self.pause.since.load(Relaxed));
+        self.at(self.moment())
+    }
+
+    pub(crate) fn moment(&self) -> Moment {
+        Moment(self.timeline.now())
+    }
+
+    pub(crate) fn at(&self, moment: Moment) -> Duration {
+        let running = moment.0.min(self.pause.since.load(Relaxed));
         Duration::from_nanos(running.saturating_sub(self.pause.lost.load(Relaxed) + self.zero))
     }
 
     /// The date and time, which go on while the host sleeps.
     pub fn wall(&self) -> Timestamp {
-        *self.timeline.began_on_the_wall.lock() + Duration::from_nanos(self.timeline.now())
+        self.wall_at(self.moment())
+    }
+
+    pub(crate) fn wall_at(&self, moment: Moment) -> Timestamp {
+        *self.timeline.began_on_the_wall.lock() + Duration::from_nanos(moment.0)
     }
 
     /// Undoes what `advance` did to the date.
@@ -163,8 +183,7 @@ impl Clock {
     }
 
     pub fn sleep_until(&self, deadline: Duration) -> Sleep {
-        let id = self.timeline.next_timer.fetch_add(1, Relaxed);
-        Sleep { clock: self.clone(), deadline, id, armed: None, real: None }
+        Sleep::new(self.clone(), deadline)
     }
 
     pub fn sleep(&self, duration: Duration) -> Sleep {
@@ -245,71 +264,6 @@ impl Clock {
         }
         self.timeline.calls_in_flight.fetch_add(1, Relaxed);
         Guard(self.timeline.clone())
-    }
-}
-
-struct Armed {
-    at: u64,
-    generation: u64,
-    waker: Waker,
-}
-
-#[must_use]
-pub struct Sleep {
-    clock: Clock,
-    deadline: Duration,
-    id: u64,
-    armed: Option<Armed>,
-    real: Option<Pin<Box<tokio::time::Sleep>>>,
-}
-
-impl Sleep {
-    fn disarm(&mut self) {
-        if let Some(armed) = self.armed.take() {
-            self.clock.timeline.timers.lock().remove(&(armed.at, self.id));
-        }
-        self.real = None;
-    }
-
-    fn arm(&mut self, generation: u64, waker: &Waker) {
-        self.disarm();
-        let Clock { timeline, pause, zero } = &self.clock;
-        let at = match pause.since.load(Relaxed) {
-            NOT_PAUSED => nanos(self.deadline).saturating_add(zero + pause.lost.load(Relaxed)),
-            _ => u64::MAX,
-        };
-        timeline.timers.lock().insert((at, self.id), waker.clone());
-        if timeline.mode == ClockMode::Real && at != u64::MAX {
-            let left = Duration::from_nanos(at.saturating_sub(timeline.now()));
-            self.real = Some(Box::pin(tokio::time::sleep(left)));
-        }
-        self.armed = Some(Armed { at, generation, waker: waker.clone() });
-    }
-}
-
-impl Future for Sleep {
-    type Output = ();
-
-    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<()> {
-        if self.clock.now() < self.deadline {
-            let generation = self.clock.timeline.generation.load(Relaxed);
-            let still_good = |armed: &Armed| {
-                armed.generation == generation && armed.waker.will_wake(context.waker())
-            };
-            if !self.armed.as_ref().is_some_and(still_good) {
-                self.arm(generation, context.waker());
-            }
-            let Some(real) = &mut self.real else { return Poll::Pending };
-            ready!(real.as_mut().poll(context));
-        }
-        self.disarm();
-        Poll::Ready(())
-    }
-}
-
-impl Drop for Sleep {
-    fn drop(&mut self) {
-        self.disarm();
     }
 }
 

@@ -149,7 +149,9 @@ impl Comparison {
                         "it was not read; that takes a docker or ssh:// target that has it"
                     }
                     (Some(obstacle), _) => obstacle,
-                    (_, Some("POST")) => "it changes something; that takes --write",
+                    (_, Some("POST")) => {
+                        "it changes a setting; that takes --write, and a setting in use"
+                    }
                     _ if question.request.starts_with("WS auth")
                         && is_asked(&Question::to_server("WS ping"), false) =>
                     {

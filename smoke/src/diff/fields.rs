@@ -107,6 +107,10 @@ fn renames<'a>(
     };
     let is_one_for_one = new.len() == 1 && due.len() == 1;
     let is_last = |name: &str| real.keys().next_back().is_some_and(|last| last == name);
+    // Any text would fit a name, so only one that the fake has given counts.
+    let is_familiar = |old: &str, new: &str| {
+        fits(old, new) && (!real[new].is_string() || shape.fields[old].values.contains(&real[new]))
+    };
     let mut renamed = BTreeMap::new();
     for sign in 0..4 {
         for &old in absent {
@@ -118,7 +122,12 @@ fn renames<'a>(
                         2 => {
                             fake_before(old) != before && share_a_stem(old, name) && fits(old, name)
                         }
-                        _ => is_one_for_one && *due[0] == old && is_last(name) && fits(old, name),
+                        _ => {
+                            is_one_for_one
+                                && *due[0] == old
+                                && is_last(name)
+                                && is_familiar(old, name)
+                        }
                     }
             };
             if !renamed.values().any(|taken| *taken == old)

@@ -116,11 +116,11 @@ impl Comparer {
         Ok(Compared { profile, note, comparison })
     }
 
-    /// A server that names no commit is the default build, or one that was accepted from such a server.
+    /// A server that names no commit was built from one, or is like a server that was accepted before.
     fn may_be(&self, reported: &str, profile: &Profile) -> bool {
         let reports_alike = |it: &Findings| it.build == profile.build && it.reported_as == reported;
         !names_no_commit(reported)
-            || profile.build == DEFAULT_BUILD
+            || profile.build.starts_with("git-")
             || self.findings.iter().any(reports_alike)
     }
 }

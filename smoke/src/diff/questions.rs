@@ -1,6 +1,6 @@
 //! What `diff` asks beyond the reads of `smoke run`, of the target and of the fake alike. All of it only reads.
 
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, future::join_all, stream};
 use serde::{Deserialize, Serialize};
 
 use super::sample;
@@ -58,18 +58,17 @@ pub(super) async fn ask(api: &Api, budget: &Budget, has_key: bool, rounds: usize
     };
     let is_locked_out = are_refused(false);
     let needs_key = is_locked_out || are_refused(true);
-    let mut add = |exchanges: Vec<_>| {
-        probes.extend(exchanges.into_iter().map(|exchange| Probe { keyless: false, exchange }));
-    };
-    for _ in 0..rounds {
-        add(vec![api.websocket(budget).await]);
-        if needs_key {
-            add(api.converse(budget, false, &["auth refused"]).await);
-        }
-        if !is_locked_out {
-            let names: &[_] = if needs_key { &["auth", "ping"] } else { &["ping"] };
-            add(api.converse(budget, needs_key, names).await);
-        }
+    let mut talks: Vec<(bool, &[&str])> = Vec::new();
+    talks.extend(needs_key.then_some((false, &["auth refused"][..])));
+    if !is_locked_out {
+        talks.push((needs_key, if needs_key { &["auth", "ping"] } else { &["ping"] }));
     }
+    let talks = talks.repeat(rounds).into_iter();
+    let (handshakes, replies) = tokio::join!(
+        join_all((0..rounds).map(|_| api.websocket(budget))),
+        join_all(talks.map(|(show_key, names)| api.converse(budget, show_key, names)))
+    );
+    let exchanges = handshakes.into_iter().chain(replies.into_iter().flatten());
+    probes.extend(exchanges.map(|exchange| Probe { keyless: false, exchange }));
     probes
 }

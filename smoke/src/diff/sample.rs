@@ -83,6 +83,8 @@ impl Seen {
                     (seen.target, seen.build_id) = (target.clone(), build_id.clone());
                     seen.fake = fake.then(String::new);
                 }
+                // A read with a filter, which a check may make, is not a question that the fake is asked.
+                Entry::Http(read) if read.method == "GET" && read.path.contains('?') => {}
                 Entry::Http(exchange) => asked.push((exchange, false)),
                 Entry::Probe(probe) => asked.push((&probe.exchange, probe.keyless)),
                 Entry::Log { line, .. } => seen.log.push(line.clone()),

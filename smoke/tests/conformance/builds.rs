@@ -112,16 +112,17 @@ async fn preview_140_answers_while_it_downloads() {
     }
 }
 
-#[test]
-fn preview_127_lacks_the_catalogue_and_the_pages() {
-    let shown = [DEFAULT_BUILD, PREVIEW_127].map(|build| {
+#[tokio::test]
+async fn preview_127_lacks_the_catalogue_and_the_pages() {
+    for (build, has_them) in [(DEFAULT_BUILD, true), (PREVIEW_127, false)] {
         let stack = sample().build(build).start().unwrap();
         stack.join("Alice").unwrap();
-        let is_paged = stack.say("Alice", "!help").unwrap().concat().contains("--page 2");
+        api(&stack).post(&budget(), "/roles/admin?name=Alice", "").await;
+        let help = stack.say("Alice", "!lobby help").unwrap();
+        assert_eq!((help.len() == 9, help.len() > 9), (has_them, !has_them));
         let server = stack.fakes().deployment().container(Service::Server).unwrap();
-        (server.files.exists("/tmp/server-commands"), is_paged)
-    });
-    assert_eq!(shown, [(true, true), (false, false)]);
+        assert_eq!(server.files.exists("/tmp/server-commands"), has_them);
+    }
 }
 
 #[tokio::test]

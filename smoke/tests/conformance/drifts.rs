@@ -189,6 +189,14 @@ async fn each_planted_drift_is_found_at_its_place_and_nothing_else_is() {
 }
 
 #[tokio::test]
+async fn a_dropped_text_and_an_unrelated_new_one_are_no_rename() {
+    let entries = drifted(&clean().await, "GET /status", 200, Drop("/farmTypeKey"));
+    let entries = drifted(&entries, "GET /status", 200, Set("/weather", r#""rain""#));
+    let found = changed(&mut Comparer::open(None).unwrap(), &entries, None).await;
+    assert_eq!(found, ["GET /status /farmTypeKey removed", "GET /status /weather added"]);
+}
+
+#[tokio::test]
 async fn the_fake_follows_a_drift_in_every_route_at_once() {
     let (mut entries, mut requests) = (clean().await, std::collections::BTreeSet::new());
     for &(request, status, drift, _) in DRIFTS.iter().filter(|it| requests.insert((it.0, it.1))) {

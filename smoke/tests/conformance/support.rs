@@ -2,9 +2,10 @@ use std::path::{Path, PathBuf};
 
 use fake_junimo::{Builder, Farm, Stack};
 use serde_json::Value;
+use smoke::budget::Budget;
 use smoke::diff::{self, Comparer, Discrepancy, Seen};
 use smoke::options::RunArgs;
-use smoke::reach::{Answer, Exchange};
+use smoke::reach::{Answer, Api, Exchange, Service};
 use smoke::report::recording::Entry;
 
 pub const KEY: &str = "a-key-for-tests-42";
@@ -63,12 +64,16 @@ pub async fn changed(
     brief(&comparer.compare(&Seen::of(entries), build).await.unwrap().comparison.changed)
 }
 
+pub fn api(stack: &Stack) -> Api {
+    Api::at(Service::Server, stack.server_url().parse().unwrap())
+}
+
+pub fn budget() -> Budget {
+    Budget::new(std::time::Duration::from_secs(30), tokio::sync::watch::channel(false).1)
+}
+
 pub async fn get(stack: &Stack, path: &str, key: Option<&str>) -> Answer {
-    let api =
-        smoke::reach::Api::at(smoke::reach::Service::Server, stack.server_url().parse().unwrap());
-    let limit = std::time::Duration::from_secs(30);
-    let budget = smoke::budget::Budget::new(limit, tokio::sync::watch::channel(false).1);
-    api.with_key(key).get(&budget, path).await.outcome.unwrap()
+    api(stack).with_key(key).get(&budget(), path).await.outcome.unwrap()
 }
 
 pub async fn get_json(stack: &Stack, path: &str) -> Value {

@@ -7,8 +7,8 @@ use parking_lot::Mutex;
 use std::{collections::BTreeSet, ops::Range, sync::Arc, time::Duration};
 use tokio::sync::oneshot;
 
-/// Of a long jump of the clock only the end is printed, which is all that the log could keep.
-const PRINTED_OF_A_JUMP: Duration = Duration::from_secs(30);
+/// Of a long jump of the clock, only this many periods at its end are printed.
+const PRINTED_OF_A_JUMP: u32 = 30;
 const SECOND: Duration = Duration::from_secs(1);
 
 pub struct Output {
@@ -102,11 +102,10 @@ impl Printer {
 async fn repeat(server: &Server, period: Duration, print: impl Fn()) {
     loop {
         server.ticking().await;
-        if server.clock().left_of_advance() <= PRINTED_OF_A_JUMP.max(period) {
-            print();
-        }
-        let unprinted = server.clock().left_of_advance().saturating_sub(PRINTED_OF_A_JUMP);
-        server.clock().sleep(period.max(unprinted)).await;
+        print();
+        let printed = period.saturating_mul(PRINTED_OF_A_JUMP);
+        let skipped = server.clock().left_of_advance().saturating_sub(printed);
+        server.clock().sleep(period.max(skipped)).await;
     }
 }
 

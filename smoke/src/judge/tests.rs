@@ -1,5 +1,7 @@
 use serde_json::{Value, json};
 
+mod symptoms;
+
 use super::*;
 use crate::gather::views::Date;
 use crate::gather::*;

@@ -28,7 +28,9 @@ pub fn game_files(facts: &Facts) -> Judged {
     if let Some((line, language)) = font_lines.find_map(|line| Some((line, language(line)?))) {
         return Ok(Verdict::warn(
             format!("a player's game is in {language}, and the server lacks that language's fonts"),
-            format!("Add {language} to STEAM_KEEP_LANGUAGES in .env, then run: {DOWNLOAD}"),
+            format!(
+                "Add the code for {language} to STEAM_KEEP_LANGUAGES in .env, then run: {DOWNLOAD}"
+            ),
         )
         .restart(Restart::DoesNotHelp)
         .evidence([&line.text]));
@@ -49,10 +51,12 @@ fn has_font(line: &LogLine) -> bool {
     language(line).is_some()
 }
 
-/// The `pt-BR` of `Content/Fonts/SmallFont.pt-BR.xnb`.
+/// The `pt-BR` of `Content/Fonts/SmallFont.pt-BR.xnb`, or the `Korean` of `Content/Fonts/Korean.xnb`.
 fn language(line: &LogLine) -> Option<&str> {
     let (asset, _) = line.text.split_once(CONTENT_FOLDER)?.1.split_once(".xnb")?;
-    Some(asset.rsplit_once('.')?.1).filter(|code| code.contains('-'))
+    let code = asset.rsplit_once('.').map(|(_, code)| code).filter(|code| code.contains('-'));
+    let scripts = ["Chinese", "Japanese", "Korean", "Russian", "Thai"];
+    code.or(scripts.into_iter().find(|name| asset.starts_with("Fonts/") && asset.contains(name)))
 }
 
 pub fn mods(facts: &Facts) -> Judged {

@@ -42,6 +42,8 @@ pub(super) fn scene(facts: &Facts, world: &World, state: &Diagnostics) -> Verdic
         (Some(festival), _) => (festival, FESTIVAL),
         _ if is_wedding => ("a wedding", AT_A_CHECK),
         (None, Some(_)) => ("an event", AT_A_CHECK),
+        // Older builds do not tell the two apart.
+        (None, None) if world.day_transition_complete.is_none() => ("a night or an event", SCENE),
         (None, None) => ("an event", SCENE),
     };
     let mut seen = format!("{what} has lasted {}, and nobody can join meanwhile", span(seconds));

@@ -17,7 +17,7 @@ const PASS_OUT_TIME: u32 = 2600;
 pub fn game_loop(facts: &Facts) -> Judged {
     let (health, world) = (facts.health()?, facts.status()?.world);
     if !health.is_frozen {
-        return Ok(Verdict::pass(format!("the game is ticking (tick {})", health.tick_count)));
+        return Ok(ticking(facts, health.tick_count));
     }
     let stalled_ms = health.last_tick_ms.unwrap_or_default();
     let time = span((stalled_ms / 1000) as i64);
@@ -34,6 +34,21 @@ pub fn game_loop(facts: &Facts) -> Judged {
     Ok(Verdict::fail(cause, RESTART, Restart::HelpsButLosesTheDay)
         .evidence([format!("GET /health: isFrozen is true, lastTickMs is {stalled_ms}")])
         .evidence(in_lobby))
+}
+
+fn ticking(facts: &Facts, tick: u64) -> Verdict {
+    let answer = facts.exchange("/status").ok().and_then(|exchange| exchange.answer());
+    let age_ms = answer.and_then(|it| it.header("x-snapshot-age-ms")?.parse::<u64>().ok());
+    match age_ms {
+        Some(ms @ SAVE_MS..) => Verdict::warn(
+            format!("the game ticks, but the API's answers are {} old", span((ms / 1000) as i64)),
+            "Look for an error about the snapshot in: docker compose logs server",
+        ),
+        Some(ms) => {
+            Verdict::pass(format!("the game is ticking (tick {tick}, snapshot {ms} ms old)"))
+        }
+        None => Verdict::pass(format!("the game is ticking (tick {tick})")),
+    }
 }
 
 pub fn progress(facts: &Facts) -> Judged {

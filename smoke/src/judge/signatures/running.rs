@@ -9,7 +9,7 @@ const DAMAGED: Signature = Signature {
     restart: Restart::DoesNotHelp,
 };
 const MISSING: Signature = Signature {
-    text: "Could not find file '/data/game/",
+    text: "Could not find file '/data/game/Content/",
     cause: "a file of the game is missing",
     ..DAMAGED
 };
@@ -21,7 +21,7 @@ pub const DAMAGED_FILES: &[Signature] = &[
     DAMAGED.or("Invalid XNB version"),
     DAMAGED.or("BadImageFormatException"),
     MISSING,
-    MISSING.or("Could not find a part of the path '/data/game/"),
+    MISSING.or("Could not find a part of the path '/data/game/Content/"),
 ];
 
 /// Followed by an asset's name, which for a font ends in its language.

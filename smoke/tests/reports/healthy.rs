@@ -1,0 +1,120 @@
+//! No false alarm.
+
+use std::time::{Duration, Instant};
+
+use fake_junimo::Stack;
+use serde_json::json;
+
+use crate::support::{Rig, Via, each, sample};
+
+const SEASONS: [&str; 4] = ["spring", "summer", "fall", "winter"];
+/// Season, day, opening time and place.
+const FESTIVALS: [(&str, u32, u32, &str); 4] = [
+    ("spring", 13, 900, "Town"),
+    ("summer", 28, 2200, "Beach"),
+    ("fall", 16, 900, "Town"),
+    ("winter", 8, 900, "Forest"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Sort {
+    Empty,
+    Playing,
+    Bots,
+    EmptyFestivalDay,
+    AtTheFestival,
+    Night,
+    LastHourAlone,
+    GrandpasVisit,
+}
+
+const SORTS: [Sort; 8] = [
+    Sort::Empty,
+    Sort::Playing,
+    Sort::Bots,
+    Sort::EmptyFestivalDay,
+    Sort::AtTheFestival,
+    Sort::Night,
+    Sort::LastHourAlone,
+    Sort::GrandpasVisit,
+];
+
+fn go_to_the_festival(rig: &Rig, place: &str) {
+    let free_slot = rig.dial().len() - 1;
+    rig.client("POST /farmhands/select", json!({ "slotIndex": free_slot }));
+    rig.client("POST /character/customize", json!({ "name": "Guest", "favoriteThing": "Tea" }));
+    rig.client("POST /character/confirm", json!({}));
+    rig.client("POST /actions/warp", json!({ "locationName": place, "tileX": 10, "tileY": 10 }));
+    assert_eq!(rig.status()["isReady"], false, "the festival did not begin");
+}
+
+fn check(&seed: &u64) -> Result<(), String> {
+    let (mut rng, sort) = (fastrand::Rng::with_seed(seed), SORTS[seed as usize % SORTS.len()]);
+    // Every sort comes over SSH too, where the log and its audio error are read.
+    let via = if seed % 100 < SORTS.len() as u64 { Via::Ssh } else { Via::Http };
+    let (year, festival) = (rng.u32(1..6), FESTIVALS[rng.usize(..4)]);
+    let (year, season, day, time) = match sort {
+        Sort::EmptyFestivalDay | Sort::AtTheFestival => (year, festival.0, festival.1, festival.2),
+        Sort::GrandpasVisit => (3, "spring", 1, 600),
+        Sort::LastHourAlone => (year, SEASONS[rng.usize(..4)], rng.u32(1..=28), 2510),
+        _ => (year, SEASONS[rng.usize(..4)], rng.u32(1..=28), rng.u32(6..=24) * 100),
+    };
+    let mut farm =
+        format!("format = 1\nyear = {year}\nseason = {season:?}\nday = {day}\ntime = {time}\n");
+    for number in 0..rng.u64(0..4) {
+        let id = 76_561_198_000_000_000 + number;
+        farm += &format!("[[farmhand]]\nname = \"Farmer{number}\"\nsteam_id = {id}\n");
+    }
+    let builder = Stack::builder().seed(seed).manual_clock();
+    let rig = Rig::on_farm(&farm, if matches!(via, Via::Ssh) { builder.vps() } else { builder });
+    let seconds = match sort {
+        Sort::Empty | Sort::EmptyFestivalDay | Sort::GrandpasVisit => rng.u64(0..600),
+        Sort::LastHourAlone => rng.u64(0..60),
+        Sort::Playing => rig.stack.join("Farmer0").map(|()| rng.u64(0..2000)).unwrap(),
+        Sort::Bots => rig.stack.bots(rng.u32(1..5)).map(|()| rng.u64(0..3000)).unwrap(),
+        Sort::AtTheFestival => {
+            go_to_the_festival(&rig, festival.3);
+            rng.u64(0..1500)
+        }
+        Sort::Night => {
+            rig.stack.join("Farmer0").unwrap();
+            rig.set("saving", "on");
+            rng.u64(0..10)
+        }
+    };
+    rig.wait(seconds);
+    let checks = rig.smoke_with(via, |args| args.watch = None);
+    checks.compare("pass").map_err(|alarm| format!("seed {seed}, {sort:?}: {alarm}"))
+}
+
+#[test]
+fn two_hundred_healthy_farms_raise_no_alarm() {
+    each(&(0..200).collect::<Vec<u64>>(), check);
+}
+
+#[test]
+fn a_second_look_clears_a_farm_that_pauses_a_moment_later() {
+    let rig = Rig::start(sample());
+    rig.set("runaway-clock", "on");
+    rig.smoke(Via::Http).are("warn world-progress: not paused");
+    let asked = || rig.stack.calls().iter().filter(|call| call.path == "/wait/status").count();
+    let (before, deadline) = (asked(), Instant::now() + Duration::from_secs(60));
+    std::thread::scope(|scope| {
+        let run = scope.spawn(|| rig.smoke_with(Via::Http, |args| args.watch = None));
+        while asked() == before {
+            assert!(Instant::now() < deadline, "smoke never took its first look");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        rig.set("runaway-clock", "off");
+        run.join().unwrap().are("pass");
+    });
+}
+
+#[test]
+fn a_steam_outage_that_healed_raises_no_alarm() {
+    let rig = Rig::start(sample());
+    rig.stack.play("0s set steam off --for 30s\n5m wait").unwrap();
+    let checks = rig.smoke(Via::Ssh);
+    checks.are("pass");
+    assert!(checks.get("lobbies").verdict.message.contains("both lobbies came back"));
+}

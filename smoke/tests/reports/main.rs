@@ -1,0 +1,9 @@
+//! The field reports, played on fakes in this process and diagnosed by smoke.
+
+mod healthy;
+mod kinds;
+mod normal;
+mod page;
+mod support;
+mod switches;
+mod table;

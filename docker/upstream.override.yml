@@ -10,8 +10,8 @@ x-fake: &fake
   labels:
     fake-junimo: "true"
   healthcheck:
-    interval: 1s
-    retries: 30
+    interval: 500ms
+    retries: 60
 
 services:
   # Each entrypoint marks the volumes under /own as a fake's, as in compose.yml.

@@ -118,8 +118,8 @@ async fn preview_127_lacks_the_catalogue_and_the_pages() {
         let stack = sample().build(build).start().unwrap();
         stack.join("Alice").unwrap();
         api(&stack).post(&budget(), "/roles/admin?name=Alice", "").await;
-        let help = stack.say("Alice", "!lobby help").unwrap();
-        assert_eq!((help.len() == 9, help.len() > 9), (has_them, !has_them));
+        stack.say("Alice", "!lobby help").unwrap();
+        assert_eq!(stack.behaviours_used().contains(&"chat.paging"), has_them);
         let server = stack.fakes().deployment().container(Service::Server).unwrap();
         assert_eq!(server.files.exists("/tmp/server-commands"), has_them);
     }

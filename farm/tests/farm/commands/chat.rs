@@ -46,6 +46,15 @@ fn command_names_ignore_case_and_unknown_ones_get_no_reply() {
 }
 
 #[test]
+fn a_build_without_pages_gives_a_long_reply_whole() {
+    let mut server = Server::open();
+    server.farm.config.unpaged_chat = true;
+    let ann = server.join_as_admin("Ann");
+    let reply = server.ask(ann, "!lobby help");
+    assert!(reply.len() > 16 && !reply.concat().contains("(page "), "{reply:?}");
+}
+
+#[test]
 fn long_replies_come_in_pages() {
     let mut server = Server::open();
     let ann = server.join_as_admin("Ann");

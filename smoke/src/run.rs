@@ -53,8 +53,7 @@ pub async fn run(options: &Options) -> Result<Run, Error> {
     let redactor = Redactor::new(&baselines.salt().map_err(unusable)?);
     options.env_file.iter().for_each(|(name, value)| redactor.learn_variable(name, value));
     options.api_key.iter().for_each(|key| redactor.learn(Private::Credential, key));
-    let hosts = options.targets.iter().filter_map(|target| target.private_host());
-    hosts.for_each(|host| redactor.learn(Private::Address, host));
+    options.targets.iter().for_each(|target| target.teach(&redactor));
 
     let interrupted = interruption().map_err(|error| Error::Failed(error.to_string()))?;
     let (started, budget) = (Timestamp::now(), Budget::new(options.timeout, interrupted));

@@ -14,8 +14,10 @@ mod limits;
 #[cfg(target_os = "linux")]
 mod soak;
 mod switches;
+mod smoke_backup;
 mod smoke_bad_input;
 mod smoke_http;
+mod smoke_leaks;
 mod smoke_outputs;
 mod smoke_ssh;
 mod smoke_support;

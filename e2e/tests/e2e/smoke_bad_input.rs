@@ -53,9 +53,9 @@ fn an_endless_answer_is_cut_off_at_the_limit_and_a_stalled_one_at_the_timeout() 
         stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
         while stream.write_all(&[b' '; 1 << 16]).is_ok() {}
     });
-    endless.exits(1).has("api", "fail", "limit of 2 MiB");
+    endless.exits(1).has("api", "fail", "limit of 512 KiB");
 
-    let stalled = against(&["--timeout", "500ms"], |_, mut stream| {
+    let stalled = against(&["--timeout", "200ms"], |_, mut stream| {
         stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{").unwrap();
         stream.peek(&mut [0]).ok();
     });

@@ -1,6 +1,6 @@
 //! `smoke run` over `http://`, against the fakes.
 
-use crate::smoke_support::{Report, over_http, relay, reply, serve, smoke};
+use crate::smoke_support::{Report, over_http, relay, reply, serve, smoke, while_time_passes};
 use e2e::{Spawned, Stack, tool, wait_for};
 use std::{fs, process::Command};
 
@@ -37,7 +37,7 @@ fn a_frozen_game_fails_the_game_loop_and_skips_what_needs_it() {
     let stack = Stack::sample(&[]);
     stack.ctl(&["freeze", "on"]);
     stack.advance("6s");
-    let report = over_http(&stack, &["--timeout", "3s"]);
+    let report = while_time_passes(&stack, &["--target", &stack.at.server]);
     report.exits(1).fails_first("game-loop", "frozen").has("world-progress", "skip", "frozen");
 }
 
@@ -47,9 +47,22 @@ fn a_sleeping_host_and_a_closed_port_are_not_reached() {
     over_http(&stack, &[]).exits(2).fails_first("reach", "waiting for its game files");
     stack.ctl(&["boot", "ready"]);
     stack.ctl(&["sleep", "on"]);
-    let report = over_http(&stack, &["--timeout", "500ms"]);
+    let report = over_http(&stack, &["--timeout", "100ms"]);
     report.exits(2).fails_first("reach", "asleep");
     assert!(report.with("pass").is_empty() && report.summary["aborted"] == true);
+}
+
+#[test]
+fn a_host_that_drops_after_its_first_answer_is_not_passed() {
+    let stack = Stack::sample(&[]);
+    let server = stack.at.server.clone();
+    let proxy = serve(move |head, stream| {
+        if head.starts_with("GET /status") {
+            relay(&server, head, stream);
+        }
+    });
+    let report = Report::of(&mut smoke(stack.folder(), &["--target", &proxy]));
+    report.exits(2).fails_first("reach", "host_disconnected");
 }
 
 #[test]

@@ -1,51 +1,23 @@
 //! The run folder: its files, what they must not show, and a server's text in them.
 
 use crate::smoke_support::{Report, over_http, reply, serve, smoke};
-use e2e::{Stack, tool};
+use e2e::{Stack, browser::Browser};
 use serde_json::{Value, json};
 
-const FILES: [&str; 8] = [
-    "summary.json",
-    "recording.jsonl",
-    "run-metadata.json",
-    "ctrf-report.json",
-    "junit.xml",
-    "summary.md",
-    "report.html",
-    "diagnostics/infrastructure.jsonl",
-];
+const HOSTILE: &str =
+    "<img src=x onerror=alert(1)>\u{1b}[2J]]>|[a](b)\0\u{9b}2J\r\n::error::\u{202e}";
 
-const HOSTILE: &str = "<img src=x onerror=alert(1)>\u{1b}[2J]]>|[a](b)";
+fn is_inert(text: &str) -> bool {
+    !text.contains(['\u{1b}', '\0', '\u{9b}', '\r', '\u{202e}']) && !text.contains("\n::")
+}
 
 fn hostile_server() -> String {
     serve(|_, stream| {
-        let status = json!({"isOnline": true, "farmName": HOSTILE, "gameVersion": "1",
+        let status = json!({"isOnline": true, "isReady": true, "dayTransitionComplete": true, "isPaused": true,
+ "farmName": HOSTILE, "gameVersion": "1",
                             "serverVersion": format!("../../{HOSTILE}")});
         reply(stream, 200, &status.to_string());
     })
-}
-
-#[test]
-fn no_file_shows_a_key_code_name_or_id() {
-    let private =
-        ["API_KEY=k3y-of-the-api", "SERVER_PASSWORD=open-s3same", "STEAM_USERNAME=my_account"];
-    let stack = Stack::sample(&private.map(|it| ["--env", it]).concat());
-    stack.ctl(&["player", "join", "Alice"]);
-    stack.ctl(&["player", "say", "Alice", "!login open-s3same"]);
-    let mut command = smoke(stack.folder(), &["--target", "docker"]);
-    let report = Report::of(command.env("DOCKER_HOST", &stack.at.docker));
-    let recording = report.exits(0).file("recording.jsonl");
-    assert!(recording.contains("steamInviteCode") && recording.contains("username"));
-
-    let of_the_farm =
-        ["Alice", "Bob Smith", "Zoë", "1A2B3C4D5E6", "2000000000000000002", "76561198"];
-    let values = private.map(|it| it.split_once('=').unwrap().1);
-    for (file, value) in
-        FILES.iter().flat_map(|file| values.iter().chain(&of_the_farm).map(move |it| (file, it)))
-    {
-        assert!(!report.file(file).contains(value), "{value} in {file}");
-    }
-    assert!(!report.folder.join("screenshots").exists());
 }
 
 #[test]
@@ -68,6 +40,7 @@ fn ctrf_and_junit_agree_with_the_summary_and_runs_add_up_to_flakiness() {
 #[test]
 fn screenshots_are_taken_on_request_and_embedded() {
     let stack = Stack::sample(&[]);
+    assert!(!over_http(&stack, &[]).folder.join("screenshots").exists());
     let report = over_http(&stack, &["--screenshots", "all"]);
     let media = json!(["screenshots/1-start.png", "screenshots/1-done.png"]);
     assert_eq!(report.exits(0).summary["targets"][0]["media"], media);
@@ -82,26 +55,28 @@ fn a_servers_text_stays_text() {
     assert_eq!(report.folder.parent().unwrap(), folder.path().join("smoke-results"));
     for file in ["report.html", "junit.xml", "summary.md"] {
         let text = report.file(file).replace("\\<", "");
-        assert!(text.contains("onerror") && !text.contains("<img") && !text.contains('\u{1b}'));
+        assert!(text.contains("onerror") && !text.contains("<img") && is_inert(&text), "{text}");
     }
     let mut plain = e2e::command("smoke");
     let printed =
         plain.current_dir(folder.path()).args(["run", "--target", &url]).output().unwrap();
     let printed = String::from_utf8([printed.stdout, printed.stderr].concat()).unwrap();
-    assert!(printed.contains("onerror") && !printed.contains('\u{1b}'), "{printed}");
+    assert!(printed.contains("onerror") && is_inert(&printed), "{printed}");
 }
 
 #[test]
-#[ignore = "starts a browser"]
 fn the_report_opens_from_a_file_in_chromium() {
-    let Some(chromium) = tool("chromium") else { return };
-    let (folder, url) = (tempfile::tempdir().unwrap(), hostile_server());
-    let report = Report::of(&mut smoke(folder.path(), &["--target", &url]));
-    let mut browser = assert_cmd::Command::new(chromium);
-    browser.args(["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"]);
-    browser.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
-    browser.arg(format!("file://{}/report.html", report.folder.display()));
-    let page = String::from_utf8(browser.timeout(e2e::PATIENCE).unwrap().stdout).unwrap();
-    assert!(page.contains("class=\"headline fail\"") && page.contains("class=\"bar"), "{page}");
-    assert!(page.contains("&lt;img src=x") && !page.contains("<img"));
+    let (stack, hostile) = (Stack::sample(&[]), hostile_server());
+    let report = over_http(&stack, &["--target", &hostile, "--screenshots", "done"]);
+    let url = format!("file://{}/report.html", report.folder.display());
+    let Some(browser) = Browser::open(&url) else { return };
+    browser.wait_for_text(".headline.pass", "Friends can play");
+    browser.wait_for_text("section + section", "<img src=x");
+    let widths = |selector: &str, width: &str| {
+        browser.evaluate(&format!(
+            "[...document.querySelectorAll('{selector}')].map(it => it.{width} > 0)"
+        ))
+    };
+    assert_eq!(widths("img", "naturalWidth"), json!([true]));
+    assert_eq!(widths(".plot", "offsetWidth"), json!([true, true]));
 }

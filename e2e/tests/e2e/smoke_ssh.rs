@@ -1,8 +1,7 @@
 //! `smoke run` over `ssh://` and `docker`, against the fake host.
 
-use crate::smoke_support::{Report, Running, over_ssh, smoke, ssh_flags};
+use crate::smoke_support::{Report, over_ssh, smoke, ssh_flags, while_time_passes};
 use e2e::{Stack, tool};
-use nix::sys::signal::Signal;
 use serde_json::json;
 use std::{fs, process::Command};
 
@@ -62,8 +61,8 @@ fn each_switch_is_named_by_the_first_failing_check() {
         (["disk-full", "on"], 1, "disk-space", "disk is full"),
         (["boot", "downloading"], 1, "boot", "waiting for the game's files"),
         (["sshd", "off"], 2, "reach", "refuses SSH"),
-        (["ssh-cut", "after:5"], 2, "reach", "host_disconnected"),
-        (["docker", "denied"], 2, "docker", "no right to it"),
+        (["docker", "denied"], 2, "docker", "no right to the Docker socket"),
+        (["docker", "off"], 2, "docker", "Docker is not running"),
         (["oom", "on"], 1, "container", "out of memory"),
         (["restart-loop", "on"], 1, "container", "crash loop"),
         (["architecture", "arm64"], 1, "container", "ARM"),
@@ -74,7 +73,7 @@ fn each_switch_is_named_by_the_first_failing_check() {
         stack.ctl(&["reset"]);
     }
     stack.ctl(&["sleep", "on"]);
-    over_ssh(&stack, &["--timeout", "500ms"]).exits(2).fails_first("reach", "asleep");
+    over_ssh(&stack, &["--timeout", "100ms"]).exits(2).fails_first("reach", "asleep");
 }
 
 #[test]
@@ -83,8 +82,22 @@ fn an_api_without_a_working_published_port_is_reached_from_inside() {
     stack.ctl(&["set", "api-port", "unpublished"]);
     let report = in_docker(&stack, &["--write"]);
     report.is_clean().has("api-port", "pass", "no port").has("write-rendering", "pass", "");
-    stack.ctl(&["set", "api-port", "9090"]);
+}
+
+#[test]
+fn an_api_behind_the_wrong_mapping_is_reached_from_inside() {
+    let stack = Stack::sample(&["--set", "api-port=9090"]);
     in_docker(&stack, &[]).exits(0).has("game-loop", "pass", "").has("api-port", "warn", "9090");
+}
+
+#[test]
+fn a_host_that_forbids_forwarding_is_checked_through_dial_stdio() {
+    let flags = ["--env", "API_KEY=by-standard-input", "--set", "ssh-forwarding=off"];
+    let Some(stack) = with_ssh(&flags) else { return };
+    over_ssh(&stack, &[]).is_clean().has("api-key", "pass", "").has("api-port", "skip", "");
+    let calls = stack.ctl(&["calls", "host"]);
+    let count = |path| calls.as_array().unwrap().iter().filter(|it| it["path"] == path).count();
+    assert!(count("login") == 1 && count("dial-stdio") > 1, "{calls}");
 }
 
 #[test]
@@ -92,13 +105,7 @@ fn a_freeze_is_named_over_ssh() {
     let Some(stack) = with_ssh(&[]) else { return };
     stack.ctl(&["freeze", "on"]);
     stack.advance("6s");
-    let mut running = Running::start(&mut smoke(stack.folder(), &ssh_flags(&stack)));
-    // The server's own wait for its game thread runs on the manual clock.
-    e2e::wait_until("smoke ends", || {
-        stack.advance("1s");
-        !running.process.is_running()
-    });
-    running.finish().exits(1).fails_first("game-loop", "frozen");
+    while_time_passes(&stack, &ssh_flags(&stack)).exits(1).fails_first("game-loop", "frozen");
 }
 
 #[test]
@@ -123,19 +130,12 @@ fn each_refusal_of_ssh_has_its_own_message() {
     let other_key = fs::read_to_string(stranger.with_extension("pub")).unwrap();
     fs::write(stack.folder().join("changed"), format!("[127.0.0.1]:{port} {other_key}")).unwrap();
     with(5, "changed").exits(2).fails_first("reach", "host key has changed");
-
-    let no_socket = format!("{}/run/none.sock", stack.at.ssh);
-    with(1, &no_socket).exits(2).fails_first("docker", "no right to it");
 }
 
 #[test]
 fn cutting_ssh_in_mid_run_disconnects_the_host_and_aborts_the_run() {
-    let Some(mut stack) = with_ssh(&[]) else { return };
-    let flags = [ssh_flags(&stack), vec!["--watch", "50s"]].concat();
-    let running = Running::start(&mut smoke(stack.folder(), &flags));
-    running.wait_for_progress("watching", 1);
-    stack.process().signal(Signal::SIGKILL);
-    let report = running.finish();
+    let Some(stack) = with_ssh(&["--set", "ssh-cut=after:8"]) else { return };
+    let report = over_ssh(&stack, &[]);
     report.exits(2).fails_first("reach", "host_disconnected");
     let events = report.file("diagnostics/infrastructure.jsonl");
     assert!(events.contains("host_disconnected") && events.contains("run_aborted"), "{events}");

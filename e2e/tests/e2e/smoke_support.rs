@@ -38,6 +38,16 @@ pub fn over_ssh(stack: &Stack, flags: &[&str]) -> Report {
     Report::of(&mut smoke(stack.folder(), &[&ssh_flags(stack), flags].concat()))
 }
 
+/// For a frozen server, whose own wait for its game thread runs on the manual clock.
+pub fn while_time_passes(stack: &Stack, flags: &[&str]) -> Report {
+    let mut running = Running::start(&mut smoke(stack.folder(), flags));
+    wait_until("smoke ends", || {
+        stack.advance("5s");
+        !running.process.is_running()
+    });
+    running.finish()
+}
+
 impl Report {
     pub fn of(command: &mut Command) -> Self {
         Running::start(command).finish()

@@ -52,10 +52,9 @@ fn ctrl_c_undoes_the_change() {
 }
 
 #[test]
-#[ignore = "waits out the 20 s for which an undo is tried"]
 fn a_failed_clean_up_fails_the_run() {
     let stack = Stack::sample(&[]);
-    let proxy = meddling(&stack, "POST /rendering", |stream| reply(stream, 503, ""));
+    let proxy = meddling(&stack, "POST /rendering", |stream| reply(stream, 403, ""));
     let report = write_through(&stack, &proxy).finish();
     report.exits(1).fails_first("write-rendering", "clean-up failed");
 }

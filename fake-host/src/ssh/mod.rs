@@ -13,6 +13,7 @@ use tokio::sync::Notify;
 pub(crate) use session::routes;
 
 pub(crate) struct Sshd {
+    pub forbids_forwarding: std::sync::atomic::AtomicBool,
     config: Arc<Config>,
     keys: Arc<Keys>,
     listening: Mutex<Option<Listening>>,
@@ -35,6 +36,7 @@ impl Sshd {
             keys,
             listening: Mutex::default(),
             channel_allowance: Mutex::default(),
+            forbids_forwarding: false.into(),
             cut: Notify::new(),
         }
     }

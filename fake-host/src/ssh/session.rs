@@ -12,7 +12,10 @@ use russh::{
     keys::PublicKey,
     server::{Auth, ChannelOpenHandle, Handler, Msg, PublicKeyOffer, Session, VerifiedPublicKey},
 };
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, atomic::Ordering},
+};
 
 const DOCKER_SOCKETS: [&str; 2] = ["/var/run/docker.sock", "/run/docker.sock"];
 const ADMINISTRATIVELY_PROHIBITED: u32 = 1;
@@ -90,6 +93,14 @@ impl Caller {
         }
     }
 
+    fn forbids(&self, forward: &RouteDoc) -> bool {
+        let is_forbidden = self.machine.sshd.forbids_forwarding.load(Ordering::Relaxed);
+        if is_forbidden {
+            self.machine.journal("SSH", forward.path, 403, cite!("host.ssh-forwarding-off"));
+        }
+        is_forbidden
+    }
+
     /// Connects a session to Docker, or ends it with a message and an exit status.
     fn run(
         &mut self,
@@ -157,6 +168,10 @@ impl Handler for Caller {
         _: &mut Session,
     ) -> Result<(), Self::Error> {
         self.count_channel()?;
+        if self.forbids(&TCP) {
+            reply.reject(ChannelOpenFailure::AdministrativelyProhibited).await;
+            return Ok(());
+        }
         let (machine, host) = (self.machine.clone(), host.to_owned());
         self.machine.process.spawn(async move {
             match machine.dial_from_host(&host, port.try_into().unwrap_or(0)).await {
@@ -189,7 +204,9 @@ impl Handler for Caller {
     ) -> Result<(), Self::Error> {
         self.count_channel()?;
         let machine = self.machine.clone();
-        if !DOCKER_SOCKETS.contains(&path) {
+        if self.forbids(&SOCKET) {
+            reply.reject(ChannelOpenFailure::ConnectFailed).await;
+        } else if !DOCKER_SOCKETS.contains(&path) {
             journal(&machine, &SOCKET, 403);
             reply.reject(not_modelled(DOCKER_SOCKETS[0])).await;
         } else if machine.daemon.access() != Access::Open {

@@ -18,6 +18,7 @@ mod saves_volume;
 mod sidecar_tag;
 mod slow_stop;
 mod ssh_cut;
+mod ssh_forwarding;
 mod sshd;
 
 use crate::machine::Machine;
@@ -45,6 +46,7 @@ static SWITCHES: &[(&Switch, Seam)] = &[
     (&sidecar_tag::SWITCH, sidecar_tag::seam),
     (&slow_stop::SWITCH, slow_stop::seam),
     (&ssh_cut::SWITCH, ssh_cut::seam),
+    (&ssh_forwarding::SWITCH, ssh_forwarding::seam),
     (&sshd::SWITCH, sshd::seam),
 ];
 

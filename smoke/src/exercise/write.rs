@@ -114,11 +114,14 @@ impl Trial<'_> {
 
     async fn undo(&mut self, budget: &Budget, original: i64, was_refused: bool) -> bool {
         loop {
-            let is_settled = was_refused || self.set(budget, original).await == Some(200);
+            let status = if was_refused { None } else { self.set(budget, original).await };
+            let is_settled = was_refused || status == Some(200);
             match self.read(budget).await {
                 Ok(value) if value == original && is_settled => return true,
                 // A proxy can refuse a request that the server has carried out.
                 Ok(_) if was_refused => _ = self.set(budget, original).await,
+                // Asking again will not change who is allowed to.
+                _ if matches!(status, Some(401 | 403 | 405)) => return false,
                 _ => {}
             }
             if budget.pause(UNDO_RETRY).await.is_err() {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use bollard::query_parameters::{ContainerArchiveInfoOptions, InspectImageOptions};
-use futures_util::future::{OptionFuture, join_all};
+use futures_util::future::{OptionFuture, join, join_all};
 use jiff::Timestamp;
 use url::Url;
 
+use super::copies::{self, NewestCopy};
 use super::views::Health;
 use super::{Container, Found, log, read_api};
 use crate::budget::Budget;
@@ -58,6 +59,9 @@ pub struct Deployment {
     pub files: BTreeMap<&'static str, Result<String, Failure>>,
     /// The save that the pointer names, if it names one.
     pub save: Option<Result<SaveFile, Failure>>,
+    /// Whether the game has kept the save before that one.
+    pub has_previous_save: bool,
+    pub newest_copy: Option<Result<Option<NewestCopy>, Failure>>,
     /// When the file that the API takes its invite code from was written.
     pub invite_written: Option<Timestamp>,
     /// The disk under the saves, if the server runs.
@@ -94,6 +98,9 @@ impl Deployment {
         containers.iter_mut().for_each(|container| container.mask(redactor));
         self.files.values_mut().flatten().for_each(|text| *text = redactor.mask_json(text));
         let failures = self.save.iter_mut().filter_map(|save| save.as_mut().err());
+        let failures = failures
+            .chain(self.newest_copy.iter_mut().filter_map(|it| it.as_mut().err()))
+            .chain(self.disk.iter_mut().filter_map(|it| it.as_mut().err()));
         for failure in failures.chain(self.files.values_mut().filter_map(|it| it.as_mut().err())) {
             failure.detail = redactor.mask_text(&failure.detail);
         }
@@ -122,17 +129,25 @@ pub async fn read_deployment(
     });
     let read_log = |id, lines| budget.step(engine.log(id, lines));
     let sidecar_log = found.sidecar.as_deref().map(|id| read_log(id, SIDECAR_LOG_LINES));
-    let (api, of_sidecar, disk, (files, save), invite, image, server_log, sidecar_log) = tokio::join!(
+    let stored = async {
+        tokio::join!(
+            read_files(engine, &server, budget),
+            budget.step(copies::newest(engine, &server))
+        )
+    };
+    let (api, of_sidecar, disk, stored, invite, image, server_log, sidecar_log) = tokio::join!(
         api,
         ask_sidecar(engine, &server, budget),
         OptionFuture::from(disk),
-        read_files(engine, &server, budget),
+        stored,
         budget.step(stat(engine, &server, INVITE_FILE.into())),
         image,
         read_log(&found.server, SERVER_LOG_LINES),
         OptionFuture::from(sidecar_log),
     );
 
+    let ((files, saves), newest_copy) = stored;
+    let (save, previous_save) = saves.unzip();
     server.log = server_log.ok().as_deref().map(log::parse);
     if let Some((sidecar, Ok(text))) = sidecar.as_mut().zip(sidecar_log) {
         sidecar.log = Some(log::parse(&text));
@@ -147,6 +162,8 @@ pub async fn read_deployment(
         image_architecture: image.ok().and_then(|image| image.architecture),
         files,
         save,
+        has_previous_save: previous_save.is_some_and(|it| it.is_ok_and(|file| file.bytes > 0)),
+        newest_copy: Some(newest_copy),
         invite_written: invite.ok().and_then(|file| file.written),
         disk,
         published_port,
@@ -194,12 +211,14 @@ async fn ask_sidecar(engine: &Engine, server: &Container, budget: &Budget) -> Ve
 }
 
 type Files = BTreeMap<&'static str, Result<String, Failure>>;
+type Stat = Result<SaveFile, Failure>;
 
+/// Also looks at the active save, and at the one before it.
 async fn read_files(
     engine: &Engine,
     server: &Container,
     budget: &Budget,
-) -> (Files, Option<Result<SaveFile, Failure>>) {
+) -> (Files, Option<(Stat, Stat)>) {
     let read = async |usual: &'static str| {
         let moved = server.variable("SETTINGS_PATH").filter(|_| usual == SETTINGS);
         let bytes = budget.step(engine.read_file(&server.id, moved.unwrap_or(usual), BODY_LIMIT));
@@ -209,12 +228,14 @@ async fn read_files(
     let files: Files =
         join_all([DOWNLOAD_MARKER, SETTINGS, SAVE_POINTER].map(read)).await.into_iter().collect();
     let save = files[SAVE_POINTER].as_deref().ok().and_then(save_name).map(|name| {
-        budget.step(stat(engine, server, format!("{SAVES_FOLDER}/Saves/{name}/{name}")))
+        let path = format!("{SAVES_FOLDER}/Saves/{name}/{name}");
+        let look_at = |path| budget.step(stat(engine, server, path));
+        join(look_at(path.clone()), look_at(path + "_old"))
     });
     (files, OptionFuture::from(save).await)
 }
 
-async fn stat(engine: &Engine, server: &Container, path: String) -> Result<SaveFile, Failure> {
+pub(super) async fn stat(engine: &Engine, server: &Container, path: String) -> Stat {
     let options = Some(ContainerArchiveInfoOptions { path });
     let stat = engine.docker.get_container_archive_info(&server.id, options).await?;
     let written = stat.modification_time.and_then(|time| time.parse().ok());

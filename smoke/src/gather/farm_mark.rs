@@ -43,7 +43,8 @@ impl FarmMark {
         Some(Self {
             farm: redactor.fingerprint(&format!("{}/{}", world.farm_name, world.farm_type_key)),
             save: save.map(|name| redactor.fingerprint(&name)),
-            date: world.date,
+            // The baseline passes no redaction, so it keeps no text that the server chose.
+            date: Some(world.date).filter(|date| date.order().is_some())?,
             cabins,
             farmhands: created.map(|it| redactor.fingerprint(&it.id.to_string())).collect(),
         })

@@ -2,6 +2,7 @@
 
 mod api;
 mod container;
+mod copies;
 mod deployment;
 mod discover;
 mod facts;
@@ -12,6 +13,7 @@ pub mod views;
 
 pub use api::{READ_ROUTES, read_api, watch};
 pub use container::{Container, Mount, Port};
+pub use copies::{COPIES_FOLDER, NewestCopy};
 pub use deployment::{
     DOWNLOAD_MARKER, Deployment, Disk, Machine, SAVE_POINTER, SAVES_FOLDER, SETTINGS,
     SIDECAR_ROUTES, SaveFile, inspect, read_deployment, server_api,

@@ -15,7 +15,8 @@ use super::target::bare_host;
 use super::{Answer, Engine, Exchange, Failure, FailureKind, Service, curl};
 use crate::budget::Budget;
 
-pub const BODY_LIMIT: usize = 2 << 20;
+/// Masking and judging come after the last request, so this also bounds the time that they take.
+pub const BODY_LIMIT: usize = 512 << 10;
 const SCREENSHOT_LIMIT: usize = 12 << 20;
 
 /// The example pair of RFC 6455. A fixed key keeps recordings comparable.

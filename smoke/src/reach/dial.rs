@@ -1,10 +1,13 @@
 //! Opens a byte stream, and speaks one HTTP/1.1 request on it.
 
+use std::ffi::OsString;
+use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{Arc, LazyLock};
 
 use hyper::body::{Body, Incoming};
+use hyper::client::conn::http1::{Builder, SendRequest};
 use hyper::{Request, Response};
 use hyper_util::rt::TokioIo;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
@@ -16,7 +19,7 @@ use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 
 use super::{Failure, FailureKind};
 
-trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+pub(super) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
 #[derive(Clone)]
@@ -24,8 +27,8 @@ pub enum Dial {
     Tcp(String, u16),
     Tls(String, u16),
     Unix(PathBuf),
-    /// Whatever daemon the Docker CLI is set up for, with its certificates.
-    DockerCli,
+    /// A program and its arguments. Its standard input and output are the stream.
+    Command(Vec<OsString>),
 }
 
 #[expect(deprecated, reason = "the provider that rustls prefers needs cmake to build")]
@@ -51,16 +54,10 @@ impl Dial {
         B::Error: Into<Box<dyn std::error::Error + Send + Sync>>,
     {
         let (reader, writer) = tokio::io::split(self.open().await?);
-        let stream = TokioIo::new(tokio::io::join(reader.take(read_limit), writer));
-        let (mut sender, connection) = hyper::client::conn::http1::Builder::new()
-            .title_case_headers(true)
-            .handshake(stream)
-            .await?;
-        tokio::spawn(connection.with_upgrades());
-        Ok(sender.send_request(request).await?)
+        Ok(handshake(reader.take(read_limit), writer).await?.send_request(request).await?)
     }
 
-    async fn open(&self) -> Result<Box<dyn Stream>, Failure> {
+    pub(super) async fn open(&self) -> Result<Box<dyn Stream>, Failure> {
         Ok(match self {
             Self::Tcp(host, port) => Box::new(tcp(host, *port).await?),
             Self::Tls(host, port) => {
@@ -69,21 +66,38 @@ impl Dial {
                 Box::new(stream.map_err(tls_failure)?)
             }
             Self::Unix(path) => Box::new(UnixStream::connect(path).await?),
-            Self::DockerCli => {
-                // It ends by itself when its input closes. Its own group keeps Ctrl-C from it.
-                let mut child = tokio::process::Command::new("docker")
-                    .args(["system", "dial-stdio"])
-                    .process_group(0)
-                    .stdin(Stdio::piped())
-                    .stdout(Stdio::piped())
-                    .stderr(Stdio::null())
-                    .spawn()?;
-                let pipes = child.stdout.take().zip(child.stdin.take());
-                let (output, input) = pipes.ok_or_else(|| Failure::other("docker has no pipes"))?;
-                Box::new(tokio::io::join(output, input))
+            Self::Command(words) => {
+                // A pipe could not be half closed, which is how a command's input is ended.
+                let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+                let (input, output) = (OwnedFd::from(theirs.try_clone()?), OwnedFd::from(theirs));
+                command(words).stdin(input).stdout(output).stderr(Stdio::null()).spawn()?;
+                ours.set_nonblocking(true)?;
+                Box::new(UnixStream::from_std(ours)?)
             }
         })
     }
+}
+
+/// Its own group keeps Ctrl-C from it.
+pub(super) fn command(words: &[OsString]) -> tokio::process::Command {
+    let mut command = tokio::process::Command::new(&words[0]);
+    command.args(&words[1..]).process_group(0);
+    command
+}
+
+pub(super) async fn handshake<B>(
+    reader: impl AsyncRead + Send + Unpin + 'static,
+    writer: impl AsyncWrite + Send + Unpin + 'static,
+) -> Result<SendRequest<B>, Failure>
+where
+    B: Body + Send + Unpin + 'static,
+    B::Data: Send,
+    B::Error: Into<Box<dyn std::error::Error + Send + Sync>>,
+{
+    let stream = TokioIo::new(tokio::io::join(reader, writer));
+    let (sender, connection) = Builder::new().title_case_headers(true).handshake(stream).await?;
+    tokio::spawn(connection.with_upgrades());
+    Ok(sender)
 }
 
 /// A wrong certificate's error goes on to list its names, which are the host's other addresses.

@@ -1,6 +1,7 @@
 //! A Docker engine: bollard over one of our streams, with a bound on every answer.
 
 use std::io::Read;
+use std::sync::Arc;
 
 use bollard::container::LogOutput;
 use bollard::errors::Error;
@@ -13,6 +14,7 @@ use hyper::header::{HOST, HeaderValue};
 use tokio::io::AsyncWriteExt;
 
 use super::dial::Dial;
+use super::pool::Pool;
 use super::{Failure, FailureKind};
 
 const ANSWER_LIMIT: u64 = 32 << 20;
@@ -84,6 +86,8 @@ impl Engine {
                 return Err(Failure::too_large(limit));
             }
         }
+        // Connections may be few, and the next call needs one.
+        drop((output, input));
         // The output can end a moment before Docker has noted the exit.
         loop {
             let state = self.docker.inspect_exec(&id).await?;
@@ -126,14 +130,15 @@ impl Engine {
 }
 
 fn client(dial: Dial, limit: u64, version: &bollard::ClientVersion) -> Result<Docker, Failure> {
+    let pool = Arc::new(Pool::new(dial));
     let transport = move |mut request: BollardRequest| {
-        let dial = dial.clone();
+        let pool = pool.clone();
         async move {
             if let Some(path) = request.uri().path_and_query() {
                 *request.uri_mut() = path.clone().into();
             }
             request.headers_mut().insert(HOST, HeaderValue::from_static("docker"));
-            let answer = dial.send(request, limit).await;
+            let answer = pool.send(request, limit).await;
             answer.map_err(|failure| Error::from(std::io::Error::other(failure)))
         }
     };

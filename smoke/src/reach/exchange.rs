@@ -42,6 +42,11 @@ impl Exchange {
         self.outcome.as_ref().ok()
     }
 
+    pub fn is_unanswered(&self) -> bool {
+        use FailureKind::{Closed, Refused, TimedOut};
+        self.outcome.as_ref().is_err_and(|it| matches!(it.kind, Closed | Refused | TimedOut))
+    }
+
     /// The body of a 200, or why it is not a `T`.
     pub fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T, String> {
         let read = match &self.outcome {
@@ -82,6 +87,7 @@ pub enum FailureKind {
     TooLarge,
     Malformed,
     NotFound,
+    NoProgram,
     Interrupted,
     Other,
 }
@@ -103,7 +109,7 @@ impl Failure {
     }
 
     pub fn too_large(limit: usize) -> Self {
-        let detail = format!("the answer was cut off at the limit of {} MiB", limit >> 20);
+        let detail = format!("the answer was cut off at the limit of {} KiB", limit >> 10);
         Self::new(FailureKind::TooLarge, detail)
     }
 }

@@ -5,9 +5,12 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use url::Url;
 
 use super::dial::Dial;
+use super::mux::Remote;
 use super::ssh::Ssh;
 use super::target::DOCKER_SOCKET;
-use super::{Address, Api, Engine, Failure, Service, SshRefusal, SshTarget, Target};
+use super::{
+    Address, Api, Engine, Failure, FailureKind, Service, SshRefusal, SshTarget, Target, dial_stdio,
+};
 use crate::budget::Budget;
 use crate::redact::{Private, Redactor};
 
@@ -24,21 +27,31 @@ pub enum Unreached {
 pub struct Host {
     pub engine: Engine,
     ports: Ports,
+    ssh: Option<Ssh>,
 }
 
 /// How the ports that the host publishes are reached.
 enum Ports {
-    Local,
-    Forwarded(Box<Ssh>),
+    /// Directly, or by a forward if there is an SSH connection.
+    InReach,
     OutOfReach,
 }
 
 impl Host {
     pub async fn over_ssh(target: &SshTarget, budget: &Budget) -> Result<Self, Unreached> {
         let ssh = Ssh::connect(target, budget).await?;
-        let engine = async { Engine::connect(ssh.forward(&target.socket).await?).await };
+        let engine = async {
+            let forwarded = ssh.forward(Remote::Socket(&target.socket)).await?;
+            match Engine::connect(forwarded).await {
+                Err(failure) if failure.kind == FailureKind::Closed => {
+                    let dial = dial_stdio::try_on(&ssh, &target.socket).await?;
+                    Ok((Engine::connect(dial).await?, Ports::OutOfReach))
+                }
+                connected => Ok((connected?, Ports::InReach)),
+            }
+        };
         match budget.step(engine).await {
-            Ok(engine) => Ok(Self { engine, ports: Ports::Forwarded(Box::new(ssh)) }),
+            Ok((engine, ports)) => Ok(Self { engine, ports, ssh: Some(ssh) }),
             Err(_) if ssh.has_ended().await => Err(Unreached::Disconnected),
             Err(failure) => Err(Unreached::Docker(failure)),
         }
@@ -50,15 +63,20 @@ impl Host {
         if let Some(host) = Url::parse(&endpoint).ok().as_ref().and_then(Url::host_str) {
             redactor.learn(Private::Address, host);
         }
-        if let Ok(Target { address: Address::Ssh(ssh), .. }) = endpoint.parse() {
-            return Self::over_ssh(&ssh, budget).await;
+        if let Ok(target) = endpoint.parse::<Target>()
+            && let Address::Ssh(ssh) = &target.address
+        {
+            target.teach(redactor);
+            return Self::over_ssh(ssh, budget).await;
         }
+        // Whatever daemon the CLI is set up for, with its certificates.
+        let through_cli = ["docker", "system", "dial-stdio"].map(Into::into).into();
         let (dial, ports) = match endpoint.strip_prefix("unix://") {
-            Some(path) => (Dial::Unix(path.into()), Ports::Local),
-            None => (Dial::DockerCli, Ports::OutOfReach),
+            Some(path) => (Dial::Unix(path.into()), Ports::InReach),
+            None => (Dial::Command(through_cli), Ports::OutOfReach),
         };
         let engine = budget.step(Engine::connect(dial)).await.map_err(Unreached::Docker)?;
-        Ok(Self { engine, ports })
+        Ok(Self { engine, ports, ssh: None })
     }
 
     /// The API on a published port, if this way of reaching the host leads there.
@@ -69,12 +87,14 @@ impl Host {
         port: u16,
     ) -> Result<Api, Failure> {
         let ip = bound_to.filter(|ip| !ip.is_unspecified()).unwrap_or(Ipv4Addr::LOCALHOST.into());
-        let address = SocketAddr::new(ip, port).to_string();
+        let address = SocketAddr::new(ip, port);
         let base = Url::parse(&format!("http://{address}")).map_err(Failure::other)?;
-        match &self.ports {
-            Ports::Local => Ok(Api::at(service, base)),
-            Ports::Forwarded(ssh) => Ok(Api::through(service, base, ssh.forward(&address).await?)),
-            Ports::OutOfReach => Err(Failure::other("the daemon is on another machine")),
+        match (&self.ports, &self.ssh) {
+            (Ports::OutOfReach, _) => Err(Failure::other("the host's ports are out of reach")),
+            (Ports::InReach, None) => Ok(Api::at(service, base)),
+            (Ports::InReach, Some(ssh)) => {
+                Ok(Api::through(service, base, ssh.forward(Remote::Port(address)).await?))
+            }
         }
     }
 

@@ -3,10 +3,13 @@
 mod api;
 mod curl;
 mod dial;
+mod dial_stdio;
 mod engine;
 mod exchange;
 mod host;
 pub mod hosts;
+mod mux;
+mod pool;
 mod ssh;
 mod target;
 

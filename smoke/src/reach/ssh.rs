@@ -1,5 +1,6 @@
-//! One connection to a host through the system's `ssh`. It carries forwards and runs no command.
+//! One connection to a host through the system's `ssh`. Everything else goes over it.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -12,14 +13,16 @@ use tempfile::{NamedTempFile, TempDir};
 use tokio::process::{Child, Command};
 
 use super::dial::Dial;
+use super::mux::{self, Remote};
 use super::{Failure, FailureKind, SshKey, SshTarget, Unreached};
 use crate::budget::Budget;
 
 const LOGIN_LIMIT: Duration = Duration::from_secs(15);
 
 /// These win over `~/.ssh/config`.
-const OPTIONS: [&str; 10] = [
+const OPTIONS: [&str; 11] = [
     "BatchMode=yes",
+    "ConnectTimeout=7",
     "StrictHostKeyChecking=yes",
     "UpdateHostKeys=no",
     "ControlPersist=no",
@@ -116,24 +119,18 @@ impl Ssh {
         Ok(true)
     }
 
-    /// `remote` is a socket's path or `host:port`, as the host sees it.
-    pub async fn forward(&self, remote: &str) -> Result<Dial, Failure> {
+    pub async fn forward(&self, remote: Remote<'_>) -> Result<Dial, Failure> {
         let number = self.forwards.fetch_add(1, Ordering::Relaxed);
         let socket = self.folder.path().join(number.to_string());
-        let output = Command::new("ssh")
-            .args(["-F", "none", "-O", "forward", "-S"])
-            .arg(self.control())
-            .arg("-L")
-            .arg(format!("{}:{remote}", socket.display()))
-            .arg("master")
-            .stdin(Stdio::null())
-            .kill_on_drop(true)
-            .output()
-            .await?;
-        match output.status.success() {
-            true => Ok(Dial::Unix(socket)),
-            false => Err(Failure::other(String::from_utf8_lossy(&output.stderr).trim())),
-        }
+        mux::forward(&self.control(), &socket, remote).await?;
+        Ok(Dial::Unix(socket))
+    }
+
+    /// What runs `line` in the host's shell, over this connection.
+    pub fn command(&self, line: &str) -> Vec<OsString> {
+        // Without the proxy that fails, ssh would dial "master" once this connection has ended.
+        let start = ["ssh", "-F", "none", "-T", "-o", "ProxyCommand=false", "-S"].map(Into::into);
+        [&start[..], &[self.control().into(), "master".into(), line.into()]].concat()
     }
 
     /// Whether the connection has ended, or does so in the next moment.
@@ -164,6 +161,8 @@ fn refusal(said: &str) -> Unreached {
         SshRefusal::Login
     } else if has("Could not resolve") {
         return Unreached::Connection(Failure::new(FailureKind::Unresolved, last));
+    } else if has("timed out") {
+        return Unreached::Connection(Failure::new(FailureKind::TimedOut, last));
     } else if has("Connection refused") {
         return Unreached::Connection(Failure::new(FailureKind::Refused, last));
     } else {

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use url::Url;
 
+use crate::redact::{Private, Redactor};
+
 pub const DOCKER_SOCKET: &str = "/var/run/docker.sock";
 
 #[derive(Clone)]
@@ -47,8 +49,24 @@ impl Target {
         }
     }
 
+    /// Has the host's address and user masked.
+    pub fn teach(&self, redactor: &Redactor) {
+        if let Some(host) = self.private_host().filter(|host| self.public_id() != Some(host)) {
+            redactor.learn(Private::Address, host);
+        }
+        if let Address::Ssh(SshTarget { user: Some(user), .. }) = &self.address {
+            redactor.learn(Private::Address, user);
+        }
+    }
+
+    /// An id may repeat an SSH alias, which leads nobody to the host, but not an address.
+    fn public_id(&self) -> Option<&str> {
+        let address = self.private_host().filter(|host| host.contains(['.', ':']));
+        self.id.as_deref().filter(|id| address.is_none_or(|address| !id.contains(address)))
+    }
+
     /// The host's name or address, unless it is this machine's loopback.
-    pub fn private_host(&self) -> Option<&str> {
+    fn private_host(&self) -> Option<&str> {
         let host = match &self.address {
             Address::Http(url) => bare_host(url)?,
             Address::Docker => return None,
@@ -60,8 +78,8 @@ impl Target {
 
     /// A name that is safe to paste. `position` counts the run's targets from 1.
     pub fn label(&self, position: usize) -> String {
-        match (&self.id, self.private_host(), &self.address) {
-            (Some(id), ..) => id.clone(),
+        match (self.public_id(), self.private_host(), &self.address) {
+            (Some(id), ..) => id.to_owned(),
             (_, Some(_), Address::Http(url)) => format!("{}://host-{position}", url.scheme()),
             (_, Some(_), _) => format!("ssh://host-{position}"),
             (_, None, Address::Http(url)) => url.origin().ascii_serialization(),
@@ -120,6 +138,9 @@ mod tests {
         assert_eq!(label("ssh://me@[2001:db8::1]:2200"), "ssh://host-2");
         assert_eq!(label("http://127.0.0.1:8080/private"), "http://127.0.0.1:8080");
         assert_eq!(label("Docker"), "docker");
+        let named = |id: &str, text: &str| Target { id: Some(id.into()), ..text.parse().unwrap() };
+        assert_eq!(named("farm.example", "ssh://farm.example").label(1), "ssh://host-1");
+        assert_eq!(named("vps", "ssh://vps").label(1), "vps");
     }
 
     #[test]

@@ -6,7 +6,8 @@ use super::{Private, Redactor};
 
 /// Fields whose values are the game's own words and figures. A player called `spring` or `15`
 /// must not change them.
-const PUBLIC: [&str; 16] = [
+const PUBLIC: [&str; 17] = [
+    "phase",
     "status",
     "season",
     "type",
@@ -119,7 +120,7 @@ impl Redactor {
             };
             // A small id would match ports and counts.
             if kind != Private::Id || value.len() >= ID_DIGITS {
-                self.learn(kind, value);
+                self.learn_from_target(kind, value);
             }
             None
         });
@@ -130,10 +131,12 @@ impl Redactor {
         if !looks_like_json(json) {
             return self.mask_text(json);
         }
+        let credentials = self.known.lock().credentials();
         rewrite(json, |piece| match piece {
-            Piece::Text { field, .. } | Piece::Digits { field, .. } if PUBLIC.contains(&field) => {
-                None
+            Piece::Text { field, value } if PUBLIC.contains(&field) => {
+                Some(credentials.replace(value))
             }
+            Piece::Digits { field, .. } if PUBLIC.contains(&field) => None,
             Piece::Text { value: "", .. } => None,
             Piece::Text { field, value } => Some(match private_field(field, true) {
                 Some(Private::InviteCode) if value.is_char_boundary(1) => {
@@ -149,7 +152,10 @@ impl Redactor {
                 Some(self.masks.of(private_field(field, false).or(unlisted)?, value))
             }
             // A map may have ids as its keys.
-            Piece::Key(key) => (key.len() > ID_DIGITS).then(|| self.mask_text(key)),
+            Piece::Key(key) if key.len() > ID_DIGITS && key.contains(char::is_numeric) => {
+                Some(self.mask_text(key))
+            }
+            Piece::Key(key) => Some(credentials.replace(key)),
         })
     }
 }

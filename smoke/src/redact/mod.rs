@@ -3,21 +3,23 @@
 //! The first pass masks each answer, log line and file before any check sees it. The second goes
 //! over each finished file, and refuses one in which a known private value is still there.
 
+mod encodings;
 mod finished;
 mod json;
+mod known;
+mod log;
 mod mask;
+mod search;
 #[cfg(test)]
 mod tests;
 mod text;
-
-use std::collections::BTreeMap;
-use std::sync::Arc;
+mod vocabulary;
 
 use parking_lot::Mutex;
 
 pub use finished::{Leak, SecondPass};
+use known::Known;
 use mask::Masks;
-use text::Replacer;
 
 use crate::reach::Exchange;
 
@@ -42,13 +44,6 @@ pub struct Redactor {
     known: Mutex<Known>,
 }
 
-#[derive(Default)]
-struct Known {
-    values: BTreeMap<String, Private>,
-    /// Built on first use after something was learnt.
-    replacer: Option<Arc<Replacer>>,
-}
-
 impl Redactor {
     /// Equal values get equal masks under one `salt`.
     pub fn new(salt: &[u8]) -> Self {
@@ -60,14 +55,15 @@ impl Redactor {
         // The first letter of an invite code only tells the Steam form from the GOG one.
         let value = if kind == Private::InviteCode { value.get(1..).unwrap_or("") } else { value };
         // An alias such as `server` leads nobody to the host, and masking it would garble the log.
-        let is_alias = !value.contains(['.', ':']) && text::could_be_a_word(value);
-        if value.is_empty() || (kind == Private::Address && (is_alias || value == "127.0.0.1")) {
-            return;
+        let is_public = kind == Private::Address && vocabulary::is_ordinary(value);
+        if !value.is_empty() && !is_public {
+            self.known.lock().insert(value, kind, &self.masks);
         }
-        let mut known = self.known.lock();
-        if kind == Private::Credential || !known.values.contains_key(value) {
-            known.values.insert(value.to_owned(), kind);
-            known.replacer = None;
+    }
+
+    fn learn_from_target(&self, kind: Private, value: &str) {
+        if self.known.lock().has_room_for(value) {
+            self.learn(kind, value);
         }
     }
 
@@ -109,11 +105,6 @@ impl Redactor {
             }
         }
         answer.body = mask_body(self, &answer.body);
-    }
-
-    fn replacer(&self) -> Arc<Replacer> {
-        let Known { values, replacer } = &mut *self.known.lock();
-        replacer.get_or_insert_with(|| Arc::new(Replacer::new(&*values, &self.masks))).clone()
     }
 }
 

@@ -73,3 +73,64 @@ fn the_second_pass_masks_what_is_plain_and_refuses_what_is_encoded() {
         assert_eq!(pass.apply(&encoded), Err(Leak(Private::Credential)), "{encoded}");
     }
 }
+
+#[test]
+fn the_second_pass_catches_a_key_of_any_shape_and_leaves_our_own_words() {
+    let applied = |key: &str, text: &str| {
+        let redactor = Redactor::new(b"");
+        redactor.learn(Private::Credential, key);
+        redactor.second_pass().apply(text)
+    };
+    assert_eq!(applied("secretkey", "xsecretkeyx").unwrap(), "x[secret]x");
+    assert_eq!(applied("zq", "a zq b").unwrap(), "a [secret] b");
+    assert_eq!(applied("7", "7 passed; API_KEY=7").unwrap(), "7 passed; API_KEY=[secret]");
+    let ours = r#"{"status":"pass","message":"the server answers"}"#;
+    for key in ["status", "pass", "server", "the server"] {
+        assert_eq!(applied(key, ours).unwrap(), ours);
+        assert_eq!(applied(key, &format!("Bearer {key}")).unwrap(), "Bearer [secret]");
+        let encoded = base64::engine::general_purpose::STANDARD.encode(format!("Bearer {key}"));
+        assert_eq!(applied(key, &encoded), Err(Leak(Private::Credential)));
+    }
+}
+
+#[test]
+fn the_first_pass_finds_values_that_a_server_has_escaped() {
+    let redactor = Redactor::new(b"");
+    redactor.learn(Private::Credential, "zq x<'y");
+    redactor.learn(Private::Name, "Zoë");
+    let text = redactor.mask_text(r"?k=zq%20x%3C%27y <p>zq x&lt;&#39;y</p> {'n':'Zo\u00EB'}");
+    assert!(!text.contains("zq") && !text.contains("Zo"), "{text}");
+}
+
+#[test]
+fn a_name_from_one_log_line_is_masked_in_the_others() {
+    for line in [
+        "[06:00:00 INFO  game] Mary O'Neil has joined.",
+        "[06:00:00 INFO  game] Mary O'Neil (Farmhand) has left.",
+        "[06:00:00 WARN  JunimoServer] Clearing stale cabin refs from farmhand 'Mary O'Neil' (x)",
+        "[06:00:00 WARN  JunimoServer] [Wedding] Dropping queued wedding for Mary O'Neil (id 1): x",
+    ] {
+        let redactor = Redactor::new(b"");
+        redactor.learn_log_line(line);
+        let text = redactor.mask_log_line("[06:00:01 ERROR game] Mary O'Neil fell");
+        assert!(!text.contains("Mary") && !text.contains("Neil"), "{line}");
+    }
+}
+
+#[test]
+fn an_ordinary_word_is_masked_but_not_in_a_line_that_checks_look_for() {
+    let redactor = Redactor::new(b"");
+    redactor.learn(Private::Credential, "server");
+    redactor.learn(Private::Name, "ERROR");
+    let known = "[06:00:00 ERROR game] API server listening on port 8080";
+    assert_eq!(redactor.mask_log_line(known), known);
+    assert_eq!(redactor.mask_text("Pia typed server twice"), "Pia typed [secret] twice");
+}
+
+#[test]
+fn a_hosts_alias_and_user_are_masked() {
+    let redactor = Redactor::new(b"");
+    "ssh://gwendolyn@farmbox".parse::<crate::reach::Target>().unwrap().teach(&redactor);
+    let text = redactor.second_pass().apply("volume gwendolyn_saves on farmbox");
+    assert_eq!(text.unwrap(), "volume [host]_saves on [host]");
+}

@@ -41,13 +41,13 @@ impl RunFolder {
 
     /// Gives the text as it was written, or `None` if it had to be withheld.
     pub fn write(&mut self, name: &str, text: &str) -> io::Result<Option<String>> {
-        match self.second_pass.apply(text) {
-            Ok(text) => self.write_bytes(name, text.as_bytes()).map(|()| Some(text)),
-            Err(leak) => {
-                self.withheld.push(format!("{name} was not written: {leak}"));
-                Ok(None)
-            }
-        }
+        let text = self.redact(name, text);
+        text.map(|text| self.write_bytes(name, text.as_bytes()).map(|()| text)).transpose()
+    }
+
+    pub(super) fn redact(&mut self, name: &str, text: &str) -> Option<String> {
+        let withhold = |leak| self.withheld.push(format!("{name} was not written: {leak}"));
+        self.second_pass.apply(text).map_err(withhold).ok()
     }
 
     /// For pictures, which cannot be masked.

@@ -34,6 +34,20 @@ pub(super) fn render(summary: &Summary, run: &Run) -> String {
     page.into_string()
 }
 
+/// Comes after redaction, which could find a short key in any picture by chance.
+pub(super) fn embed_pictures(mut page: String, summary: &Summary, run: &Run) -> String {
+    for (target, checked) in summary.targets.iter().zip(&run.checked) {
+        for (media, path) in checked.media.iter().zip(&target.media) {
+            if media.kind == MediaKind::Screenshot {
+                let data = BASE64_STANDARD.encode(&media.bytes);
+                let embedded = format!("src=\"data:image/png;base64,{data}\"");
+                page = page.replace(&format!("src=\"{path}\""), &embedded);
+            }
+        }
+    }
+    page
+}
+
 fn section(target: &TargetSummary, checked: &Checked) -> Markup {
     let (status, headline) = target.headline();
     html! {
@@ -55,8 +69,7 @@ fn section(target: &TargetSummary, checked: &Checked) -> Markup {
             @for (media, path) in checked.media.iter().zip(&target.media) {
                 @match media.kind {
                     MediaKind::Screenshot => figure {
-                        img alt={ "The game at: " (media.name) }
-                            src={ "data:image/png;base64," (BASE64_STANDARD.encode(&media.bytes)) };
+                        img alt={ "The game at: " (media.name) } src=(path);
                         figcaption.quiet { (media.name) " (a picture is not masked)" }
                     },
                     MediaKind::Clip => p { a href=(path) { "Video: " (media.name) } },

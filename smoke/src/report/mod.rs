@@ -47,10 +47,13 @@ pub fn write(run: &Run, results: &Path) -> Result<Summary, Error> {
         ("ctrf-report.json", pretty(&ctrf::Report::of(&summary))),
         ("junit.xml", junit::render(&summary)),
         ("summary.md", markdown::render(&summary)),
-        ("report.html", html::render(&summary, run)),
     ];
     for (name, text) in files {
         folder.write(name, &text).map_err(unwritable)?;
+    }
+    if let Some(page) = folder.redact("report.html", &html::render(&summary, run)) {
+        let page = html::embed_pictures(page, &summary, run);
+        folder.write_bytes("report.html", page.as_bytes()).map_err(unwritable)?;
     }
     summary.withhold(&folder.withheld);
     let written = folder.write("summary.json", &pretty(&summary)).map_err(unwritable)?;

@@ -1,6 +1,7 @@
 //! The list. A check stands after whatever could cause it to fail.
 
 mod access;
+mod backup;
 mod boot;
 mod containers;
 mod files;
@@ -56,7 +57,7 @@ pub const CHECKS: &[Check] = &[
     check("same-farm", &["world-loaded"], saves::same_farm),
     check("saves-volume", &["deployment"], saves::volume),
     check("active-save", &["world-loaded"], saves::active_save),
-    check("backup", &["deployment"], saves::backup),
+    check("backup", &["deployment"], backup::backup),
     check("versions", &["deployment"], versions::agree),
     check("api-port", &["api"], containers::api_port),
     check("log-errors", &["container"], log::errors),

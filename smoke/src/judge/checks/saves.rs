@@ -7,7 +7,8 @@ use crate::judge::Restart::{DoesNotHelp, LosesData};
 use crate::judge::{Judged, Verdict, span};
 use crate::reach::FailureKind;
 
-const COPY: &str = "docker compose cp server:/config/xdg/config/StardewValley ./saves-copy";
+pub(super) const COPY: &str =
+    "docker compose cp server:/config/xdg/config/StardewValley ./saves-copy";
 
 pub fn same_farm(facts: &Facts) -> Judged {
     let now = facts.farm.as_ref().ok_or("the farm cannot be told just now, as during a night")?;
@@ -85,9 +86,4 @@ pub fn active_save(facts: &Facts) -> Judged {
             Ok(Verdict::pass(format!("the next start loads a save that was written {age} ago")))
         }
     }
-}
-
-pub fn backup(facts: &Facts) -> Judged {
-    facts.deployment()?;
-    Err(format!("backups cannot be seen from the container; make one with: {COPY}").into())
 }

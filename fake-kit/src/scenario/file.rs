@@ -14,6 +14,9 @@ impl FromStr for Scenario {
     fn from_str(text: &str) -> Result<Self, Error> {
         let mut steps: Vec<Step> = Vec::new();
         for (text, line) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+            if text.contains('\0') {
+                return Err(on_line(line, "it holds a NUL byte; save the file as UTF-8 text"));
+            }
             // Text that was copied from a web page may have no-break spaces.
             let words = shlex::split(text.replace('\u{a0}', " ").trim()).ok_or_else(|| {
                 on_line(
@@ -154,6 +157,7 @@ mod tests {
             ("9s player jump", "expected set"),
             ("9s console 'a", "quote"),
             ("format 2", "format 2"),
+            ("9s set steam o\0ff", "NUL"),
         ] {
             let error = format!("5s wait\n\n{line}").parse::<Scenario>().unwrap_err().to_string();
             assert!(error.starts_with("line 3: ") && error.contains(cause), "{error}");

@@ -36,7 +36,7 @@ fn any_line_end_is_read_and_another_encoding_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("env");
     let flags = ["--env-file", path.to_str().unwrap()];
-    std::fs::write(&path, "\u{feff}# note\rMAX_LOGIN_ATTEMPTS=7\r").unwrap();
+    std::fs::write(&path, "\u{feff}# note\rSERVER_PASSWORD=x\rMAX_LOGIN_ATTEMPTS=7\r").unwrap();
     assert_eq!(Stack::sample(&flags).get("/auth")["maxAttempts"], 7);
     std::fs::write(&path, b"\xff\xfeA\0=\0").unwrap();
     let run = run_capped("fakectl", &[&["up", "--ports", "auto"], &flags[..]].concat());

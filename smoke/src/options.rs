@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
-use crate::reach::{Address, SshKey, Target, hosts};
+use crate::reach::{Address, SshFiles, Target, hosts};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// Copying the game, booting twice and playing a night take minutes on a small host.
@@ -118,6 +118,7 @@ pub struct Disposable {
 
 pub struct Options {
     pub targets: Vec<Target>,
+    pub ssh_files: SshFiles,
     pub deployment: Option<String>,
     pub out: PathBuf,
     pub timeout: Duration,
@@ -145,7 +146,10 @@ impl Options {
             let given = [std::env::var(name).ok(), env_file.get(name).cloned()];
             given.into_iter().flatten().map(|it| it.trim().to_owned()).find(|it| !it.is_empty())
         };
-        let targets = targets(&args, variable(hosts::VARIABLE))?;
+        let ssh_files =
+            SshFiles { identity: args.identity.clone(), known_hosts: args.known_hosts.clone() };
+        let mut targets = targets(&args, variable(hosts::VARIABLE))?;
+        targets.iter_mut().for_each(|target| target.use_files(&ssh_files));
         if args.disposable && targets.iter().any(|it| matches!(it.address, Address::Http(_))) {
             return Err("--disposable needs a docker or ssh:// target".into());
         }
@@ -181,6 +185,7 @@ impl Options {
         let screenshots = mode(args.screenshots, "SDVD_TEST_SCREENSHOTS", variable)?;
         Ok(Self {
             targets,
+            ssh_files,
             deployment: args.deployment,
             out: args.out.unwrap_or("smoke-results".into()),
             timeout,
@@ -207,7 +212,7 @@ impl Options {
 }
 
 fn targets(args: &RunArgs, listed: Option<String>) -> Result<Vec<Target>, String> {
-    let mut targets: Vec<Target> = if args.targets.is_empty() {
+    let targets: Vec<Target> = if args.targets.is_empty() {
         let listed = listed.ok_or("give a --target, or set SDVD_DOCKER_HOSTS")?;
         let base = args.env_file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         hosts::parse(&listed, base)?
@@ -218,12 +223,6 @@ fn targets(args: &RunArgs, listed: Option<String>) -> Result<Vec<Target>, String
     for (flag, path) in [("--identity", &args.identity), ("--known-hosts", &args.known_hosts)] {
         if let Some(path) = path {
             path.metadata().map_err(|error| format!("{flag} {}: {error}", path.display()))?;
-        }
-    }
-    for target in &mut targets {
-        if let Address::Ssh(ssh) = &mut target.address {
-            ssh.key = ssh.key.take().or(args.identity.clone().map(SshKey::File));
-            ssh.known_hosts = args.known_hosts.clone();
         }
     }
     Ok(targets)

@@ -26,11 +26,17 @@ pub(crate) struct Seen {
 
 impl Visit<'_> {
     pub async fn run(self) -> Vec<Checked> {
-        let Shared { budget, redactor, .. } = self.shared;
+        let Shared { budget, redactor, options, .. } = self.shared;
+        let mut identity = self.target.identity();
         self.emit("connect_started", "connecting");
         let seen = match &self.target.address {
             Address::Http(url) => vec![self.over_http(Api::at(Service::Server, url.clone())).await],
-            Address::Docker => self.on_host(Host::of_docker_cli(budget, redactor).await).await,
+            Address::Docker => {
+                let host = Host::of_docker_cli(&options.ssh_files, budget, redactor).await;
+                // Another machine has another farm.
+                identity = host.as_ref().ok().and_then(|it| it.remote.clone()).unwrap_or(identity);
+                self.on_host(host).await
+            }
             Address::Ssh(ssh) => self.on_host(Host::over_ssh(ssh, budget).await).await,
         };
         match seen.iter().find_map(|seen| seen.facts.unreached.as_ref()) {
@@ -40,7 +46,7 @@ impl Visit<'_> {
             None => {}
         }
         let several = seen.len() > 1;
-        seen.into_iter().map(|seen| self.judge(seen, several)).collect()
+        seen.into_iter().map(|seen| self.judge(seen, &identity, several)).collect()
     }
 
     pub fn emit(&self, event: &'static str, detail: impl Into<String>) {
@@ -164,10 +170,15 @@ impl Visit<'_> {
         }
     }
 
-    fn judge(&self, Seen { name, mut facts, extras }: Seen, is_one_of_several: bool) -> Checked {
+    fn judge(
+        &self,
+        Seen { name, mut facts, extras }: Seen,
+        identity: &str,
+        is_one_of_several: bool,
+    ) -> Checked {
         let Shared { options, redactor, baselines, .. } = self.shared;
         let name = name.unwrap_or_default();
-        let key = redactor.fingerprint(&format!("{} {name}", self.target.identity()));
+        let key = redactor.fingerprint(&format!("{identity} {name}"));
         let is_remembered = options.disposable.is_none();
         if is_remembered && !options.new_baseline {
             facts.baseline = baselines.load(&key);

@@ -54,6 +54,18 @@ fn the_local_docker_passes_and_an_unknown_deployment_does_not() {
 }
 
 #[test]
+fn each_machine_that_docker_host_names_has_a_baseline_of_its_own() {
+    let Some(stack) = with_ssh(&[]) else { return };
+    let other = Stack::up(&[]);
+    for host in [&stack, &other] {
+        let mut flags = ssh_flags(host);
+        flags[1] = "docker";
+        let report = Report::of(smoke(stack.folder(), &flags).env("DOCKER_HOST", &host.at.ssh));
+        report.is_clean().has("same-farm", "skip", "no earlier");
+    }
+}
+
+#[test]
 fn each_switch_is_named_by_the_first_failing_check() {
     let Some(stack) = with_ssh(&[]) else { return };
     for (switch, code, id, words) in [

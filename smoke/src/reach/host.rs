@@ -9,7 +9,8 @@ use super::mux::Remote;
 use super::ssh::Ssh;
 use super::target::DOCKER_SOCKET;
 use super::{
-    Address, Api, Engine, Failure, FailureKind, Service, SshRefusal, SshTarget, Target, dial_stdio,
+    Address, Api, Engine, Failure, FailureKind, Service, SshFiles, SshRefusal, SshTarget, Target,
+    dial_stdio,
 };
 use crate::budget::Budget;
 use crate::redact::{Private, Redactor};
@@ -26,6 +27,8 @@ pub enum Unreached {
 
 pub struct Host {
     pub engine: Engine,
+    /// The Docker CLI's endpoint, if that leads to another machine.
+    pub remote: Option<String>,
     ports: Ports,
     ssh: Option<Ssh>,
 }
@@ -51,23 +54,38 @@ impl Host {
             }
         };
         match budget.step(engine).await {
-            Ok((engine, ports)) => Ok(Self { engine, ports, ssh: Some(ssh) }),
+            Ok((engine, ports)) => Ok(Self { engine, ports, ssh: Some(ssh), remote: None }),
             Err(_) if ssh.has_ended().await => Err(Unreached::Disconnected),
             Err(failure) => Err(Unreached::Docker(failure)),
         }
     }
 
     /// The daemon that the `docker` command would use.
-    pub async fn of_docker_cli(budget: &Budget, redactor: &Redactor) -> Result<Self, Unreached> {
+    pub async fn of_docker_cli(
+        files: &SshFiles,
+        budget: &Budget,
+        redactor: &Redactor,
+    ) -> Result<Self, Unreached> {
         let endpoint = budget.step(cli_endpoint()).await.map_err(Unreached::Docker)?;
-        if let Some(host) = Url::parse(&endpoint).ok().as_ref().and_then(Url::host_str) {
+        let host = Self::at_endpoint(&endpoint, files, budget, redactor).await?;
+        Ok(Self { remote: Some(endpoint).filter(|it| !it.starts_with("unix://")), ..host })
+    }
+
+    async fn at_endpoint(
+        endpoint: &str,
+        files: &SshFiles,
+        budget: &Budget,
+        redactor: &Redactor,
+    ) -> Result<Self, Unreached> {
+        if let Some(host) = Url::parse(endpoint).ok().as_ref().and_then(Url::host_str) {
             redactor.learn(Private::Address, host);
         }
-        if let Ok(target) = endpoint.parse::<Target>()
-            && let Address::Ssh(ssh) = &target.address
-        {
+        if let Ok(mut target) = endpoint.parse::<Target>() {
             target.teach(redactor);
-            return Self::over_ssh(ssh, budget).await;
+            target.use_files(files);
+            if let Address::Ssh(ssh) = &target.address {
+                return Self::over_ssh(ssh, budget).await;
+            }
         }
         // Whatever daemon the CLI is set up for, with its certificates.
         let through_cli = ["docker", "system", "dial-stdio"].map(Into::into).into();
@@ -76,7 +94,7 @@ impl Host {
             None => (Dial::Command(through_cli), Ports::OutOfReach),
         };
         let engine = budget.step(Engine::connect(dial)).await.map_err(Unreached::Docker)?;
-        Ok(Self { engine, ports, ssh: None })
+        Ok(Self { engine, ports, ssh: None, remote: None })
     }
 
     /// The API on a published port, if this way of reaching the host leads there.

@@ -18,4 +18,4 @@ pub use engine::Engine;
 pub use exchange::{Answer, Exchange, Failure, FailureKind, Service};
 pub use host::{Host, Unreached};
 pub use ssh::SshRefusal;
-pub use target::{Address, SshKey, SshTarget, Target};
+pub use target::{Address, SshFiles, SshKey, SshTarget, Target};

@@ -39,13 +39,29 @@ pub enum SshKey {
     Inline(String),
 }
 
+/// `--identity` and `--known-hosts`.
+pub struct SshFiles {
+    pub identity: Option<PathBuf>,
+    pub known_hosts: Option<PathBuf>,
+}
+
 impl Target {
+    pub fn use_files(&mut self, files: &SshFiles) {
+        if let Address::Ssh(ssh) = &mut self.address {
+            ssh.key = ssh.key.take().or(files.identity.clone().map(SshKey::File));
+            ssh.known_hosts = files.known_hosts.clone();
+        }
+    }
+
     /// The same for every run against this target, and private.
     pub fn identity(&self) -> String {
         match &self.address {
             Address::Http(url) => url.as_str().trim_end_matches('/').to_owned(),
             Address::Docker => "docker".to_owned(),
-            Address::Ssh(ssh) => format!("ssh://{}:{}", ssh.host, ssh.port.unwrap_or(22)),
+            Address::Ssh(ssh) => {
+                let socket = if ssh.socket == DOCKER_SOCKET { "" } else { &ssh.socket };
+                format!("ssh://{}:{}{socket}", ssh.host, ssh.port.unwrap_or(22))
+            }
         }
     }
 
@@ -83,7 +99,10 @@ impl Target {
             (_, Some(_), Address::Http(url)) => format!("{}://host-{position}", url.scheme()),
             (_, Some(_), _) => format!("ssh://host-{position}"),
             (_, None, Address::Http(url)) => url.origin().ascii_serialization(),
-            _ => self.identity(),
+            (_, None, Address::Ssh(ssh)) => {
+                format!("ssh://{}:{}", ssh.host, ssh.port.unwrap_or(22))
+            }
+            (_, None, Address::Docker) => "docker".to_owned(),
         }
     }
 }

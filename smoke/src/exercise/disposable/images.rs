@@ -24,7 +24,11 @@ pub async fn provide(
     budget: &Budget,
 ) -> Result<(Images, String), Failure> {
     let here = match visit.target.address {
-        Address::Ssh(_) => Host::of_docker_cli(budget, &visit.shared.redactor).await.ok(),
+        Address::Ssh(_) => {
+            Host::of_docker_cli(&visit.shared.options.ssh_files, budget, &visit.shared.redactor)
+                .await
+                .ok()
+        }
         _ => None,
     };
     let mut sent = 0;

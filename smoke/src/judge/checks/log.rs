@@ -15,7 +15,8 @@ const ONGOING_SECONDS: i64 = 20;
 
 pub(super) fn server_log(facts: &Facts) -> Result<&Container, NotChecked> {
     let server = &facts.deployment()?.server;
-    server.log.as_ref().map(|_| server).ok_or_else(|| "the log could not be read".into())
+    let unread = "the log could not be read in time, or its last lines exceed 8 MiB";
+    server.log.as_ref().map(|_| server).ok_or_else(|| unread.into())
 }
 
 pub fn error_loop(facts: &Facts) -> Judged {

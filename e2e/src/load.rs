@@ -5,6 +5,7 @@ use std::{
     fs,
     io::{self, Write},
     net::TcpStream,
+    os::unix::net::UnixStream,
 };
 
 pub const WEBSOCKET_HANDSHAKE: &str = "GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n\
@@ -68,13 +69,16 @@ impl Stack {
         callers.into_iter().filter_map(|(address, bytes)| send(address, bytes).ok()).collect()
     }
 
-    /// `docker logs --follow` of the server.
-    pub fn follow_log(&self) -> io::Result<std::os::unix::net::UnixStream> {
-        let socket = self.at.docker.trim_start_matches("unix://");
-        let mut stream = std::os::unix::net::UnixStream::connect(socket)?;
+    /// Sends a request to Docker's API, and leaves the answer unread.
+    pub fn ask_docker(&self, method: &str, path: &str) -> io::Result<UnixStream> {
+        let mut stream = UnixStream::connect(self.at.docker.trim_start_matches("unix://"))?;
         stream.set_read_timeout(Some(PATIENCE))?;
-        stream
-            .write_all(get_request("/containers/sdvd-server/logs?stdout=1&follow=1").as_bytes())?;
+        write!(stream, "{method} {path} HTTP/1.1\r\nHost: docker\r\n\r\n")?;
         Ok(stream)
+    }
+
+    /// `docker logs --follow` of the server.
+    pub fn follow_log(&self) -> io::Result<UnixStream> {
+        self.ask_docker("GET", "/containers/sdvd-server/logs?stdout=1&follow=1")
     }
 }

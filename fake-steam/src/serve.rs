@@ -31,6 +31,7 @@ impl Sidecar {
     pub async fn serve(self: Arc<Self>, invites: Arc<Invites>) -> Error {
         let (process, steam) = (&self.context.process, &self.context.steam);
         let api = Arc::new(Api { sidecar: self.clone(), invites });
+        let mut marker_taken = false;
         loop {
             self.wait_for_sign_in().await;
             self.announce();
@@ -43,7 +44,7 @@ impl Sidecar {
                 Err(error) => return error,
             };
             tokio::select! {
-                () = self.provide_game() => {}
+                () = self.provide_game(&mut marker_taken) => {}
                 () = steam.until(|conditions| conditions.awaits_sign_in) => listening.close(),
             }
         }
@@ -92,19 +93,18 @@ impl Sidecar {
 
     /// A download can only go wrong while the game is missing. So a fault of downloads takes the marker away, and
     /// its end puts the game back.
-    async fn provide_game(&self) {
+    async fn provide_game(&self, marker_taken: &mut bool) {
         let (process, steam) = (&self.context.process, &self.context.steam);
         let game = self.installation(&GAME);
-        let mut marker_taken = false;
         loop {
             let download = steam.conditions().download;
             if download != Download::Works && !game.is_foreign() && game.is_complete() {
-                marker_taken = game.remove_marker().is_ok();
+                *marker_taken = game.remove_marker().is_ok();
             }
             if !game.is_foreign() && !game.is_complete() {
                 self.download_on_first_run().await;
             }
-            if download == Download::Works && std::mem::take(&mut marker_taken) {
+            if download == Download::Works && std::mem::take(marker_taken) {
                 // For when another fault, such as a lost login, has kept the download from doing it.
                 game_files::install(process.files(), config::game_dir(process.env()), steam.now())
                     .ok();

@@ -95,7 +95,15 @@ fn recover(stack: &Stack) {
     wait_until("the API agrees with the model", || {
         stack.advance("2m");
         let state = stack.ctl(&["state"]);
-        let Some((200, status)) = ask(&stack.at.server, "/status") else { return false };
+        let Some((200, status)) = ask(&stack.at.server, "/status") else {
+            // Like the real one, a sidecar whose download failed at boot does not try again.
+            stack
+                .ask_docker("POST", "/containers/sdvd-steam-auth/restart")
+                .unwrap()
+                .read_exact(&mut [0])
+                .unwrap();
+            return false;
+        };
         let farm = &state["farm"];
         state["flipped"] == serde_json::json!([])
             && status["isReady"] == true
@@ -140,4 +148,23 @@ fn soak() {
     assert!(!log.contains("panicked"));
     let (halfway, last) = (memory[memory.len() / 2], memory[memory.len() - 1]);
     assert!(last <= halfway + MOST_GROWTH_KIB, "memory grew from {halfway} to {last} KiB");
+}
+
+#[test]
+fn the_game_is_put_back_when_a_download_fault_ends_during_a_sign_in() {
+    let stack = Stack::sample(&[]);
+    for (switch, value) in [
+        ("steam-download", "forbidden"),
+        ("steam-sign-in", "waiting"),
+        ("steam-licence", "none"),
+        ("steam-download", "works"),
+        ("steam-sign-in", "done"),
+        ("steam-licence", "owned"),
+        ("old-image", "on"),
+        ("old-image", "off"),
+    ] {
+        stack.ctl(&["set", switch, value]);
+    }
+    stack.advance("1m");
+    assert_eq!(stack.get("/status")["isReady"], true);
 }

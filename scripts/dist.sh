@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds target/dist/fake-junimo-<version>-<target>.tar.gz for this machine, with its checksum beside it.
 set -euo pipefail
+shopt -s nullglob
 cd "$(dirname "$0")/.."
 
 programs=(fakectl smoke fake-server fake-steam fake-client)

@@ -6,7 +6,9 @@ mod layout;
 use std::{env, fmt::Write, fs, path::PathBuf};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed=build.rs");
+    for watched in [layout::BEHAVIOURS, layout::PROFILES, layout::RECORDINGS, layout::CONFORMANCE] {
+        println!("cargo::rerun-if-changed={watched}");
+    }
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let mut list = String::from("&[");
     for name in layout::data_files(&root)? {

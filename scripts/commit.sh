@@ -8,4 +8,4 @@ for manifest in bench fuzz; do
     cargo fmt --check --manifest-path "$manifest/Cargo.toml"
 done
 cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
-git ls-files -z '*.sh' .ci/run docker/attach-cli | xargs -0 shellcheck
+git ls-files -z '*.sh' .ci/run docker/attach-cli docker/dotnet | xargs -0 shellcheck

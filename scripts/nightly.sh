@@ -59,6 +59,7 @@ conformance() (
 long() {
     local status=0
     PROPTEST_CASES=2000 cargo test --workspace --quiet || status=1
+    cargo test --workspace --quiet --test conformance -- --ignored || status=1
     scripts/soak.sh || status=1
     scripts/fuzz.sh || status=1
     return "$status"

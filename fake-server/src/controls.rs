@@ -84,13 +84,14 @@ impl Controls for Server {
         game.catch_up();
         game.cites.clear();
         let log = &self.process.container().log;
-        let first_line = log.end();
+        let (first_line, secrets) = (log.end(), &self.process.shared().secrets);
+        game.whispers = Some(Vec::new());
         let result = game.apply(command);
+        let whispers = game.whispers.take().into_iter().flatten().map(|line| secrets.mask(&line));
         let status = if result.is_ok() { 200 } else { 409 };
         self.process.journal(kind, &subject, status, game.cites.drain(..));
-        let secrets = &self.process.shared().secrets;
         result.map_err(|refusal| Error::Refused(secrets.mask(&refusal.to_string())))?;
         let printed = log.since(first_line).into_iter().map(|line| line.text.to_string());
-        Ok(printed.filter(|line| !line.starts_with(EVENT_PREFIX)).collect())
+        Ok(printed.filter(|line| !line.starts_with(EVENT_PREFIX)).chain(whispers).collect())
     }
 }

@@ -43,10 +43,14 @@ impl Farm {
 
     /// A private message from the host.
     pub(crate) fn whisper(&mut self, to: FarmerId, text: impl Into<String>) {
-        if let Some(Seat::Link(connection)) = self.player(to).map(|player| player.seat) {
-            let line =
-                ChatLine { kind: ChatKind::Private, from: self.host_name(), text: text.into() };
-            self.send(connection, FromServer::Chat(line));
+        let text = text.into();
+        match self.player(to).map(|player| player.seat) {
+            Some(Seat::Link(connection)) => {
+                let line = ChatLine { kind: ChatKind::Private, from: self.host_name(), text };
+                self.send(connection, FromServer::Chat(line));
+            }
+            Some(_) => self.outbox.events.push(Event::Whisper { to: self.name_of(to), text }),
+            None => {}
         }
     }
 

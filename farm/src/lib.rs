@@ -25,10 +25,10 @@ mod players;
 pub mod record;
 mod rng;
 pub mod save;
+pub mod settings;
 mod state;
 pub mod valley;
 mod world;
-pub mod settings;
 
 pub use calendar::{Date, Season};
 pub use command::{Command, NewGame, Who};

@@ -90,6 +90,11 @@ pub enum Event {
         player_name: String,
         text: String,
     },
+    /// A private message to a player who has no link.
+    Whisper {
+        to: String,
+        text: String,
+    },
     /// Write this save, and answer a failure with [`crate::Command::SaveFailed`].
     Save {
         name: String,

@@ -91,7 +91,7 @@ impl Stack {
         self.act(Action::Leave { name: name.into() }).map(drop)
     }
 
-    /// Returns the replies, if the text was a chat command.
+    /// Returns what the server printed, then its private replies as `to NAME: TEXT`.
     pub fn say(&self, name: &str, text: &str) -> Result<Vec<String>, Error> {
         self.act(Action::Say { name: name.into(), text: text.into() })
     }

@@ -47,6 +47,8 @@ pub struct Game {
     pub storage: Storage,
     /// The behaviours that the farm has cited since the journal last took them.
     pub cites: Vec<Cites>,
+    /// Collects private messages while a user acts as a player.
+    pub whispers: Option<Vec<String>>,
     pub loading: crate::api::Loading,
     pub farmhand_reads: u64,
     pub start: Start,
@@ -82,6 +84,7 @@ impl Game {
             links: Links::default(),
             signals: Arc::new(signals),
             cites: Vec::new(),
+            whispers: None,
             loading: Default::default(),
             farmhand_reads: 0,
             grants: Grants::default(),
@@ -187,6 +190,11 @@ impl Game {
             Event::Chat { player_name, text } => {
                 let frame = websocket::chat_frame(&player_name, &text, self.process.clock().wall());
                 self.signals.chat.send(frame).ok();
+            }
+            Event::Whisper { to, text } => {
+                if let Some(whispers) = &mut self.whispers {
+                    whispers.push(format!("to {to}: {text}"));
+                }
             }
             Event::Save { name, world } => {
                 if let Err(error) = self.storage.write_save(&name, &world) {

@@ -81,3 +81,11 @@ fn a_full_journal_counts_what_it_drops_and_still_knows_the_behaviours() {
     assert!(message.contains("dropped"), "{message}");
     assert!(used.iter().all(|id| stack.behaviours_used().contains(id)));
 }
+
+#[test]
+fn a_player_without_a_client_hears_the_replies() {
+    let stack = sample();
+    stack.join("Alice").unwrap();
+    let replies = stack.say("Alice", "!kick Zoë").unwrap();
+    assert!(replies.contains(&"to Alice: You are not an admin.".into()), "{replies:?}");
+}

@@ -7,7 +7,13 @@ cd "$(dirname "$0")/.."
 
 # The same selection as `cargo test --workspace`, so that the two share one build.
 cargo test --workspace --no-run --quiet
-[ "${1:-}" = --docker ] || exec cargo test --workspace --test e2e -- "$@"
+if [ "${1:-}" != --docker ]; then
+    # Chromium, the Docker CLI, floods and the whole conformance loop take seconds each.
+    # A FILTER reaches them, and so does `cargo test --workspace`.
+    [ $# -gt 0 ] || set -- --skip dashboard:: --skip chromium --skip host::docker:: --skip limits:: --skip a_drift_
+    # The tests mostly wait for other processes.
+    RUST_TEST_THREADS=${RUST_TEST_THREADS:-8} exec cargo test --workspace --test e2e -- "$@"
+fi
 shift
 
 # A stack of containers takes seconds to start, so tests that would learn nothing from one are left out.

@@ -20,6 +20,7 @@ jobs:
           key: history-${{ github.run_id }}
           restore-keys: history-
       - run: sudo apt-get update && sudo apt-get install -y wrk nginx-light
+      - run: cargo install --locked cargo-fuzz && pipx install schemathesis
       - run: mkdir -p ~/.ssh && printenv KNOWN_HOSTS >>~/.ssh/known_hosts
         env:
           KNOWN_HOSTS: ${{ secrets.SMOKE_KNOWN_HOSTS }}

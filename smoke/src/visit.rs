@@ -156,7 +156,7 @@ impl Visit<'_> {
         if let Some(length) = options.watch.filter(|_| facts.status().is_ok()) {
             self.emit("wait", format!("watching for {} s", length.as_secs()));
             facts.exchanges.extend(gather::watch(api, budget, length).await);
-        } else {
+        } else if !options.probe {
             gather::look_again(api, budget, facts).await;
         }
         if options.probe {

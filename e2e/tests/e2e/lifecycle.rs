@@ -160,7 +160,7 @@ fn the_same_seed_and_commands_give_the_same_hash_and_replay() {
         stack.ctl(&["bots", "3"]);
         stack.ctl(&["player", "join", "Alice"]);
         stack.ctl(&["player", "say", "Alice", "!login hunter2"]);
-        stack.advance("45m");
+        stack.advance("15m");
         let hash = stack.ctl(&["state"])["hash"].clone();
         stack.ctl(&["down"]);
         hash

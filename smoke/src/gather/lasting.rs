@@ -55,7 +55,7 @@ impl Facts {
             _ if self.health().is_ok_and(|health| health.is_frozen) => false,
             Some(_) if world.is_ready && !world.is_night_in_progress() => true,
             Some(_) => self.lasted_before().is_none(),
-            None => has_menu && world.player_count > 0,
+            None => has_menu && world.player_count() > 0,
         }
     }
 }

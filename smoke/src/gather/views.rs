@@ -19,7 +19,8 @@ pub struct Status {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct World {
-    pub player_count: u32,
+    /// A build that does not give it must not pass for an empty farm.
+    player_count: Option<u32>,
     pub max_players: u32,
     pub is_ready: bool,
     pub day_transition_complete: Option<bool>,
@@ -32,6 +33,10 @@ pub struct World {
 }
 
 impl World {
+    pub fn player_count(&self) -> u32 {
+        self.player_count.unwrap_or(0)
+    }
+
     pub fn is_night_in_progress(&self) -> bool {
         self.day_transition_complete == Some(false)
     }
@@ -39,7 +44,7 @@ impl World {
     /// An empty farm runs on late at night, so that the day can end, and on the mod's festival days.
     pub fn should_be_paused(&self) -> bool {
         const GRANDPAS_VISIT: (u32, usize, u32) = (3, 0, 1);
-        self.player_count == 0
+        self.player_count == Some(0)
             && (600..=2500).contains(&self.time_of_day)
             && self.date.festival().is_none()
             && self.date.order() != Some(GRANDPAS_VISIT)

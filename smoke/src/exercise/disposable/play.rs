@@ -73,9 +73,11 @@ async fn world_when(
     let is_settled = is_online && world.is_ready && !world.is_night_in_progress();
     match is_settled && is_wanted(&world) {
         true => Ok(world),
-        false => {
-            Err(format!("{}, {} online, settled: {is_settled}", world.moment(), world.player_count))
-        }
+        false => Err(format!(
+            "{}, {} online, settled: {is_settled}",
+            world.moment(),
+            world.player_count()
+        )),
     }
 }
 
@@ -156,7 +158,7 @@ pub async fn night(
     server: &Api,
     budget: &Budget,
 ) -> Result<(Date, String), Failure> {
-    let with_player = async || Ok(world_when(server, budget, |it| it.player_count > 0).await);
+    let with_player = async || Ok(world_when(server, budget, |it| it.player_count() > 0).await);
     let evening = until(budget, MENU_LIMIT, with_player).await?.date;
     rig.visit.emit("wait", "going to sleep");
     reply(&client.post(budget, "/actions/sleep", "{}").await).map_err(Failure::other)?;

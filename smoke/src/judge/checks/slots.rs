@@ -10,7 +10,7 @@ const CONSOLE: &str = "the server's console (docker compose exec server attach-c
 
 pub fn free_slots(facts: &Facts) -> Judged {
     let world = facts.status()?.world;
-    let (online, most) = (world.player_count, world.max_players);
+    let (online, most) = (world.player_count(), world.max_players);
     if online >= most {
         return Ok(Verdict::warn(
             format!("the server is full: {online} of {most} online"),

@@ -72,7 +72,7 @@ fn alarm(
     (seconds, patience): (i64, Patience),
     cause: String,
 ) -> Option<Verdict> {
-    let Patience(warn, fail) = if world.player_count == 0 { ALONE } else { patience };
+    let Patience(warn, fail) = if world.player_count() == 0 { ALONE } else { patience };
     let verdict = if seconds >= fail {
         Verdict::fail(cause, RESTART, Restart::HelpsButLosesTheDay)
     } else if seconds >= warn {

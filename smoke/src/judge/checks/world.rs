@@ -54,7 +54,7 @@ fn ticking(facts: &Facts, tick: u64) -> Verdict {
 pub fn progress(facts: &Facts) -> Judged {
     let world = facts.status()?.world;
     let state = facts.read::<Diagnostics>("/diagnostics/state").unwrap_or_default();
-    let (moment, players) = (world.moment(), world.player_count);
+    let (moment, players) = (world.moment(), world.player_count());
     if world.is_night_in_progress() {
         return Ok(stuck::night(facts, &world, &state));
     }
@@ -82,7 +82,7 @@ pub fn progress(facts: &Facts) -> Judged {
 }
 
 fn playing(facts: &Facts, world: &World, state: &Diagnostics) -> Verdict {
-    let (moment, players) = (world.moment(), world.player_count);
+    let (moment, players) = (world.moment(), world.player_count());
     let still = facts.watched_while(|it| !it.is_paused && it.moment() == moment);
     let stood = format!("the game ticks, but its clock has stood at {moment} for {}", span(still));
     let fail = |cause| Verdict::fail(cause, RESTART, Restart::HelpsButLosesTheDay);
@@ -113,7 +113,7 @@ fn empty(facts: &Facts, world: &World) -> Verdict {
     if facts.watched_while(|it| it.moment() == moment) >= TWO_STEPS {
         return Verdict::pass(format!("{moment}: nobody is online, and the clock stands still"));
     }
-    let seconds = facts.lasted(|it| it.player_count == 0 && !it.is_paused);
+    let seconds = facts.lasted(|it| it.player_count() == 0 && !it.is_paused);
     if seconds < TWO_STEPS {
         return Verdict::warn(
             format!("{moment}: nobody is online, yet the farm is not paused"),

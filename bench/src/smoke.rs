@@ -56,7 +56,7 @@ pub fn over_ssh(hosts: &[&Up], round_trip: Option<Duration>) -> f64 {
             round_trip.map_or(real, |round_trip| runtime.block_on(far_away(real, round_trip)));
         known_hosts += &fs::read_to_string(&vps.known_hosts)
             .unwrap()
-            .replace(&format!(":{real} "), &format!(":{port} "));
+            .replace(&format!("]:{real}"), &format!("]:{port}"));
         list.push(serde_json::json!({"id": format!("host{index}"), "endpoint": format!("{user_and_host}:{port}"), "sshKey": vps.ssh_key}));
     }
     fs::write(folder.path().join("known_hosts"), known_hosts).unwrap();

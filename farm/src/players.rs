@@ -32,11 +32,11 @@ impl Farm {
     }
 
     fn require_room(&mut self) -> Result<(), Refusal> {
-        self.cite(cite!("farmhands.player-limit"));
         if !self.is_ready() {
             return Err(Refusal::NotReady);
         }
         if self.is_full() {
+            self.cite(cite!("farmhands.player-limit"));
             let count = self.players.len();
             return Err(Refusal::other(format!("The server is full: {count} player(s) online")));
         }
@@ -133,7 +133,9 @@ impl Farm {
     }
 
     fn notice(&mut self, id: FarmerId, what: &str) {
-        self.cite(cite!("farmhands.join-notices"));
+        if self.players.iter().any(|player| matches!(player.seat, Seat::Link(_))) {
+            self.cite(cite!("farmhands.join-notices"));
+        }
         let text = format!("{} ({id}) {what}", self.name_of(id));
         self.show_to_all(&ChatLine { kind: ChatKind::Notice, from: String::new(), text });
     }

@@ -26,7 +26,7 @@ pub struct RunArgs {
     /// Where results are kept [default: smoke-results]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Print summary.json
+    /// Print JSON: summary.json for `run`, the discrepancies for `diff`
     #[arg(long)]
     pub json: bool,
     /// Bounds the whole run [default: 60s plus --watch; 30m with --disposable]

@@ -76,8 +76,11 @@ fn exec_says_what_the_answers_rested_on_and_can_refuse_guesses() {
             .arg(binary("fakectl"))
             .assert()
     };
-    exec(&["--no-guesses"], "true").success().stderr(contains("behaviours used"));
-    let guessing = r#""$0" player join Alice"#;
+    exec(&["--no-guesses"], r#""$0" player join Alice"#)
+        .success()
+        .stderr(contains("behaviours used"));
+    // fakectl serves as the HTTP client here.
+    let guessing = r#""$0" set http-status 502; ! "$0" state --ctl "$JUNIMO_API_URL""#;
     exec(&[], guessing).success().stderr(contains("  guess "));
     exec(&["--no-guesses"], guessing).code(1).stderr(contains("failed by --no-guesses"));
     exec(

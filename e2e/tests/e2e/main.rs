@@ -2,18 +2,16 @@
 
 mod bad_input;
 mod conformance;
+mod dashboard;
 mod docker_contract;
 mod docker_control;
 mod docker_safety;
 mod docker_smoke;
 mod host;
 mod lifecycle;
-mod manuals;
 #[cfg(target_os = "linux")]
 mod limits;
-#[cfg(target_os = "linux")]
-mod soak;
-mod switches;
+mod manuals;
 mod smoke_backup;
 mod smoke_bad_input;
 mod smoke_http;
@@ -22,5 +20,7 @@ mod smoke_outputs;
 mod smoke_ssh;
 mod smoke_support;
 mod smoke_write;
-mod dashboard;
+#[cfg(target_os = "linux")]
+mod soak;
+mod switches;
 mod testing;

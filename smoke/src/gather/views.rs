@@ -180,6 +180,8 @@ pub struct Diagnostics {
     pub other_farmer_uids: Vec<i64>,
     pub net_ready: Vec<ReadyCheck>,
     pub farmhand_data: Vec<Slot>,
+    /// What the server could not read, such as everything while its game thread is blocked.
+    pub failed_fields: Vec<String>,
     active_clickable_menu: Option<String>,
 }
 

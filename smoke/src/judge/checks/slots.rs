@@ -47,6 +47,9 @@ pub fn free_slots(facts: &Facts) -> Judged {
 
 pub fn owners(facts: &Facts) -> Judged {
     let state = facts.read::<Diagnostics>("/diagnostics/state")?;
+    if state.farmhand_data.is_empty() && !state.failed_fields.is_empty() {
+        return Err("the server could not read its farmhands".into());
+    }
     let mut by_route = BTreeMap::new();
     for slot in state.farmhand_data.iter().filter(|slot| slot.is_customized) {
         let route = match slot.owner_platform.as_deref() {

@@ -1,4 +1,4 @@
-//! What holds the API port in later builds, while the start script waits for the game's files.
+//! What holds the API port in later builds, until the mod takes it.
 
 use crate::api::UNAUTHORIZED;
 use compact_str::CompactString;
@@ -8,46 +8,76 @@ use fake_kit::{
 };
 use hyper::header::HeaderValue;
 use observations::Feature;
+use parking_lot::Mutex;
 use serde_json::json;
 use std::{future::ready, sync::Arc, time::Duration};
 
 const REQUEST_WAIT: Duration = Duration::from_secs(5);
 
+#[derive(Clone, Copy)]
+pub enum Phase {
+    Downloading,
+    Starting,
+}
+
+impl Phase {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Downloading => "downloading",
+            Self::Starting => "starting",
+        }
+    }
+}
+
 /// The port is free again once it has been dropped.
 pub struct Responding {
     process: Process,
+    responder: Arc<Responder>,
     listening: Option<Listening>,
 }
 
 /// `None` if this build has no responder.
-pub fn start(process: &Process) -> Option<Responding> {
+pub fn start(process: &Process, phase: Phase) -> Option<Responding> {
     let env = process.env();
     let api_enabled = env.get("API_ENABLED").is_none_or(|value| value == "true");
     if !api_enabled || !process.shared().following.has(Feature::BootResponder) {
         return None;
     }
-    let responder = Responder { key: env.get("API_KEY").map(str::to_owned) };
-    let listening = process.serve_http(&Script, Arc::new(responder));
+    let responder = Arc::new(Responder {
+        key: env.get("API_KEY").map(str::to_owned),
+        phase: Mutex::new(phase),
+    });
+    let listening = process.serve_http(&Script, responder.clone());
     let listening = listening.inspect_err(|error| process.log(error.to_string())).ok();
     let port = env.get("API_PORT").unwrap_or("8080");
-    process.log(format!("Phase responder serving /status on port {port} (downloading)"));
-    Some(Responding { process: process.clone(), listening })
+    process.log(format!("Phase responder serving /status on port {port} ({})", phase.word()));
+    Some(Responding { process: process.clone(), responder, listening })
+}
+
+impl Responding {
+    pub fn enter(&self, phase: Phase) {
+        *self.responder.phase.lock() = phase;
+    }
 }
 
 impl Drop for Responding {
     fn drop(&mut self) {
         self.listening.take().into_iter().for_each(Listening::close);
-        self.process.hang_up_on_http_callers();
+        // After a restart, the callers are those of the next run.
+        if self.process.is_running() {
+            self.process.hang_up_on_http_callers();
+        }
     }
 }
 
 struct Responder {
     key: Option<String>,
+    phase: Mutex<Phase>,
 }
 
 impl Handler for Responder {
     fn handle(self: Arc<Self>, request: Request) -> BoxFuture<'static, Reply> {
-        let phase = json!({ "isOnline": false, "phase": "downloading" });
+        let phase = json!({ "isOnline": false, "phase": self.phase.lock().word() });
         let token = crate::api::bearer_token(&request);
         let (status, body) = match &self.key {
             Some(key) if token != Some(key.as_bytes()) => {

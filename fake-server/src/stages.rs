@@ -66,7 +66,7 @@ pub async fn follow(
             api.into_iter().for_each(Listening::close);
             server.process.hang_up_on_http_callers();
             server.signals.api_closed.notify_waiters();
-            start_script::wait_for_game_files(&server.process, &mut stage).await;
+            drop(start_script::wait_for_game_files(&server.process, &mut stage).await);
             api = open_api(server)?;
         }
         let mut game = server.game();

@@ -3,6 +3,7 @@
 use crate::{
     DOWNLOAD_MARKER, GAME_DIR,
     log::ModLog,
+    responder::{self, Phase, Responding},
     stages::Stage,
     switches::{
         boot_obstacles::{Obstacles, Stage as Step},
@@ -48,10 +49,16 @@ pub async fn run(process: &Process, stage: &mut watch::Receiver<Stage>) {
     tell_of_foreign_volumes(process);
     process.log("Initializing SMAPI...\nSynchronizing system time...");
     obstacles.pass(Step::TimeSync).await;
-    match has_game_files(process, stage) {
-        true => process.log("Game already initialized, skipping."),
-        false => wait_for_game_files(process, stage).await,
-    }
+    let _responding = if has_game_files(process, stage) {
+        // A boot that nothing holds is over before anybody could call.
+        let is_held = [Step::SmapiInstall, Step::Game, Step::Mods].map(|it| obstacles.lie_at(it));
+        let responding =
+            is_held.contains(&true).then(|| responder::start(process, Phase::Starting));
+        process.log("Game already initialized, skipping.");
+        responding.flatten()
+    } else {
+        wait_for_game_files(process, stage).await
+    };
     steam_sdk::link(process);
     if obstacles.lie_at(Step::SmapiInstall) {
         process.log(format!("Installing SMAPI {SMAPI_VERSION}..."));
@@ -80,8 +87,12 @@ fn has_game_files(process: &Process, stage: &mut watch::Receiver<Stage>) -> bool
     *stage.borrow_and_update() != Stage::Downloading && (!ours || files.exists(DOWNLOAD_MARKER))
 }
 
-pub async fn wait_for_game_files(process: &Process, stage: &mut watch::Receiver<Stage>) {
-    let _responding = crate::responder::start(process);
+/// Returns the responder, which still holds the API port.
+pub async fn wait_for_game_files(
+    process: &Process,
+    stage: &mut watch::Receiver<Stage>,
+) -> Option<Responding> {
+    let responding = responder::start(process, Phase::Downloading);
     process.log("Using steam-auth service for game files...");
     boxed(process, &["Game files not found! Please run setup first:", "", "make setup"]);
     process.log("Waiting for game files to appear...");
@@ -95,6 +106,7 @@ pub async fn wait_for_game_files(process: &Process, stage: &mut watch::Receiver<
     }
     process.log("Game files detected!");
     process.log("Game files ready (via steam-auth service)");
+    responding.inspect(|responding| responding.enter(Phase::Starting))
 }
 
 /// The real script would not know the difference, but whoever mounted real volumes should.

@@ -60,6 +60,10 @@ pub struct Faults {
 }
 
 impl Faults {
+    pub fn dead_lobby(&self) -> Option<Platform> {
+        self.dead_lobby
+    }
+
     /// So that a farm whose faults have ended hashes like one that never had any.
     pub(crate) fn are_off(&self) -> bool {
         self.stuck.is_none()

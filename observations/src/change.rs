@@ -93,6 +93,7 @@ pub enum Feature {
     NoCommandCatalogue,
     UnpagedChat,
     StrictSettings,
+    TokenExpiry,
 }
 
 /// Stored as its text, because TOML has no null.
@@ -187,6 +188,9 @@ impl fmt::Display for Edit {
                 Feature::NoCommandCatalogue => "/tmp/server-commands is not written",
                 Feature::UnpagedChat => "long chat replies are not paged",
                 Feature::StrictSettings => "one unknown choice makes the settings unreadable",
+                Feature::TokenExpiry => {
+                    "the sidecar tells when a token expires, and the server warns"
+                }
             }),
         }
     }

@@ -1,29 +1,55 @@
 //! The values of the fields that later builds add to `/status` and `/health`.
 
-use crate::{json, server::Server};
+use crate::{game::Game, json, server::Server, steam::GalaxyFault};
 use fake_kit::{Cites, cite};
+use farm::Platform;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 const FIELDS: Cites = cite!("build-140.status-fields");
 const SIGNALS: Cites = cite!("build-140.signals-in-an-outage");
+const LOBBIES: Cites = cite!("build-140.signals-in-an-outage", "build-140.failed-lobbies");
+const READINESS: Cites = cite!("build-140.auth-readiness");
 const STATUS_CODE: Cites = cite!("build-140.connection-status-code");
 
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum GalaxyLobby {
+    Connected,
+    Recovering,
+    Down,
+}
+
+impl GalaxyLobby {
+    fn of(game: &Game) -> Self {
+        match (game.hosted_code(), game.grants().galaxy_fault) {
+            (None, _) | (_, Some(GalaxyFault::NoLibrary)) => Self::Down,
+            (_, Some(GalaxyFault::SignInLost)) => Self::Recovering,
+            _ if game.farm.faults.dead_lobby() == Some(Platform::Galaxy) => Self::Recovering,
+            _ => Self::Connected,
+        }
+    }
+}
+
 struct Connection {
-    has_steam_auth: bool,
+    /// `None` without Steam auth.
+    galaxy: Option<GalaxyLobby>,
     has_code: bool,
     relay_ready: bool,
     steam_connected: bool,
 }
 
 impl Connection {
-    /// The model has no Galaxy lobby that is recovering: there is one, or there is none.
     fn status_code(&self) -> &'static str {
+        use GalaxyLobby::{Down, Recovering};
         match self {
+            Self { has_code: true, galaxy: None | Some(Recovering | Down), .. } => "reconnecting",
             Self { has_code: true, relay_ready: false, .. } => "steamRelayPending",
             Self { has_code: true, steam_connected: false, .. } => "reconnecting",
             Self { has_code: true, .. } => "ready",
-            Self { has_steam_auth: false, .. } => "inviteUnavailable",
+            Self { galaxy: None, .. } => "inviteUnavailable",
             Self { steam_connected: false, .. } => "steamSessionDown",
+            Self { galaxy: Some(Recovering), .. } => "reconnecting",
             _ => "starting",
         }
     }
@@ -34,12 +60,13 @@ pub fn field(server: &Server, name: &str) -> Option<(Value, Cites)> {
     let game = server.game();
     let (invite, grants) = (&game.farm.invite, game.grants());
     let connection = Connection {
-        has_steam_auth: server.environment.steam_auth_url.is_some(),
+        galaxy: server.environment.steam_auth_url.is_some().then(|| GalaxyLobby::of(&game)),
         has_code: invite.code.is_some(),
-        relay_ready: invite.steam_lobby_published,
+        relay_ready: invite.steam_lobby_published
+            && game.farm.faults.dead_lobby() != Some(Platform::Steam),
         steam_connected: grants.server_id.is_some(),
     };
-    let signal = |is_so, then, otherwise| (json!(if is_so { then } else { otherwise }), SIGNALS);
+    let session = if connection.steam_connected { "connected" } else { "lost" };
     Some(match name {
         "inviteCode" => (json!(format!("S{}", invite.code.as_ref()?.get(1..)?)), FIELDS),
         "serverName" => (json!(server.process.env().get("SERVER_NAME").unwrap_or("")), FIELDS),
@@ -47,14 +74,10 @@ pub fn field(server: &Server, name: &str) -> Option<(Value, Cites)> {
         "tps" => (json!(f64::from(server.environment.ticks_a_second)), FIELDS),
         "connectionStatusCode" => (json!(connection.status_code()), STATUS_CODE),
         "inviteCodePresent" => (json!(connection.has_code), SIGNALS),
-        "steamRelayReady" => (json!(connection.relay_ready), SIGNALS),
-        "steamSessionState" => signal(connection.steam_connected, "connected", "lost"),
-        _ if !connection.has_steam_auth => return None,
-        "galaxyLobbyState" => signal(connection.has_code, "connected", "down"),
-        "authReadiness" if !grants.galaxy_initialised && !connection.steam_connected => {
-            (json!("unknown"), SIGNALS)
-        }
-        "authReadiness" => signal(grants.galaxy_initialised, "ok", "unavailable"),
+        "steamRelayReady" => (json!(connection.relay_ready), LOBBIES),
+        "steamSessionState" => (json!(session), SIGNALS),
+        "galaxyLobbyState" => (json!(connection.galaxy?), LOBBIES),
+        "authReadiness" if connection.galaxy.is_some() => (json!(grants.readiness), READINESS),
         _ => return None,
     })
 }

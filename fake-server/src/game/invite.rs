@@ -17,6 +17,11 @@ impl Game {
         &self.grants
     }
 
+    /// The code of the lobby that Galaxy has made, even if it has failed since.
+    pub fn hosted_code(&self) -> Option<&str> {
+        self.grants.galaxy_code.as_deref().filter(|_| self.hosting)
+    }
+
     pub fn change_grants(&mut self, change: impl FnOnce(&mut Grants)) {
         change(&mut self.grants);
         self.publish_invite();
@@ -25,7 +30,7 @@ impl Game {
     pub(super) fn publish_invite(&mut self) {
         const CITES: Cites = cite!("server.invite-code");
         let live =
-            self.grants.galaxy_code.clone().filter(|_| self.hosting && !self.grants.galaxy_down);
+            self.hosted_code().filter(|_| self.grants.galaxy_fault.is_none()).map(str::to_owned);
         let code = self.grants.stale_code.clone().or(live);
         let steam_lobby_published = code.is_some() && self.grants.steam_lobby.is_some();
         let invite = Invite { code, steam_lobby_published };

@@ -1,6 +1,6 @@
 //! Signing in to GOG Galaxy with a ticket from the sidecar, which is what yields an invite code.
 
-use super::sidecar::Sidecar;
+use super::sidecar::{Health, Sidecar};
 use crate::server::Server;
 use fake_kit::{Cites, cite};
 use farm::{Level, Rng};
@@ -11,20 +11,6 @@ use std::time::Duration;
 const CITES: Cites = cite!("server.sidecar-calls", "server.sidecar-retries");
 const READY_WAIT: Duration = Duration::from_secs(30);
 const READY_POLL: Duration = Duration::from_secs(2);
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Health {
-    status: String,
-    logged_in: bool,
-    accounts: Vec<Account>,
-}
-
-#[derive(Deserialize)]
-struct Account {
-    index: i32,
-    logged_in: bool,
-}
 
 #[derive(Deserialize)]
 struct Ticket {

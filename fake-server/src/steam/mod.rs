@@ -1,7 +1,10 @@
 //! The game server's own connection to Steam, which is the seam of `steam`, and what rests on it.
 
 mod galaxy;
+mod readiness;
 mod sidecar;
+
+pub use readiness::Readiness;
 
 use crate::{server::Server, switches::steam_sdk};
 use fake_kit::{Cites, PortRole, cite, switches::STEAM};
@@ -23,12 +26,20 @@ pub struct Grants {
     pub server_id: Option<u64>,
     /// The sidecar was ready when the mod first asked.
     pub galaxy_initialised: bool,
+    /// What the sidecar last said of its login.
+    pub readiness: Readiness,
     pub galaxy_code: Option<String>,
     pub steam_lobby: Option<u64>,
     /// The seam of `galaxy`.
-    pub galaxy_down: bool,
+    pub galaxy_fault: Option<GalaxyFault>,
     /// The seam of `stale-invite`.
     pub stale_code: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GalaxyFault {
+    SignInLost,
+    NoLibrary,
 }
 
 /// Whether Steam can be reached, and how often it was lost. A short outage must not go unnoticed.
@@ -124,8 +135,10 @@ fn disconnected(server: &Server) {
     server.game().change_grants(|grants| (grants.server_id, grants.steam_lobby) = (None, None));
 }
 
-async fn initialise(server: &Server, sidecar: &mut Sidecar) {
-    if !galaxy::is_sidecar_ready(server, sidecar).await {
+async fn initialise(server: &Arc<Server>, sidecar: &mut Sidecar) {
+    let is_ready = galaxy::is_sidecar_ready(server, sidecar).await;
+    readiness::follow(server, is_ready);
+    if !is_ready {
         return;
     }
     server.game().change_grants(|grants| grants.galaxy_initialised = true);

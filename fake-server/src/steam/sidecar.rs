@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use fake_kit::{Process, http};
 use hyper::{Method, Request, StatusCode, header};
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::{net::SocketAddr, time::Duration};
 
@@ -13,6 +13,22 @@ const RETRY_DELAYS: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 const TRANSIENT_STATUSES: [u16; 4] = [500, 502, 503, 504];
 const FAKE_HEADER: &str = "x-fake-junimo";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Health {
+    pub status: String,
+    pub logged_in: bool,
+    pub accounts: Vec<Account>,
+}
+
+#[derive(Deserialize)]
+pub struct Account {
+    pub index: i32,
+    pub logged_in: bool,
+    /// Only in later builds.
+    pub token_days_remaining: Option<f64>,
+}
 
 pub struct Sidecar {
     process: Process,

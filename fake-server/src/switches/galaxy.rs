@@ -1,7 +1,7 @@
 //! GOG Galaxy fails while Steam works.
 
 use super::output::{Entry, Output, When};
-use crate::server::Server;
+use crate::{server::Server, steam::GalaxyFault};
 use fake_kit::{Switch, cite};
 use farm::Level;
 use std::sync::Arc;
@@ -21,13 +21,17 @@ const NO_LIBRARY: &str = "Error initializing the Galaxy API.
 System.DllNotFoundException: Unable to load shared library 'GalaxyCSharpGlue' or one of its dependencies.";
 
 pub fn seam(server: &Arc<Server>, value: &str) -> Option<Output> {
-    server.game().change_grants(|grants| grants.galaxy_down = value != "on");
-    let entry = match value {
-        "off" => {
+    let fault = match value {
+        "off" => Some(GalaxyFault::SignInLost),
+        "no-library" => Some(GalaxyFault::NoLibrary),
+        _ => None,
+    };
+    server.game().change_grants(|grants| grants.galaxy_fault = fault);
+    let entry = match fault? {
+        GalaxyFault::SignInLost => {
             Entry::of_the_mod(Level::Warn, "Galaxy auth lost (GameServer mode), invocation #1")
         }
-        "no-library" => Entry::error("game", NO_LIBRARY),
-        _ => return None,
+        GalaxyFault::NoLibrary => Entry::error("game", NO_LIBRARY),
     };
     Some(entry.printed(When::Once))
 }

@@ -180,7 +180,7 @@ impl Account {
     fn log_expiry(&self, token: &str) {
         let steam = &self.context.steam;
         if let Some(expiry) = steam.expiry(token) {
-            let days = steam.now().duration_until(expiry).as_hours() / 24;
+            let days = steam.days_until(expiry);
             self.log(format!(
                 "Token expires: {} UTC ({days} days remaining)",
                 expiry.strftime("%Y-%m-%d %H:%M:%S")

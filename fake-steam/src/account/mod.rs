@@ -11,6 +11,7 @@ mod ticket;
 pub use lobby::{Lobby, Privacy};
 
 use crate::{config::Credentials, context::Context, dotnet::Exception, steam::SteamId};
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::Serialize;
 use std::sync::Arc;
@@ -82,6 +83,12 @@ impl Account {
 
     pub fn is_logged_in(&self) -> bool {
         self.steam_id().is_some()
+    }
+
+    /// When the token of the last login ends.
+    pub fn token_expiry(&self) -> Option<Timestamp> {
+        let session = self.state.lock().last_session.clone()?;
+        self.context.steam.expiry(&session.refresh_token)
     }
 
     pub fn summary(&self) -> Summary<'_> {

@@ -7,9 +7,11 @@ use crate::{
     steam::GAME_APP,
 };
 use fake_kit::{
+    cite,
     http::{Reply, StatusCode},
     json_class,
 };
+use observations::Feature;
 use serde_json::json;
 use std::collections::BTreeMap;
 
@@ -85,20 +87,29 @@ fn steam_id(account: &Account) -> Option<String> {
 fn health(call: &Call) -> Reply {
     let asked = call.account_number().and_then(|_| call.account().ok());
     let accounts = asked.map_or(&call.sidecar.accounts[..], std::slice::from_ref);
+    let context = &call.sidecar.context;
+    let tells_expiry = context.process.shared().following.has(Feature::TokenExpiry);
     let listed = accounts.iter().map(|account| {
-        json!({
+        let mut entry = json!({
             "index": account.index,
             "username": account.username(),
             "logged_in": account.is_logged_in(),
             "steam_id": steam_id(account),
-        })
+        });
+        if tells_expiry {
+            let expiry = account.token_expiry();
+            entry["token_expires_at"] = json!(expiry.map(date_time));
+            entry["token_days_remaining"] = json!(expiry.map(|end| context.steam.days_until(end)));
+        }
+        entry
     });
-    ok(json!({
+    let reply = ok(json!({
         "status": "ok",
         "logged_in": accounts.iter().all(|account| account.is_logged_in()),
-        "timestamp": date_time(call.sidecar.context.steam.now()),
+        "timestamp": date_time(context.steam.now()),
         "accounts": listed.collect::<Vec<_>>(),
-    }))
+    }));
+    if tells_expiry { reply.cite(cite!("build-140.token-expiry")) } else { reply }
 }
 
 async fn ready(call: &Call<'_>) -> Outcome {

@@ -88,6 +88,10 @@ impl Steam {
         identity::stated_expiry(token).into_iter().chain(self.conditions().tokens_expire).min()
     }
 
+    pub fn days_until(&self, moment: Timestamp) -> i64 {
+        self.now().duration_until(moment).as_hours() / 24
+    }
+
     /// A token from elsewhere is taken on trust: only those issued here run out by themselves.
     fn enforced_expiry(&self, token: &str) -> Option<Timestamp> {
         match identity::was_issued_here(token) {

@@ -1,9 +1,12 @@
 //! The shipped profiles.
 
+use std::time::Duration;
+
 use fake_junimo::{Service, Stack};
 use observations::DEFAULT_BUILD;
 use serde_json::{Value, json};
 use smoke::diff::{Comparer, Seen};
+use smoke::reach::Api;
 
 use crate::support::*;
 
@@ -109,6 +112,64 @@ async fn preview_140_answers_while_it_downloads() {
         stack.set("boot", "ready").unwrap();
         assert_eq!(get_json(&stack, "/status").await["isOnline"], true);
         stack.set("boot", "downloading").unwrap();
+    }
+}
+
+#[tokio::test]
+async fn preview_140_says_starting_while_its_boot_is_held() {
+    let slow = sample().build(PREVIEW_140).set("slow-boot", "6m stage=mods");
+    let stack = slow.set("boot", "downloading").start().unwrap();
+    assert_eq!(get_json(&stack, "/status").await["phase"], "downloading");
+    stack.set("boot", "ready").unwrap();
+    let starting = json!({ "isOnline": false, "phase": "starting" });
+    assert_eq!(get_json(&stack, "/status").await, starting);
+    assert_eq!(get(&stack, "/health", None).await.status, 503);
+    stack.advance(Duration::from_secs(361)).unwrap();
+    let status = get_json(&stack, "/status").await;
+    assert_eq!((&status["isOnline"], status.get("phase")), (&json!(true), None));
+
+    stack.set("slow-boot", "off").unwrap();
+    stack.set("boot-hang", "game").unwrap();
+    assert_eq!(get_json(&stack, "/status").await, starting);
+    stack.set("boot-hang", "time-sync").unwrap();
+    assert!(api(&stack).get(&budget(), "/status").await.outcome.is_err());
+    stack.set("boot-hang", "off").unwrap();
+    assert_eq!(get_json(&stack, "/status").await["isOnline"], true);
+}
+
+#[tokio::test]
+async fn preview_140_tells_of_failed_lobbies() {
+    let stack = sample().build(PREVIEW_140).start().unwrap();
+    for (switch, value, expected, has_code) in [
+        ("galaxy", "off", ["reconnecting", "connected", "recovering"], false),
+        ("steam", "off", ["steamSessionDown", "lost", "recovering"], false),
+        ("galaxy", "on", ["steamRelayPending", "lost", "connected"], true),
+        ("steam", "on", ["ready", "connected", "connected"], true),
+        ("stale-lobby", "galaxy", ["reconnecting", "connected", "recovering"], true),
+        ("stale-lobby", "steam", ["steamRelayPending", "connected", "connected"], true),
+        ("stale-lobby", "off", ["ready", "connected", "connected"], true),
+        ("galaxy", "no-library", ["starting", "connected", "down"], false),
+    ] {
+        stack.set(switch, value).unwrap();
+        stack.advance(Duration::from_secs(60)).unwrap();
+        assert_eq!(signals(&stack).await, json!(expected), "{switch} {value}");
+        assert_eq!(get_json(&stack, "/health").await["inviteCodePresent"], has_code);
+    }
+}
+
+#[tokio::test]
+async fn preview_140_warns_of_a_token_that_expires() {
+    let stack = sample().build(PREVIEW_140).set("steam-token", "16d").start().unwrap();
+    let sidecar = Api::at(smoke::reach::Service::Steam, stack.steam_url().parse().unwrap());
+    let health: Value = sidecar.get(&budget(), "/health").await.json().unwrap();
+    assert_eq!(health["accounts"][0]["token_days_remaining"], 16);
+    assert!(health["accounts"][0]["token_expires_at"].is_string());
+    for (token, hours, expected) in
+        [(None, 0, "ok"), (None, 48, "expiring"), (Some("expired"), 2, "unavailable")]
+    {
+        token.into_iter().for_each(|token| stack.set("steam-token", token).unwrap());
+        stack.advance(Duration::from_secs(hours * 3600)).unwrap();
+        assert_eq!(get_json(&stack, "/status").await["authReadiness"], expected);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod healthy;
 mod kinds;
+mod later_build;
 mod normal;
 mod page;
 mod support;

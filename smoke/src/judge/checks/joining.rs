@@ -27,6 +27,7 @@ pub fn invite_code(facts: &Facts) -> Judged {
         since_code.find(|line| GALAXY_LOST.iter().any(|text| line.text.contains(text)))
     });
     let state = joining.connection_status_code.as_deref();
+    let is_signed_in = matches!(joining.auth_readiness.as_deref(), Some("ok" | "expiring"));
     let wait = |cause| Verdict::warn(cause, "Wait a minute, then run smoke again.");
     let verdict = match state {
         Some("ready") | None if has_steam => {
@@ -37,7 +38,14 @@ pub fn invite_code(facts: &Facts) -> Judged {
             "Hand out the GOG code for now. The cause is in: docker compose logs steam-auth",
         ),
         Some("steamRelayPending") => wait("the invite code works for GOG, but not yet for Steam"),
-        Some("reconnecting") => wait("the server is reconnecting to Steam or GOG"),
+        Some("reconnecting") => Verdict::warn(
+            match has_steam {
+                true => "the server is reconnecting to Steam or GOG: the invite code may not work",
+                false => "there is no invite code while the server is reconnecting to GOG",
+            },
+            "Run smoke again in a minute. If it lasts, run: docker compose restart server",
+        )
+        .restart(Restart::HelpsButLosesTheDay),
         Some("starting") if is_young => wait("the invite code is still being made"),
         Some(_) if has_steam => {
             wait("there is an invite code, in a state that smoke does not know")
@@ -53,6 +61,16 @@ pub fn invite_code(facts: &Facts) -> Judged {
             Restart::HelpsButLosesTheDay,
         )
         .evidence([&line.text]),
+        Some("steamSessionDown") => Verdict::fail(
+            "there is no invite code: the server cannot reach Steam",
+            "Unless it has just started, check that Steam is up and that the host can reach it.",
+            Restart::DoesNotHelp,
+        ),
+        Some("starting") if is_signed_in => Verdict::fail(
+            "there is no invite code: Steam is signed in, but there is no GOG Galaxy lobby",
+            "If it started in the last two minutes, wait. If not, read why: docker compose logs server",
+            Restart::HelpsButLosesTheDay,
+        ),
         _ if facts.deployment.is_some() => Verdict::fail(
             "there is no invite code: the server got no lobby from Steam when it started",
             "If it started in the last minute, wait. If not, run: docker compose restart server",

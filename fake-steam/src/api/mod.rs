@@ -23,6 +23,14 @@ use std::sync::Arc;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
+const LOBBY_UPDATE: fake_kit::Cites = cite!(
+    "steam.lobby-update",
+    "steam.lobby-any-id",
+    "steam.account-parameter",
+    "steam.login-on-demand",
+    "steam.request-bodies"
+);
+
 static ROUTES: [Route<Endpoint>; 8] = [
     Route::new(
         "GET",
@@ -80,26 +88,14 @@ static ROUTES: [Route<Endpoint>; 8] = [
         "POST",
         "/steam/lobby/set-data",
         "Sets a lobby's metadata, and makes it public.",
-        cite!(
-            "steam.lobby-update",
-            "steam.lobby-any-id",
-            "steam.account-parameter",
-            "steam.login-on-demand",
-            "steam.request-bodies"
-        ),
+        LOBBY_UPDATE,
         Endpoint::SetLobbyData,
     ),
     Route::new(
         "POST",
         "/steam/lobby/set-privacy",
         "Sets who may see a lobby.",
-        cite!(
-            "steam.lobby-update",
-            "steam.lobby-any-id",
-            "steam.account-parameter",
-            "steam.login-on-demand",
-            "steam.request-bodies"
-        ),
+        LOBBY_UPDATE,
         Endpoint::SetLobbyPrivacy,
     ),
     Route::new(

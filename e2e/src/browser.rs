@@ -1,6 +1,6 @@
 //! Headless Chromium, through its WebDriver.
 
-use crate::{Spawned, http, tool, wait_for};
+use crate::{HeldPort, Spawned, http, tool, wait_for, wait_until};
 use serde_json::{Value, json};
 use std::{
     fs::{self, File},
@@ -22,22 +22,20 @@ impl Browser {
         let folder = TempDir::new().unwrap();
         let log = folder.path().join("driver.log");
         let mut command = Command::new(tool("chromedriver")?);
+        // With port 0 it takes a number that is free on ::1, and exits if 127.0.0.1 has it in use.
+        let held = HeldPort::free();
+        let port = held.number;
+        let output = File::create(&log).unwrap();
         command
-            .arg("--port=0")
+            .arg(format!("--port={port}"))
             .env("TMPDIR", folder.path())
-            .stdout(File::create(&log).unwrap())
-            .stderr(Stdio::null());
-        let driver = Spawned::new(&mut command);
-        let port = wait_for("chromedriver listens", || {
-            Some(
-                fs::read_to_string(&log)
-                    .ok()?
-                    .split_once("successfully on port ")?
-                    .1
-                    .split_once('.')?
-                    .0
-                    .to_owned(),
-            )
+            .stdout(output.try_clone().unwrap())
+            .stderr(output);
+        let mut driver = Spawned::new(&mut command);
+        wait_until("chromedriver listens", || {
+            let printed = fs::read_to_string(&log).unwrap();
+            assert!(driver.is_running(), "chromedriver exited: {printed}");
+            printed.contains("started successfully")
         });
         // No name resolves, which also proves that the page works offline. The pipe ends Chromium with its driver.
         let arguments = [
@@ -76,7 +74,7 @@ impl Browser {
     #[track_caller]
     pub fn wait_for_text(&self, selector: &str, text: &str) {
         let shown = format!("document.querySelector({selector:?})?.textContent.includes({text:?})");
-        crate::wait_until(&format!("{selector} shows {text:?}"), || self.evaluate(&shown) == true);
+        wait_until(&format!("{selector} shows {text:?}"), || self.evaluate(&shown) == true);
     }
 
     /// Focuses the element, and types.

@@ -4,12 +4,14 @@ pub mod browser;
 mod docker;
 pub mod http;
 pub mod load;
+mod port;
 mod process;
 mod project;
 mod stack;
 mod stack_in_docker;
 
 pub use docker::Docker;
+pub use port::HeldPort;
 pub use process::{Spawned, binary, command, skip_for_lack_of, tool};
 pub use project::{Project, docker_file, image};
 pub use stack::{Addresses, Stack};

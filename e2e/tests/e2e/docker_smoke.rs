@@ -2,11 +2,11 @@
 //! These need `scripts/images.sh`, so they are ignored unless asked for.
 
 use crate::smoke_support::{Report, Running, smoke};
-use e2e::{Spawned, tool, wait_for, wait_until};
+use e2e::{HeldPort, Spawned, tool, wait_for, wait_until};
 use nix::sys::signal::Signal;
 use std::{
     fs,
-    net::{TcpListener, TcpStream},
+    net::TcpStream,
     path::Path,
     process::Command,
     sync::Mutex,
@@ -48,7 +48,8 @@ impl Sshd {
         }
         // As root it insists on the folder that its service would have made.
         fs::create_dir_all("/run/sshd").ok();
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let held = HeldPort::free();
+        let port = held.number;
         let config = format!(
             "ListenAddress 127.0.0.1:{port}\nHostKey {}\nAuthorizedKeysFile {}\nPidFile none\n\
              StrictModes no\nAuthenticationMethods publickey\nMaxSessions 0\n",

@@ -134,8 +134,9 @@ impl Game {
 
     pub fn next_due(&self) -> Option<Duration> {
         let period = (u64::from(self.farm.config.health_check_seconds) + 1) * 1000;
-        let health_check =
-            self.farm.world.as_ref().map(|_| (self.farm.now_ms + 1).next_multiple_of(period));
+        let skipped = whole_ms(self.process.clock().skippable(Duration::from_millis(period)));
+        let earliest = self.farm.now_ms + 1 + skipped;
+        let health_check = self.farm.world.as_ref().map(|_| earliest.next_multiple_of(period));
         let due = self.farm.next_due().into_iter().chain(health_check).min()?;
         self.ticks.when(Duration::from_millis(due.max(self.farm.now_ms + 1)))
     }

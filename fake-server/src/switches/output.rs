@@ -7,8 +7,6 @@ use parking_lot::Mutex;
 use std::{collections::BTreeSet, ops::Range, sync::Arc, time::Duration};
 use tokio::sync::oneshot;
 
-/// Of a long jump of the clock, only this many periods at its end are printed.
-const PRINTED_OF_A_JUMP: u32 = 30;
 const SECOND: Duration = Duration::from_secs(1);
 
 pub struct Output {
@@ -103,9 +101,7 @@ async fn repeat(server: &Server, period: Duration, print: impl Fn()) {
     loop {
         server.ticking().await;
         print();
-        let printed = period.saturating_mul(PRINTED_OF_A_JUMP);
-        let skipped = server.clock().left_of_advance().saturating_sub(printed);
-        server.clock().sleep(period.max(skipped)).await;
+        server.clock().sleep(period.max(server.clock().skippable(period))).await;
     }
 }
 

@@ -39,6 +39,19 @@ fn a_boot_prints_the_real_steps_and_leaves_the_real_files() {
 }
 
 #[test]
+fn a_long_jump_prints_only_its_last_health_checks_and_keeps_their_rhythm() {
+    let rig = Setup::new().start();
+    let printed = || rig.log().matches("Healthcheck ✓").count();
+    rig.advance(100_000 * 301_000);
+    let after_the_jump = printed();
+    assert!((30..35).contains(&after_the_jump), "{after_the_jump}");
+    rig.advance(300_000);
+    assert_eq!(printed(), after_the_jump);
+    rig.advance(1_000);
+    assert_eq!(printed(), after_the_jump + 1);
+}
+
+#[test]
 fn an_insecure_setup_is_refused_unless_allowed_in_lower_case() {
     let refused = Setup::new().env("ALLOW_INSECURE_SETUP", "TRUE").start();
     refused.assert_logged("Refusing to start with insecure configuration.");

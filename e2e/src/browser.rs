@@ -4,7 +4,7 @@ use crate::{HeldPort, Spawned, http, tool, wait_for, wait_until};
 use serde_json::{Value, json};
 use std::{
     fs::{self, File},
-    process::{Command, Stdio},
+    process::Command,
 };
 use tempfile::TempDir;
 

@@ -2,6 +2,8 @@
 
 mod check;
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::link::Transport;
@@ -52,7 +54,10 @@ struct FarmhandEntry {
 
 impl Start {
     pub fn sample() -> Self {
-        Self::parse(include_str!("../sample.toml")).expect("a test reads the sample")
+        static SAMPLE: LazyLock<Start> = LazyLock::new(|| {
+            Start::parse(include_str!("../sample.toml")).expect("a test reads the sample")
+        });
+        SAMPLE.clone()
     }
 
     pub fn parse(text: &str) -> Result<Self, FormatError> {

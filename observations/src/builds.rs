@@ -6,6 +6,7 @@ use crate::{
     layout::{PROFILES, RECORDINGS},
 };
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
 const LONGEST_ID: usize = 100;
 
@@ -82,6 +83,14 @@ impl Folder {
         }
         Ok(profiles)
     }
+}
+
+/// The profiles that this program was built with, parsed once.
+pub fn embedded() -> &'static [Profile] {
+    static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
+        Folder::embedded().profiles().unwrap_or_else(|error| panic!("embedded {error}"))
+    });
+    &PROFILES
 }
 
 /// The error lists the valid ids.

@@ -4,13 +4,7 @@
 use crate::smoke_support::{Report, Running, smoke};
 use e2e::{HeldPort, Spawned, tool, wait_for, wait_until};
 use nix::sys::signal::Signal;
-use std::{
-    fs,
-    net::TcpStream,
-    path::Path,
-    process::Command,
-    sync::Mutex,
-};
+use std::{fs, net::TcpStream, path::Path, process::Command, sync::Mutex};
 
 fn image(name: &str) -> String {
     format!("fake-junimo/{name}:{}", std::env::var("FAKE_TAG").unwrap_or("latest".into()))

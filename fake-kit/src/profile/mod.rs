@@ -25,12 +25,16 @@ pub struct Following {
 impl Following {
     /// `observations` is laid over the built-in ledger.
     pub fn load(build: &str, observations: Option<&Path>) -> Result<Self, Error> {
+        let among =
+            |profiles| Self::of(builds::find(profiles, build).map_err(Error::Usage)?.clone());
+        if observations.is_none() {
+            return among(builds::embedded());
+        }
         let unusable = |error: observations::LedgerError| Error::Refused(error.to_string());
         let folder = Folder::open(observations).map_err(unusable)?;
         let profiles = folder.profiles().map_err(unusable)?;
-        let profile = builds::find(&profiles, build).map_err(Error::Usage)?.clone();
-        let ledger = observations.map(|_| Ledger::of(&folder)).transpose().map_err(unusable)?;
-        Ok(Self { ledger, ..Self::of(profile)? })
+        let following = among(&profiles)?;
+        Ok(Self { ledger: Some(Ledger::of(&folder).map_err(unusable)?), ..following })
     }
 
     pub fn of(profile: Profile) -> Result<Self, Error> {

@@ -54,10 +54,28 @@ impl Drop for Child {
     }
 }
 
+/// Zero for a process that has ended.
 pub fn resident_mb(pid: u32) -> f64 {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    let line = status.lines().find(|line| line.starts_with("VmRSS:")).unwrap();
-    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
+    let kib =
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next());
+    kib.map_or(0.0, |kib| kib.parse::<f64>().unwrap() * 1024.0 / 1e6)
+}
+
+/// Runs a command, and gives the most that it and its children held at once.
+pub fn peak_mb(command: &mut Command) -> f64 {
+    let (mut process, mut peak) = (command.spawn().unwrap(), 0.0_f64);
+    while process.try_wait().unwrap().is_none() {
+        let threads = fs::read_dir(format!("/proc/{}/task", process.id())).unwrap().flatten();
+        let children: String = threads
+            .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
+            .collect();
+        let family = children.split_whitespace().map(|pid| pid.parse().unwrap());
+        peak = peak.max(family.chain([process.id()]).map(resident_mb).sum());
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert!(process.wait().unwrap().success(), "{command:?} failed");
+    peak
 }
 
 /// A `fakectl up` that has said it is ready.

@@ -2,11 +2,15 @@
 
 use crate::{
     children::resident_mb,
-    client::Client,
+    client::{Answer, Client},
     peers::{Canned, READ_ROUTES, ROUTES, load_httpmock, load_wiremock},
     rounds::{milliseconds, repeated, show, shuffled},
 };
 use fake_junimo::{Expected, Farm, Stack};
+use std::{
+    io::{Read, Write},
+    net::TcpListener,
+};
 
 const CALLS: usize = 20;
 /// Of those calls.
@@ -45,20 +49,48 @@ fn with_wiremock(routes: &[Canned]) {
     });
 }
 
+/// A running server that reads a request without parsing it, and writes the next canned answer.
+fn floor(routes: &[Canned]) -> String {
+    let on_the_wire = |path| {
+        let Answer { headers, body, .. } =
+            &routes.iter().find(|it| it.path == path).unwrap().answer;
+        let headers: String =
+            headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        format!("HTTP/1.1 200 OK\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.len())
+    };
+    let (answers, listener) =
+        (READ_ROUTES.map(on_the_wire), TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let mut answers = answers.iter().cycle();
+            while let Ok(1..) = stream.read(&mut [0; 1024]) {
+                stream.write_all(answers.next().unwrap().as_bytes()).unwrap();
+            }
+        }
+    });
+    url
+}
+
 /// Start, set up, 20 calls, verify, drop. The peers take a running server from a pool, as they do by default.
 pub fn whole_test() {
     let batch = |test: &dyn Fn()| repeated(50, || milliseconds(test)).median();
     let routes = &ROUTES[..];
-    let [ours, httpmock, wiremock] = shuffled(
+    let floor_url = floor(routes);
+    let [ours, httpmock, wiremock, floor] = shuffled(
         15,
-        [&mut || batch(&with_ours), &mut || batch(&|| with_httpmock(routes)), &mut || {
-            batch(&|| with_wiremock(routes))
-        }],
+        [
+            &mut || batch(&with_ours),
+            &mut || batch(&|| with_httpmock(routes)),
+            &mut || batch(&|| with_wiremock(routes)),
+            &mut || batch(&|| make_calls(&floor_url)),
+        ],
     );
     ours.show("Stack: one whole test", "ms");
     for (name, theirs) in [("httpmock", httpmock), ("wiremock-rs", wiremock)] {
         theirs.show(&format!("{name}: one whole test"), "ms");
         ours.over(&theirs).show(&format!("our time, against {name}"), "x");
+        floor.over(&theirs).show(&format!("the 20 calls alone, against {name}"), "x");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Ten times the input, against the time and the whole process's memory.
 
 use crate::{
-    children::Up,
+    children::{Up, peak_mb},
     client::Client,
     rounds::{Samples, milliseconds, shuffled},
     smoke,
@@ -51,11 +51,22 @@ fn log(lines: usize) -> (f64, f64) {
     (0..lines).for_each(|_| {
         drop(control.ask("POST /actions", r#"{"action":"console","line":"invitecode"}"#))
     });
-    (smoke::over_ssh(&[&up], None), up.process.resident_mb())
+    checked_by_smoke(&[&up])
+}
+
+fn hosts(count: usize) -> (f64, f64) {
+    let hosts: Vec<_> = (0..count).map(|_| Up::sample()).collect();
+    checked_by_smoke(&hosts.iter().collect::<Vec<_>>())
+}
+
+/// In two runs, since watching the memory takes time.
+fn checked_by_smoke(hosts: &[&Up]) -> (f64, f64) {
+    (smoke::over_ssh(hosts, None, smoke::time_taken), smoke::over_ssh(hosts, None, peak_mb))
 }
 
 pub fn run() {
     tenfold("players who join, play a day and are listed", 10, players);
     tenfold("calls that fakectl lists", 1000, journal);
     tenfold("log lines that smoke reads", 500, log);
+    tenfold("hosts that smoke checks", 2, hosts);
 }

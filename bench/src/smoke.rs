@@ -4,7 +4,7 @@ use crate::{
     children::{Up, ours, succeed},
     rounds::{milliseconds, repeated, shuffled},
 };
-use std::{fs, time::Duration};
+use std::{fs, process::Command, time::Duration};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpStream, tcp},
@@ -44,8 +44,16 @@ async fn far_away(port: u16, round_trip: Duration) -> u16 {
     near_port
 }
 
-/// Milliseconds for one default run over all the hosts.
-pub fn over_ssh(hosts: &[&Up], round_trip: Option<Duration>) -> f64 {
+pub fn time_taken(command: &mut Command) -> f64 {
+    milliseconds(|| succeed(command))
+}
+
+/// Measures one default run over all the hosts.
+pub fn over_ssh(
+    hosts: &[&Up],
+    round_trip: Option<Duration>,
+    measure: fn(&mut Command) -> f64,
+) -> f64 {
     let (runtime, folder) = (tokio::runtime::Runtime::new().unwrap(), tempfile::tempdir().unwrap());
     let (mut list, mut known_hosts) = (Vec::new(), String::new());
     for (index, host) in hosts.iter().enumerate() {
@@ -62,7 +70,7 @@ pub fn over_ssh(hosts: &[&Up], round_trip: Option<Duration>) -> f64 {
     fs::write(folder.path().join("known_hosts"), known_hosts).unwrap();
     let mut smoke = ours("smoke");
     smoke.current_dir(&folder).env("SDVD_DOCKER_HOSTS", serde_json::json!(list).to_string());
-    milliseconds(|| succeed(smoke.args(["run", "--known-hosts", "known_hosts"])))
+    measure(smoke.args(["run", "--known-hosts", "known_hosts"]))
 }
 
 pub fn run() {
@@ -82,10 +90,9 @@ pub fn run() {
     for (link, round_trip) in
         [("loopback", None), ("100 ms round trip", Some(Duration::from_millis(100)))]
     {
-        let of = |count: usize| over_ssh(&hosts[..count], round_trip);
-        let [one, two, twenty] = shuffled(5, [&mut || of(1), &mut || of(2), &mut || of(20)]);
+        let of = |count: usize| over_ssh(&hosts[..count], round_trip, time_taken);
+        let [one, twenty] = shuffled(5, [&mut || of(1), &mut || of(20)]);
         one.show(&format!("smoke run over SSH, {link}"), "ms");
         twenty.over(&one).show("  20 hosts against 1", "x");
-        twenty.over(&two).show("  20 hosts against 2", "x");
     }
 }

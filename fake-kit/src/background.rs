@@ -67,6 +67,12 @@ impl Background {
         &self.deployment
     }
 
+    /// Runs `work` on the caller's thread. The ports that it opens and the tasks that it spawns are the deployment's.
+    pub fn attach<T>(&self, work: impl FnOnce(Arc<Deployment>) -> T) -> T {
+        let _entered = self.runtime.enter();
+        work(self.deployment.clone())
+    }
+
     /// Runs `work` on the deployment's thread, and blocks until it is done.
     pub fn run<T, F>(&self, work: impl FnOnce(Arc<Deployment>) -> F) -> T
     where

@@ -84,14 +84,14 @@ impl Error {
 
 /// Escapes control characters other than line ends and tabs, so that a player's text cannot steer a terminal.
 pub fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for letter in text.chars() {
-        match letter.is_control() && !matches!(letter, '\n' | '\t') {
-            true => safe.extend(letter.escape_default()),
-            false => safe.push(letter),
-        }
+    let steers = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
+    let (mut safe, mut done) = (String::with_capacity(text.len()), 0);
+    for (at, control) in text.match_indices(steers) {
+        safe += &text[done..at];
+        safe.extend(control.escape_default());
+        done = at + control.len();
     }
-    safe
+    safe + &text[done..]
 }
 
 /// Reads a duration such as `30s`, `10m` or `1h 30m`.

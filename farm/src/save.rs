@@ -41,5 +41,5 @@ fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, FormatError> {
 
 /// White space does not count, so a copy with other line ends still loads.
 fn checksum(json: &str) -> String {
-    digest(&json.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<u8>>())
+    digest(json.split_ascii_whitespace().collect::<String>().as_bytes())
 }

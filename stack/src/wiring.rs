@@ -139,7 +139,7 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
     if faultless {
         refuse_if_one_exited(background.deployment())?;
     }
-    let control = background.run(|deployment| async { Control::serve(deployment, control) })?;
+    let control = background.attach(|deployment| Control::serve(deployment, control))?;
     Ok(Stack {
         addresses,
         control,

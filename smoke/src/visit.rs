@@ -183,7 +183,7 @@ impl Visit<'_> {
         if is_remembered && !options.new_baseline {
             facts.baseline = baselines.load(&key);
         }
-        facts.mask(redactor);
+        facts.mask(redactor, &self.shared.budget);
         let mut checks = judge::judge(&facts);
         if options.disposable.is_some() && facts.deployment.is_none() {
             // No server was started, and the disposable steps say why.

@@ -11,6 +11,9 @@ use super::leeway::{Context, Leeway};
 use super::sample::OPENAPI;
 use super::shape::Shape;
 
+/// In one answer. The walk ends with the item in which it gets there, so that what it counted stays whole.
+pub const MOST_FINDINGS: usize = 1000;
+
 /// A place in a body.
 #[derive(Clone, Default)]
 struct Place {
@@ -88,6 +91,9 @@ impl Walk<'_> {
                 if items.types.is_empty() && matches!(leeway, Leeway::Any) => {}
             (Value::Array(all), Some(items)) => {
                 for (index, item) in all.iter().enumerate() {
+                    if self.found.len() >= MOST_FINDINGS {
+                        break;
+                    }
                     self.value(items, leeway, item, &place.item(index));
                 }
             }
@@ -98,7 +104,9 @@ impl Walk<'_> {
     fn object(&mut self, shape: &Shape, outer: Leeway, real: &Map<String, Value>, place: &Place) {
         let context = self.context;
         let at = String::new;
-        let matching = Matching::of(context, shape, real, !self.lists_routes());
+        let most_fields = shape.fields.len() + MOST_FINDINGS;
+        let may_rename = !self.lists_routes() && real.len() <= most_fields;
+        let matching = Matching::of(context, shape, real, may_rename);
         for &name in &matching.missing {
             let example = shape.fields[name].example();
             let kind = if example.is_null() { Kind::Null } else { Kind::Removed };
@@ -114,7 +122,7 @@ impl Walk<'_> {
             self.note(&place.field(old), Kind::Renamed, [json!(old), json!(new)], edit);
         }
         let names: Vec<_> = real.keys().map(String::as_str).collect();
-        for (index, (name, value)) in real.iter().enumerate() {
+        for (index, (name, value)) in real.iter().enumerate().take(most_fields) {
             let (here, known_as) = (place.field(name), matching.fake_name(name));
             let after = || neighbours(&names[..index]);
             let Some(field) = shape.fields.get(known_as) else {

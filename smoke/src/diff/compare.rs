@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use serde_json::{Value, json};
 
+use super::body::MOST_FINDINGS;
 use super::finding::{Finding, Kind};
 use super::leeway::{Context, Ruling};
 use super::reference::Reference;
@@ -95,6 +97,10 @@ pub fn compare(ruling: &Ruling, reference: &Reference, seen: &Seen) -> Compariso
         let context = Context { ruling, seen, redacted, question, changes, body };
         let findings =
             answer::content(&context, &reference.answers[&(question.clone(), status)], reply);
+        if findings.len() >= MOST_FINDINGS {
+            let why = format!("only the first {MOST_FINDINGS} differences of an answer are listed");
+            comparison.skip(question, &why);
+        }
         tally.add(Peers::ForContent(question.clone(), status), status, findings);
     }
     let boot = Question::to_server(log::REQUEST);
@@ -164,7 +170,7 @@ impl Comparison {
     }
 }
 
-fn redacted_words(seen: &Seen) -> BTreeSet<&str> {
+fn redacted_words(seen: &Seen) -> AhoCorasick {
     fn names<'a>(value: &'a Value, found: &mut BTreeSet<&'a str>) {
         // Redaction leaves shorter names alone.
         let name = ["name", "username"].iter().find_map(|field| value.get(field)?.as_str());
@@ -175,5 +181,6 @@ fn redacted_words(seen: &Seen) -> BTreeSet<&str> {
     }
     let mut found = BTreeSet::from(["[secret]", "[host]"]);
     seen.replies().for_each(|(_, reply)| names(&reply.body, &mut found));
-    found
+    let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(found);
+    search.expect("a recording is far smaller than an automaton can hold")
 }

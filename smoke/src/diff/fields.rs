@@ -83,6 +83,8 @@ fn renames<'a>(
             false => new.push((name, known_before)),
         }
     }
+    let mut new_after = BTreeMap::<_, usize>::new();
+    new.iter().for_each(|(_, before)| *new_after.entry(*before).or_default() += 1);
     let fake_before = |old: &str| {
         let order = shape.orders.iter().find(|order| order.iter().any(|name| name == old))?;
         let before = order.iter().take_while(|name| *name != old);
@@ -101,9 +103,8 @@ fn renames<'a>(
     };
     let due: Vec<_> = absent.iter().filter(|old| context.is_due(shape, old)).collect();
     let takes_its_place = |old: &str, before: Option<&str>| {
-        let here = new.iter().filter(|(_, other)| *other == before).count();
-        let gone = due.iter().filter(|other| fake_before(other) == before).count();
-        fake_before(old) == before && here <= gone.max(1)
+        let gone = || due.iter().filter(|other| fake_before(other) == before).count();
+        fake_before(old) == before && new_after[&before] <= gone().max(1)
     };
     let is_one_for_one = new.len() == 1 && due.len() == 1;
     let is_last = |name: &str| real.keys().next_back().is_some_and(|last| last == name);

@@ -1,7 +1,8 @@
 //! Which values may differ from the fake's: the ledger's masks, and what a profile has added.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use aho_corasick::AhoCorasick;
 use observations::conformance::{JsonType, Mask, Rules, Sign};
 use observations::{Change, Edit, field_name};
 use regex_lite::Regex;
@@ -41,7 +42,7 @@ pub struct Context<'a> {
     pub ruling: &'a Ruling,
     pub seen: &'a Seen,
     /// The masks that redaction gave to names and secrets in this recording.
-    pub redacted: &'a BTreeSet<&'a str>,
+    pub redacted: &'a AhoCorasick,
     pub question: &'a Question,
     /// The profile's changes to this answer.
     pub changes: Vec<&'a Change>,
@@ -122,10 +123,10 @@ impl<'a> Context<'a> {
             return Some(if real.is_null() { Kind::Null } else { Kind::Type });
         }
         let is_scalar = !matches!(kind, JsonType::Null | JsonType::Array | JsonType::Object);
-        if !is_scalar || shape.values.iter().any(|fake| self.is_same(fake, real)) {
+        if !is_scalar || shape.values.contains(real) {
             return None;
         }
-        match leeway {
+        let objection = match leeway {
             Leeway::Any => None,
             Leeway::None if real.is_string() && shape.values.len() == 1 => Some(Kind::Text),
             Leeway::None => Some(Kind::Value),
@@ -134,7 +135,8 @@ impl<'a> Context<'a> {
                 let mut accepted = shape.values.iter().filter(|it| self.breach(mask, it).is_some());
                 !(mask.one_of.is_empty() && accepted.any(|fake| outline(fake) == outline(real)))
             }),
-        }
+        };
+        objection.filter(|_| !shape.values.iter().any(|fake| self.is_same(fake, real)))
     }
 
     fn breach(&self, mask: &Mask, value: &Value) -> Option<Kind> {
@@ -164,11 +166,18 @@ impl<'a> Context<'a> {
         if fake == real {
             return true;
         }
-        let masks: Vec<_> = self.redacted.iter().filter(|mask| real.contains(**mask)).collect();
-        let pattern = masks.iter().fold(regex_lite::escape(real), |pattern, mask| {
-            pattern.replace(&regex_lite::escape(mask), ".+")
-        });
-        !masks.is_empty() && Regex::new(&format!("^{pattern}$")).is_ok_and(|it| it.is_match(fake))
+        let (mut unmasked, mut done) = (Vec::new(), 0);
+        for mask in self.redacted.find_iter(real) {
+            unmasked.push(&real[done..mask.start()]);
+            done = mask.end();
+        }
+        unmasked.push(&real[done..]);
+        let shortest = unmasked.iter().map(|part| part.len() + 1).sum::<usize>() - 1;
+        if unmasked.len() == 1 || shortest > fake.len() {
+            return false;
+        }
+        let pattern = unmasked.into_iter().map(regex_lite::escape).collect::<Vec<_>>().join(".+");
+        Regex::new(&format!("^{pattern}$")).is_ok_and(|it| it.is_match(fake))
     }
 }
 

@@ -233,6 +233,37 @@ async fn a_drift_in_one_answer_of_several_is_flaky_and_a_lost_answer_is_not_chec
 }
 
 #[tokio::test]
+async fn past_a_thousand_differences_an_answer_is_cut_short_and_the_fake_still_follows() {
+    let (mut entries, mut comparer) = (clean().await, Comparer::open(None).unwrap());
+    for exchange in exchanges(&mut entries).filter(|it| it.path == "/players") {
+        let Some(answer) = exchange.outcome.as_mut().ok().filter(|it| it.status == 200) else {
+            continue;
+        };
+        edit_json(answer, |body| {
+            let mut player = body["players"][0].take();
+            (player["ping"], player["level"], player["away"]) = (json!(1), json!(2), json!(true));
+            body["players"] = vec![player; 500].into();
+        });
+    }
+    let found = comparer.compare(&Seen::of(&entries), None).await.unwrap().comparison;
+    assert_eq!(found.changed.len(), 1002);
+    assert!(found.unchecked["GET /players"].contains("only the first 1000"));
+    assert_eq!(left_after_following(&mut comparer, &entries).await, [""; 0]);
+}
+
+#[tokio::test]
+async fn an_object_of_countless_fields_is_cut_short_too() {
+    let mut entries = clean().await;
+    let health = exchanges(&mut entries).find(|it| it.path == "/health").unwrap();
+    edit_json(health.outcome.as_mut().unwrap(), |body| {
+        *body = (0..20_000).map(|number| (format!("field{number}"), json!(""))).collect();
+    });
+    let compared = Comparer::open(None).unwrap().compare(&Seen::of(&entries), None).await.unwrap();
+    assert!((1000..1020).contains(&compared.comparison.flaky.len()));
+    assert!(compared.comparison.unchecked.contains_key("GET /health"));
+}
+
+#[tokio::test]
 async fn the_sidecar_the_log_and_the_files_are_compared_too() {
     let mut entries = clean().await;
     let mut lobby = exchanges(&mut entries).next().unwrap().clone();

@@ -23,10 +23,20 @@ pub fn tenfold(what: &str, small: usize, measure: impl Fn(usize) -> (f64, f64)) 
     memory_of_many.over(&memory_of_few).show(&format!("  memory against {small}"), "x");
 }
 
-fn players(count: usize) -> (f64, f64) {
+fn roomy_farm() -> Up {
     let settings = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&settings, r#"{"Server": {"MaxPlayers": 100}}"#).unwrap();
-    let up = Up::start(&["--clock", "manual", "--settings", settings.path().to_str().unwrap()]);
+    Up::start(&["--clock", "manual", "--settings", settings.path().to_str().unwrap()])
+}
+
+fn bots(count: usize) -> (f64, f64) {
+    let up = roomy_farm();
+    up.ctl(&["bots", &count.to_string()]);
+    (milliseconds(|| up.ctl(&["clock", "advance", "2h"])), up.process.resident_mb())
+}
+
+fn players(count: usize) -> (f64, f64) {
+    let up = roomy_farm();
     let (mut control, mut server) = (Client::new(&up.at.control), Client::new(&up.at.server));
     let time = milliseconds(|| {
         for index in 0..count {
@@ -66,6 +76,7 @@ fn checked_by_smoke(hosts: &[&Up]) -> (f64, f64) {
 
 pub fn run() {
     tenfold("players who join, play a day and are listed", 10, players);
+    tenfold("bots that play for two hours", 10, bots);
     tenfold("calls that fakectl lists", 1000, journal);
     tenfold("log lines that smoke reads", 500, log);
     tenfold("hosts that smoke checks", 2, hosts);

@@ -23,7 +23,7 @@ const QUIET_ROUNDS: u32 = 5;
 /// While one fake waits for another's answer, outside traffic may delay it by further rounds.
 const QUIET_ROUNDS_DURING_A_CALL: u32 = 64;
 const MOST_ROUNDS: u32 = 10_000;
-const PERIODS_PRINTED_OF_A_JUMP: u32 = 30;
+const LAST_PERIODS_OF_A_JUMP: u32 = 30;
 const NOT_PAUSED: u64 = u64::MAX;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -231,10 +231,10 @@ impl Clock {
         self.settle().await;
     }
 
-    /// How much of the jump that is under way a timer may sleep through, if all that it does is print each `period`.
+    /// What is left of the jump that is under way, but for its last periods. A frequent timer may hurry through that.
     pub fn skippable(&self, period: Duration) -> Duration {
         let left = Duration::from_nanos(self.timeline.left_of_advance.load(Relaxed));
-        left.saturating_sub(period.saturating_mul(PERIODS_PRINTED_OF_A_JUMP))
+        left.saturating_sub(period.saturating_mul(LAST_PERIODS_OF_A_JUMP))
     }
 
     /// Returns once the fakes have nothing left to say to each other without time passing.

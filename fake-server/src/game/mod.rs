@@ -133,11 +133,15 @@ impl Game {
     }
 
     pub fn next_due(&self) -> Option<Duration> {
+        let skippable = |ms| whole_ms(self.process.clock().skippable(Duration::from_millis(ms)));
         let period = (u64::from(self.farm.config.health_check_seconds) + 1) * 1000;
-        let skipped = whole_ms(self.process.clock().skippable(Duration::from_millis(period)));
-        let earliest = self.farm.now_ms + 1 + skipped;
+        let earliest = self.farm.now_ms + 1 + skippable(period);
         let health_check = self.farm.world.as_ref().map(|_| earliest.next_multiple_of(period));
-        let due = self.farm.next_due().into_iter().chain(health_check).min()?;
+        // In a long jump a crowd's moves share one snapshot a second, as they do on the real server.
+        let snapshot_ms = whole_ms(snapshot::PERIOD);
+        let grain = if skippable(snapshot_ms) > 0 { snapshot_ms } else { 1 };
+        let of_the_farm = self.farm.next_due().map(|due| due.next_multiple_of(grain));
+        let due = of_the_farm.into_iter().chain(health_check).min()?;
         self.ticks.when(Duration::from_millis(due.max(self.farm.now_ms + 1)))
     }
 

@@ -3,11 +3,11 @@
 
 use crate::api::shapes::{CabinInfo, FarmhandInfo, PlayerInfo};
 use bytes::Bytes;
-use farm::{CabinRole, Farm, FarmerId, World, settings::CabinStrategy};
+use farm::{Cabin, CabinRole, Farm, Farmer, FarmerId, World, settings::CabinStrategy};
 use hyper::header::HeaderValue;
 use std::{cell::OnceCell, collections::BTreeMap, time::Duration};
 
-const PERIOD: Duration = Duration::from_secs(1);
+pub const PERIOD: Duration = Duration::from_secs(1);
 /// The game's own limit, which shows while no save is loaded.
 const OFFLINE_PLAYER_LIMIT: i32 = 4;
 
@@ -172,7 +172,13 @@ impl Content {
         else {
             return Self { max_players: OFFLINE_PLAYER_LIMIT, ..Self::default() };
         };
-        let players = farm.online().map(|farmer| PlayerInfo {
+        // Searching the farmers for each player and each cabin would cost the square of their number.
+        let mut by_id: Vec<_> = world.farmers().map(|farmer| (farmer.id, farmer)).collect();
+        by_id.sort_by_key(|(id, _)| *id);
+        let farmer = |id| Some(by_id[by_id.binary_search_by_key(&id, |it| it.0).ok()?].1);
+        let cabin = |cabin: &Cabin| cabin_info(world, cabin, cabin.owner.and_then(farmer));
+        let online = farm.players.iter().filter_map(|player| farmer(player.id));
+        let players = online.map(|farmer| PlayerInfo {
             id: farmer.id,
             name: farmer.name.clone(),
             is_online: true,
@@ -196,7 +202,7 @@ impl Content {
             farm_type_key: world.map.key(),
             players: players.collect(),
             farmhands: farmhands.collect(),
-            cabins: world.cabins.iter().map(|cabin| cabin_info(world, cabin)).collect(),
+            cabins: world.cabins.iter().map(cabin).collect(),
             authenticated: farm.players.iter().filter(|player| player.authenticated).count(),
         }
     }
@@ -217,8 +223,7 @@ impl Content {
     }
 }
 
-fn cabin_info(world: &World, cabin: &farm::Cabin) -> CabinInfo {
-    let owner = cabin.owner.and_then(|id| world.farmer(id));
+fn cabin_info(world: &World, cabin: &Cabin, owner: Option<&Farmer>) -> CabinInfo {
     CabinInfo {
         tile_x: cabin.tile.x,
         tile_y: cabin.tile.y,

@@ -51,6 +51,20 @@ fn chaos_repeats_from_its_seed_and_heals_at_its_end() {
 }
 
 #[test]
+fn one_long_jump_leaves_the_same_farm_as_many_short_ones() {
+    let after = |jumps: u32| {
+        let stack = sample();
+        stack.bots(5).unwrap();
+        (0..jumps).for_each(|_| stack.advance(Duration::from_secs(1200) / jumps).unwrap());
+        let status = get(&stack, "/status").json();
+        let shown = ["day", "timeOfDay", "playerCount"].map(|field| status[field].clone());
+        assert_ne!(shown[0], 3, "no night has passed");
+        (stack.hash().unwrap(), shown, get(&stack, "/cabins").json())
+    };
+    assert_eq!(after(1), after(60));
+}
+
+#[test]
 fn every_shipped_scenario_is_a_file_that_tells_its_story() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../fake-kit/scenarios");
     assert_eq!(shipped().count(), std::fs::read_dir(folder).unwrap().count());

@@ -1,6 +1,6 @@
 //! The soak: rounds of bots, chaos and callers who vanish, on one stack that is never reset.
 
-use e2e::{Stack, load, wait_until};
+use e2e::{Stack, http, load, wait_until};
 use serde_json::Value;
 use std::{
     collections::BTreeSet,
@@ -12,8 +12,10 @@ use std::{
 
 const CALLERS: u64 = 3;
 const PAUSE: Duration = Duration::from_millis(20);
-/// Logs keep growing until they hold 10,000 lines each.
-const MOST_GROWTH_KIB: u64 = 2048;
+/// Over the second half. The allocator's own drift is well below it.
+const MOST_GROWTH_KIB: u64 = 1024;
+/// Of the journal, and of each log.
+const ENTRIES_KEPT: u64 = 10_000;
 
 #[derive(Default)]
 struct Tally {
@@ -115,9 +117,17 @@ fn recover(stack: &Stack) {
     });
 }
 
-/// So that the journal is at its full size from the first round.
-fn fill_the_journal(stack: &Stack) {
-    (0..10_000).for_each(|number| _ = check_one_answer(stack, number));
+/// So that the journal and the logs are at their full size from the first round.
+fn fill_what_is_kept(stack: &Stack) {
+    let actions = format!("{}/actions", stack.at.control);
+    for _ in 0..ENTRIES_KEPT {
+        http::post(&actions, r#"{"action":"console","line":"invitecode"}"#);
+        ask(&stack.at.steam, "/steam/app-ticket");
+    }
+    for service in ["server", "steam"] {
+        let lines = stack.ctl(&["logs", service])["lines"].as_array().unwrap().len();
+        assert_eq!(lines as u64, ENTRIES_KEPT, "the log of {service}");
+    }
 }
 
 #[test]
@@ -126,7 +136,7 @@ fn soak() {
     let seconds = std::env::var("SOAK_SECONDS").map_or(300, |text| text.parse().unwrap());
     let stack = Stack::up(&["--farm", "sample"]);
     let (descriptors, tasks) = (stack.descriptors(), stack.tasks());
-    fill_the_journal(&stack);
+    fill_what_is_kept(&stack);
     let (began, tally, mut memory) = (Instant::now(), Tally::default(), Vec::new());
     while began.elapsed().as_secs() < seconds || memory.len() < 4 {
         storm(&stack, memory.len(), &tally);

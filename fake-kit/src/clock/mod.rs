@@ -23,6 +23,9 @@ const QUIET_ROUNDS: u32 = 5;
 /// While one fake waits for another's answer, outside traffic may delay it by further rounds.
 const QUIET_ROUNDS_DURING_A_CALL: u32 = 64;
 const MOST_ROUNDS: u32 = 10_000;
+/// Outside callers can keep every round busy and slow. A whole boot fits into this many rounds.
+const MOST_SLOW_ROUNDS: u32 = 64;
+const PATIENCE: Duration = Duration::from_secs(1);
 const LAST_PERIODS_OF_A_JUMP: u32 = 30;
 const NOT_PAUSED: u64 = u64::MAX;
 
@@ -239,8 +242,11 @@ impl Clock {
 
     /// Returns once the fakes have nothing left to say to each other without time passing.
     pub async fn settle(&self) {
-        let mut quiet = 0;
-        for _ in 0..MOST_ROUNDS {
+        let (mut quiet, began) = (0, Instant::now());
+        for round in 0..MOST_ROUNDS {
+            if round >= MOST_SLOW_ROUNDS && began.elapsed() >= PATIENCE {
+                return;
+            }
             let before = self.timeline.activity.load(Relaxed);
             tokio::task::yield_now().await;
             quiet = if self.timeline.activity.load(Relaxed) == before { quiet + 1 } else { 0 };
@@ -302,6 +308,23 @@ mod tests {
         assert!(!timer.is_finished());
         clock.advance(SECOND).await;
         assert!(timer.is_finished());
+    }
+
+    #[tokio::test]
+    async fn settling_gives_up_on_traffic_that_never_ends() {
+        let (clock, rounds) = (Clock::new(ClockMode::Manual), Arc::new(AtomicU64::new(0)));
+        let (busy, counted) = (clock.clone(), rounds.clone());
+        tokio::spawn(async move {
+            loop {
+                if counted.fetch_add(1, Relaxed) == 0 {
+                    std::thread::sleep(PATIENCE);
+                }
+                busy.note_activity();
+                tokio::task::yield_now().await;
+            }
+        });
+        clock.settle().await;
+        assert!(rounds.load(Relaxed).abs_diff(MOST_SLOW_ROUNDS.into()) <= 1);
     }
 
     #[tokio::test]

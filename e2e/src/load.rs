@@ -77,8 +77,8 @@ impl Stack {
         Ok(stream)
     }
 
-    /// `docker logs --follow` of the server.
+    /// `docker logs --follow --tail 200` of the server.
     pub fn follow_log(&self) -> io::Result<UnixStream> {
-        self.ask_docker("GET", "/containers/sdvd-server/logs?stdout=1&follow=1")
+        self.ask_docker("GET", "/containers/sdvd-server/logs?stdout=1&follow=1&tail=200")
     }
 }

@@ -143,13 +143,19 @@ impl Stack {
     }
 }
 
+/// A flood would bury the failure itself.
+fn last_lines(text: &str) -> &str {
+    text.rmatch_indices('\n').nth(300).map_or(text, |(at, _)| &text[at + 1..])
+}
+
 impl Drop for Stack {
     fn drop(&mut self) {
         static KEPT: Mutex<Option<(Backend, TempDir)>> = Mutex::new(None);
         if std::thread::panicking() {
             let logs = self.logs();
             let journal = self.try_ctl(&["calls"]).get_output().stdout.clone();
-            eprintln!("--- logs\n{logs}--- journal\n{}", String::from_utf8_lossy(&journal));
+            let journal = String::from_utf8_lossy(&journal);
+            eprintln!("--- logs\n{}\n--- journal\n{}", last_lines(&logs), last_lines(&journal));
         }
         if keeping() && (stack_in_docker::is_wanted() || self.process().is_running()) {
             let mut kept = KEPT.lock().unwrap_or_else(|poisoned| poisoned.into_inner());

@@ -1,11 +1,12 @@
 //! The whole loop on a scratch ledger: drift, `diff`, `accept`, the fake follows.
 
+use crate::smoke_support::serve;
 use e2e::{Stack, http, json_of};
 use predicates::str::contains;
 use serde_json::{Value, json};
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
-    net::{TcpListener, TcpStream},
+    net::TcpStream,
     thread,
 };
 
@@ -31,45 +32,31 @@ fn read_head(stream: &mut BufReader<TcpStream>) -> io::Result<Vec<String>> {
 }
 
 /// One request. It is passed on without the header that makes a fake admit what it is.
-fn relay(caller: TcpStream, server: &str) -> io::Result<()> {
-    let (mut caller, mut server) =
-        (BufReader::new(caller), BufReader::new(TcpStream::connect(server)?));
-    let mut request = read_head(&mut caller)?;
-    request.retain(|line| !line.to_lowercase().starts_with("x-fake-junimo"));
-    write!(server.get_mut(), "{}\r\n\r\n", request.join("\r\n"))?;
+fn relay(request: &str, mut caller: TcpStream, server: &str) -> io::Result<()> {
+    let mut server = BufReader::new(TcpStream::connect(server)?);
+    let lines = request.split_inclusive('\n');
+    let kept: String = lines.filter(|it| !it.to_lowercase().starts_with("x-fake-junimo")).collect();
+    server.get_mut().write_all(kept.as_bytes())?;
     let mut head = read_head(&mut server)?;
     let Some(length) = head.iter().position(|line| line.starts_with("Content-Length")) else {
-        write!(caller.get_mut(), "{}\r\n\r\n", head.join("\r\n"))?;
-        let (mut to_caller, mut to_server) =
-            (caller.get_ref().try_clone()?, server.get_ref().try_clone()?);
+        write!(caller, "{}\r\n\r\n", head.join("\r\n"))?;
+        let (mut to_caller, mut to_server) = (caller.try_clone()?, server.get_ref().try_clone()?);
         thread::spawn(move || io::copy(&mut caller, &mut to_server));
         return io::copy(&mut server, &mut to_caller).map(drop);
     };
     let length = head.remove(length).split_once(": ").unwrap().1.parse().unwrap();
     let mut body = io::read_to_string(server.take(length))?;
     if let Ok(mut json) = body.parse() {
-        drift(&request[0], &mut json);
+        drift(request, &mut json);
         body = json.to_string();
     }
     let head = head.join("\r\n");
-    write!(
-        caller.get_mut(),
-        "{head}\r\nX-Valley: 2\r\nContent-Length: {}\r\n\r\n{body}",
-        body.len()
-    )
+    write!(caller, "{head}\r\nX-Valley: 2\r\nContent-Length: {}\r\n\r\n{body}", body.len())
 }
 
 fn rewriting_proxy(stack: &Stack) -> String {
-    let (listener, server) =
-        (TcpListener::bind("127.0.0.1:0").unwrap(), stack.at.server.replace("http://", ""));
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    thread::spawn(move || {
-        for caller in listener.incoming().flatten() {
-            let server = server.clone();
-            thread::spawn(move || relay(caller, &server));
-        }
-    });
-    url
+    let server = stack.at.server.replace("http://", "");
+    serve(move |request, caller| drop(relay(request, caller, &server)))
 }
 
 #[test]

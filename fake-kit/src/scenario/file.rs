@@ -118,7 +118,7 @@ impl fmt::Display for Step {
             Deed::Act(Action::Console { line }) => write!(formatter, "console {}", quoted(line)),
             Deed::Act(Action::Bots { count }) => write!(formatter, "bots {count}"),
             Deed::Set(Setting { name, value, only, lasting }) => {
-                write!(formatter, "set {name} {}", quoted(value))?;
+                write!(formatter, "set {} {}", quoted(name), quoted(value))?;
                 only.iter().try_for_each(|service| write!(formatter, " --only {service}"))?;
                 lasting
                     .iter()
@@ -146,6 +146,12 @@ mod tests {
         let scenario: Scenario = text.parse().unwrap();
         assert_eq!(scenario.steps[0].deed, Deed::Act(Action::Join { name: "Bob Smith".into() }));
         assert_eq!(scenario.steps[1].at, Duration::from_secs(90));
+        assert_eq!(scenario.to_string().parse(), Ok(scenario));
+    }
+
+    #[test]
+    fn a_switchs_name_stays_one_word_when_printed() {
+        let scenario: Scenario = "format 1\n1s set 'a b\\' on".parse().unwrap();
         assert_eq!(scenario.to_string().parse(), Ok(scenario));
     }
 

@@ -27,8 +27,8 @@ impl ModLog {
     /// `_cites` makes each caller name the behaviours behind its line.
     pub fn line_from(&self, source: &str, level: Level, _cites: Cites, text: impl AsRef<str>) {
         let time = self.process.clock().wall().strftime("%H:%M:%S");
-        let level = ["TRACE", "DEBUG", "INFO ", "WARN ", "ERROR"][level as usize];
-        let head = format!("[{time} {level} {source}] ");
+        let level = ["TRACE", "DEBUG", "INFO", "WARN", "ERROR"][level as usize];
+        let head = format!("[{time} {level:<5} {source}] ");
         for line in self.process.shared().secrets.mask(text.as_ref()).split('\n') {
             self.process.log([head.as_str(), &printable(line)].concat());
         }

@@ -2,13 +2,9 @@
 //! These need `scripts/images.sh`, so they are ignored unless asked for.
 
 use crate::smoke_support::{Report, Running, smoke};
-use e2e::{HeldPort, Spawned, tool, wait_for, wait_until};
+use e2e::{HeldPort, Spawned, image, tool, wait_for, wait_until};
 use nix::sys::signal::Signal;
 use std::{fs, net::TcpStream, path::Path, process::Command, sync::Mutex};
-
-fn image(name: &str) -> String {
-    format!("fake-junimo/{name}:{}", std::env::var("FAKE_TAG").unwrap_or("latest".into()))
-}
 
 /// Each disposable run sweeps up after dead ones, which would spoil another test's crash.
 static ONE_DISPOSABLE_RUN: Mutex<()> = Mutex::new(());

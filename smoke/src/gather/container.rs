@@ -22,12 +22,18 @@ pub struct Container {
     /// Docker's word: `running`, `exited`, `restarting`, `paused`...
     pub state: String,
     pub exit_code: i64,
+    /// Why Docker could not start it.
+    pub error: Option<String>,
     pub out_of_memory: bool,
     pub restart_count: i64,
     pub restart_policy: String,
     pub started_at: Option<Timestamp>,
     pub network_mode: String,
     pub revision: Option<String>,
+    /// The compose project, the folder in which it was brought up, and the service.
+    pub project: Option<String>,
+    pub working_folder: Option<String>,
+    pub service: Option<String>,
     pub env: BTreeMap<String, String>,
     pub mounts: Vec<Mount>,
     pub ports: Vec<Port>,
@@ -41,6 +47,9 @@ pub struct Mount {
     /// `volume`, `bind` or `tmpfs`.
     pub kind: String,
     pub volume: Option<String>,
+    /// The folder on the host.
+    pub source: Option<String>,
+    pub is_writable: bool,
 }
 
 #[derive(Debug)]
@@ -57,15 +66,19 @@ impl Container {
         let config = inspected.config.unwrap_or_default();
         let host = inspected.host_config.unwrap_or_default();
         let variables = config.env.iter().flatten().filter_map(|line| line.split_once('='));
+        let label = |name| config.labels.as_ref()?.get(name).cloned();
         let mounts = inspected.mounts.into_iter().flatten().map(|mount| Mount {
             destination: mount.destination.unwrap_or_default(),
             kind: word(mount.typ),
             volume: mount.name,
+            source: mount.source.filter(|it| !it.is_empty()),
+            is_writable: mount.rw != Some(false),
         });
         let in_memory = host.tmpfs.into_iter().flatten().map(|(destination, _)| Mount {
             destination,
             kind: "tmpfs".into(),
-            volume: None,
+            is_writable: true,
+            ..Mount::default()
         });
         let bindings = inspected.network_settings.and_then(|it| it.ports).into_iter().flatten();
         let ports = bindings.flat_map(|(inside, bindings)| {
@@ -81,6 +94,7 @@ impl Container {
             image_id: inspected.image.unwrap_or_default(),
             state: word(state.status),
             exit_code: state.exit_code.unwrap_or_default(),
+            error: state.error.filter(|it| !it.is_empty()),
             out_of_memory: state.oom_killed == Some(true),
             restart_count: inspected.restart_count.unwrap_or_default(),
             restart_policy: word(host.restart_policy.and_then(|policy| policy.name)),
@@ -88,9 +102,10 @@ impl Container {
             network_mode: host.network_mode.unwrap_or_default(),
             env: variables.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             image: config.image.unwrap_or_default(),
-            revision: config
-                .labels
-                .and_then(|mut it| it.remove("org.opencontainers.image.revision")),
+            revision: label("org.opencontainers.image.revision"),
+            project: label("com.docker.compose.project"),
+            working_folder: label("com.docker.compose.project.working_dir"),
+            service: label("com.docker.compose.service"),
             mounts: mounts.chain(in_memory).collect(),
             ports: ports.collect(),
             log: None,

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::Container;
-use super::deployment::stat;
+use super::saves::stat;
 use crate::reach::{BODY_LIMIT, Engine, Failure, FailureKind};
 
 pub const COPIES_FOLDER: &str = "/data/game/save-backups";

@@ -1,52 +1,22 @@
 //! Reads one deployment through Docker: its containers, files, disk, API and sidecar.
 
-use std::collections::BTreeMap;
-
-use bollard::query_parameters::{ContainerArchiveInfoOptions, InspectImageOptions};
-use futures_util::future::{OptionFuture, join, join_all};
+use bollard::query_parameters::InspectImageOptions;
+use futures_util::future::{OptionFuture, join_all};
 use jiff::Timestamp;
 use url::Url;
 
 use super::copies::{self, NewestCopy};
+use super::saves::{self, Disk, Files, Saves, stat};
 use super::views::Health;
-use super::{Container, Found, log, read_api};
+use super::{Container, Found, Layout, log, read_api};
 use crate::budget::Budget;
-use crate::reach::{Api, BODY_LIMIT, Engine, Exchange, Failure, Host, Service};
+use crate::reach::{Api, Engine, Exchange, Failure, Host, Service};
 use crate::redact::Redactor;
-
-pub const SAVES_FOLDER: &str = "/config/xdg/config/StardewValley";
-pub const SAVE_POINTER: &str =
-    "/config/xdg/config/StardewValley/.smapi/mod-data/junimohost.server/junimohost.gameloader.json";
-pub const DOWNLOAD_MARKER: &str = "/data/game/.download-manifest-413150";
-pub const SETTINGS: &str = "/data/settings/server-settings.json";
 
 pub const SIDECAR_ROUTES: [&str; 2] = ["/health", "/steam/lobby/status"];
 const INVITE_FILE: &str = "/tmp/invite-code.txt";
 const SERVER_LOG_LINES: usize = 2000;
 const SIDECAR_LOG_LINES: usize = 200;
-
-#[derive(Clone, Debug, Default)]
-pub struct Machine {
-    pub docker_version: String,
-    /// As `uname -m` gives it.
-    pub architecture: String,
-    pub time: Option<Timestamp>,
-    /// How far the host's clock is ahead of this machine's, in seconds.
-    pub skew: Option<i64>,
-}
-
-impl Machine {
-    pub async fn read(engine: &Engine) -> Result<Self, Failure> {
-        let info = engine.docker.info().await?;
-        let time: Option<Timestamp> = info.system_time.and_then(|time| time.parse().ok());
-        Ok(Self {
-            docker_version: info.server_version.unwrap_or_default(),
-            architecture: info.architecture.unwrap_or_default(),
-            time,
-            skew: time.map(|time| time.duration_since(Timestamp::now()).as_secs()),
-        })
-    }
-}
 
 #[derive(Debug, Default)]
 pub struct Deployment {
@@ -55,12 +25,10 @@ pub struct Deployment {
     pub sidecar: Option<Container>,
     /// As Docker names it: `amd64`, `arm64`.
     pub image_architecture: Option<String>,
-    /// The text of each of the files named above, by its usual path.
-    pub files: BTreeMap<&'static str, Result<String, Failure>>,
-    /// The save that the pointer names, if it names one.
-    pub save: Option<Result<SaveFile, Failure>>,
-    /// Whether the game has kept the save before that one.
-    pub has_previous_save: bool,
+    /// Where this server keeps its files.
+    pub layout: Layout,
+    pub files: Files,
+    pub saves: Saves,
     pub newest_copy: Option<Result<Option<NewestCopy>, Failure>>,
     /// When the file that the API takes its invite code from was written.
     pub invite_written: Option<Timestamp>,
@@ -70,34 +38,14 @@ pub struct Deployment {
     pub published_port: Option<Result<(), String>>,
 }
 
-#[derive(Debug)]
-pub struct SaveFile {
-    pub bytes: i64,
-    pub written: Option<Timestamp>,
-}
-
-#[derive(Debug)]
-pub struct Disk {
-    pub free_kib: u64,
-}
-
 impl Deployment {
-    pub fn file(&self, path: &str) -> Option<&str> {
-        self.files.get(path)?.as_deref().ok()
-    }
-
-    /// The name of the save that the next start will load.
-    pub fn active_save(&self) -> Option<String> {
-        save_name(self.file(SAVE_POINTER)?)
-    }
-
     pub(super) fn mask(&mut self, redactor: &Redactor) {
         let mut containers: Vec<_> = self.sidecar.iter_mut().chain([&mut self.server]).collect();
         containers.iter().for_each(|container| container.learn(redactor));
         self.files.values().flatten().for_each(|text| redactor.learn_json(text));
         containers.iter_mut().for_each(|container| container.mask(redactor));
         self.files.values_mut().flatten().for_each(|text| *text = redactor.mask_json(text));
-        let failures = self.save.iter_mut().filter_map(|save| save.as_mut().err());
+        let failures = self.saves.active.iter_mut().filter_map(|save| save.as_mut().err());
         let failures = failures
             .chain(self.newest_copy.iter_mut().filter_map(|it| it.as_mut().err()))
             .chain(self.disk.iter_mut().filter_map(|it| it.as_mut().err()));
@@ -117,13 +65,14 @@ pub async fn read_deployment(
     let sidecar = OptionFuture::from(found.sidecar.as_ref().map(|id| inspect(engine, id, budget)));
     let (server, sidecar) = tokio::join!(inspect(engine, &found.server, budget), sidecar);
     let (mut server, mut sidecar) = (server?, sidecar.transpose()?);
+    let layout = Layout::of(&server);
 
     let api = async {
         let (api, published_port) = server_api(host, &server, budget).await;
         (read_api(&api, budget).await, api, published_port)
     };
     let api = OptionFuture::from((server.is_running() && server.is_api_enabled()).then_some(api));
-    let disk = server.is_running().then(|| budget.step(disk(engine, &server.id)));
+    let disk = server.is_running().then(|| budget.step(saves::disk(engine, &server, &layout)));
     let image = budget.step(async {
         Ok(engine.docker.inspect_image(&server.image_id, None::<InspectImageOptions>).await?)
     });
@@ -131,7 +80,7 @@ pub async fn read_deployment(
     let sidecar_log = found.sidecar.as_deref().map(|id| read_log(id, SIDECAR_LOG_LINES));
     let stored = async {
         tokio::join!(
-            read_files(engine, &server, budget),
+            saves::read(engine, &server, &layout, budget),
             budget.step(copies::newest(engine, &server))
         )
     };
@@ -147,7 +96,6 @@ pub async fn read_deployment(
     );
 
     let ((files, saves), newest_copy) = stored;
-    let (save, previous_save) = saves.unzip();
     server.log = server_log.ok().as_deref().map(log::parse);
     if let Some((sidecar, Ok(text))) = sidecar.as_mut().zip(sidecar_log) {
         sidecar.log = Some(log::parse(&text));
@@ -160,9 +108,9 @@ pub async fn read_deployment(
         server,
         sidecar,
         image_architecture: image.ok().and_then(|image| image.architecture),
+        layout,
         files,
-        save,
-        has_previous_save: previous_save.is_some_and(|it| it.is_ok_and(|file| file.bytes > 0)),
+        saves,
         newest_copy: Some(newest_copy),
         invite_written: invite.ok().and_then(|file| file.written),
         disk,
@@ -208,54 +156,4 @@ async fn ask_sidecar(engine: &Engine, server: &Container, budget: &Budget) -> Ve
     let sidecar = Api::inside(Service::Steam, url, engine, &server.id);
     // The sidecar's other routes log in to Steam or give out a secret.
     join_all(SIDECAR_ROUTES.map(|path| sidecar.get(budget, path))).await
-}
-
-type Files = BTreeMap<&'static str, Result<String, Failure>>;
-type Stat = Result<SaveFile, Failure>;
-
-/// Also looks at the active save, and at the one before it.
-async fn read_files(
-    engine: &Engine,
-    server: &Container,
-    budget: &Budget,
-) -> (Files, Option<(Stat, Stat)>) {
-    let read = async |usual: &'static str| {
-        let moved = server.variable("SETTINGS_PATH").filter(|_| usual == SETTINGS);
-        let bytes = budget.step(engine.read_file(&server.id, moved.unwrap_or(usual), BODY_LIMIT));
-        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).replace('\u{feff}', "");
-        (usual, bytes.await.map(text))
-    };
-    let files: Files =
-        join_all([DOWNLOAD_MARKER, SETTINGS, SAVE_POINTER].map(read)).await.into_iter().collect();
-    let save = files[SAVE_POINTER].as_deref().ok().and_then(save_name).map(|name| {
-        let path = format!("{SAVES_FOLDER}/Saves/{name}/{name}");
-        let look_at = |path| budget.step(stat(engine, server, path));
-        join(look_at(path.clone()), look_at(path + "_old"))
-    });
-    (files, OptionFuture::from(save).await)
-}
-
-pub(super) async fn stat(engine: &Engine, server: &Container, path: String) -> Stat {
-    let options = Some(ContainerArchiveInfoOptions { path });
-    let stat = engine.docker.get_container_archive_info(&server.id, options).await?;
-    let written = stat.modification_time.and_then(|time| time.parse().ok());
-    Ok(SaveFile { bytes: stat.size, written })
-}
-
-fn save_name(pointer: &str) -> Option<String> {
-    #[derive(serde::Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Pointer {
-        save_name_to_load: Option<String>,
-    }
-    serde_json::from_str::<Pointer>(pointer).ok()?.save_name_to_load.filter(|name| !name.is_empty())
-}
-
-async fn disk(engine: &Engine, container: &str) -> Result<Disk, Failure> {
-    let output = engine.exec(container, &["df", "-Pk", SAVES_FOLDER], None, BODY_LIMIT).await?;
-    let table = String::from_utf8_lossy(&output.stdout);
-    // A file system's name may hold spaces, so count back from the percentage.
-    let mut columns = table.split_whitespace().rev().skip_while(|column| !column.ends_with('%'));
-    let free_kib = columns.nth(1).and_then(|free| free.parse().ok());
-    free_kib.map(|free_kib| Disk { free_kib }).ok_or_else(|| Failure::other(output.complaint("df")))
 }

@@ -33,7 +33,7 @@ impl FarmMark {
         let farmhands = facts.read::<Farmhands>("/farmhands").ok()?.farmhands;
         let created = farmhands.iter().filter(|farmhand| farmhand.is_customized);
         // A pointer that leads nowhere does not say which farm is loaded.
-        let save = facts.deployment.as_ref().filter(|it| !matches!(it.save, Some(Err(_))));
+        let save = facts.deployment.as_ref().filter(|it| !matches!(it.saves.active, Some(Err(_))));
         let save = save.and_then(|deployment| deployment.active_save());
         let cabins = facts.read::<Cabins>("/cabins").ok().map(|all| {
             let placed = all.cabins.iter().filter(|it| it.is_assigned && !it.is_hidden);

@@ -8,18 +8,21 @@ mod discover;
 mod facts;
 mod farm_mark;
 mod lasting;
+mod layout;
 mod log;
+mod machine;
+mod saves;
 pub mod views;
 
 pub use api::{READ_ROUTES, read_api, watch};
 pub use container::{Container, Mount, Port};
 pub use copies::{COPIES_FOLDER, NewestCopy};
-pub use deployment::{
-    DOWNLOAD_MARKER, Deployment, Disk, Machine, SAVE_POINTER, SAVES_FOLDER, SETTINGS,
-    SIDECAR_ROUTES, SaveFile, inspect, read_deployment, server_api,
-};
+pub use deployment::{Deployment, SIDECAR_ROUTES, inspect, read_deployment, server_api};
 pub use discover::{DISPOSABLE_LABEL, Found, discover};
 pub use facts::{Facts, NotChecked, Via};
 pub use farm_mark::FarmMark;
 pub use lasting::look_again;
+pub use layout::{Layout, SAVES_FOLDER, SETTINGS};
 pub use log::LogLine;
+pub use machine::Machine;
+pub use saves::{DOWNLOAD_MARKER, Disk, SAVE_POINTER, SaveFile, Saves};

@@ -40,7 +40,12 @@ fn answer(facts: &mut Facts, path: &str, body: Value) {
 /// A container that started an hour ago and printed `log` at once.
 fn over_docker(log: &[&str], change: impl FnOnce(&mut Deployment)) -> Facts {
     let (started, now) = ("2027-01-01T10:00:00Z".parse().ok(), "2027-01-01T11:00:00Z".parse().ok());
-    let saves = Mount { destination: SAVES_FOLDER.into(), kind: "bind".into(), volume: None };
+    let saves = Mount {
+        destination: SAVES_FOLDER.into(),
+        kind: "bind".into(),
+        is_writable: true,
+        ..Mount::default()
+    };
     let server = Container {
         image: "sdvd/server:preview".into(),
         state: "running".into(),
@@ -223,7 +228,7 @@ fn what_docker_shows_is_named_before_its_effects() {
     );
     let missing = Failure::new(FailureKind::NotFound, "no such file");
     assert_fails_first(
-        &over_docker(&[], |it| it.save = Some(Err(missing))),
+        &over_docker(&[], |it| it.saves.active = Some(Err(missing))),
         "active-save",
         "new farm",
     );

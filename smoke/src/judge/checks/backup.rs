@@ -21,7 +21,7 @@ pub fn backup(facts: &Facts) -> Judged {
         "SMAPI copies the saves only when the game starts, and a copy on this host is no backup. Take one to another machine: {COPY}"
     );
     let Some(copy) = newest else {
-        let cause = match deployment.has_previous_save {
+        let cause = match deployment.saves.has_previous {
             true => "only the game's own _old save, one night behind, is there to go back to",
             false => "there is no copy of the save on this host",
         };
@@ -36,7 +36,7 @@ pub fn backup(facts: &Facts) -> Judged {
     if copy.bytes <= EMPTY_ZIP {
         return Ok(Verdict::warn(format!("SMAPI's newest copy, of {made}, is empty"), fix));
     }
-    let saved = deployment.save.as_ref().and_then(|save| save.as_ref().ok()?.written);
+    let saved = deployment.saves.active.as_ref().and_then(|save| save.as_ref().ok()?.written);
     let saved = saved.ok_or(format!("SMAPI's copy of {made} has no save to be compared with"))?;
     Ok(match (saved.to_zoned_datetime(TimeZone::UTC).date() - made).get_days() {
         days if days > MOST_DAYS => {
@@ -53,7 +53,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::gather::{Deployment, NewestCopy, SaveFile};
+    use crate::gather::{Deployment, NewestCopy, SaveFile, Saves};
     use crate::judge::{CheckResult, Status};
     use crate::reach::{Answer, Exchange, Service};
 
@@ -61,8 +61,10 @@ mod tests {
         let written = "2027-03-01T12:00:00Z".parse().ok();
         let copy = copy.map(|(made, bytes)| NewestCopy { made: made.parse().unwrap(), bytes });
         let deployment = Deployment {
-            save: Some(Ok(SaveFile { bytes: 9000, written })),
-            has_previous_save: true,
+            saves: Saves {
+                active: Some(Ok(SaveFile { bytes: 9000, written })),
+                has_previous: true,
+            },
             newest_copy: Some(Ok(copy)),
             ..Deployment::default()
         };

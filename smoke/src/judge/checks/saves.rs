@@ -67,7 +67,8 @@ pub fn volume(facts: &Facts) -> Judged {
 }
 
 pub fn active_save(facts: &Facts) -> Judged {
-    let save = facts.deployment()?.save.as_ref().ok_or("no pointer to a save could be read")?;
+    let save =
+        facts.deployment()?.saves.active.as_ref().ok_or("no pointer to a save could be read")?;
     let lost = |cause| {
         let fix = format!(
             "Copy the saves ({COPY}). Let the players sleep once, and see that SaveNameToLoad in junimohost.gameloader.json names a folder in Saves."

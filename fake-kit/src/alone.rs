@@ -1,8 +1,8 @@
 //! Runs one fake as a program of its own, configured by the environment.
 
 use crate::{
-    ClockMode, Container, ContainerSpec, Deployment, Env, Error, Files, Lifecycle, Port, PortRole,
-    Program, Setting, Shared,
+    ClockMode, Container, ContainerSpec, Deployment, Env, Error, Files, HostId, Lifecycle, Port,
+    PortRole, Program, Service, Setting, Shared,
     control::{Control, Peers, Programs},
     image,
     logging::Logging,
@@ -92,13 +92,20 @@ pub fn run_with_peers(
 async fn serve(env: Env, mut alone: Alone, programs: Programs) -> Result<ExitCode, Error> {
     let asked_to_stop = stop_signal()?;
     let bind = variable(&env, "FAKE_BIND", IpAddr::V4(Ipv4Addr::LOCALHOST))?;
-    let reserve = |(role, port)| Ok((role, Port::reserve((bind, port).into())?));
+    let reserve = |(role, port)| Ok((role, Port::reserve_for(role, (bind, port).into())?));
     let ports = alone.ports.into_iter().map(reserve).collect::<Result<_, Error>>()?;
     let wanted_control_port = variable(&env, "FAKE_CONTROL_PORT", DEFAULT_CONTROL_PORT)?;
     let control_port = Port::reserve((bind, wanted_control_port).into()).map_err(|error| {
         Error::Refused(format!("{error}; FAKE_CONTROL_PORT=0 takes a free control port"))
     })?;
     let (shared, at_start) = (shared(&env)?, switches(&env)?);
+    // The server's first volume holds its saves.
+    let saves = alone.files.mounts().next().filter(|_| alone.program.service == Service::Server);
+    let own_folder = saves.and_then(|(_, volume)| volume.folder().filter(|_| !volume.is_foreign()));
+    // A read-only or full volume must not keep the server from starting.
+    if let Some(Ok(id)) = own_folder.map(HostId::kept_in) {
+        shared.host_id.get_or_init(|| id);
+    }
     let peers = Peers::named_in(&env, &shared, programs)?;
     let console = image::is_inside(&env)?.then(|| image::fit(&mut alone.program)).transpose()?;
     let name = alone.program.service.name().to_owned();

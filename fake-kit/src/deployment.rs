@@ -1,9 +1,16 @@
 //! The containers that share a clock and a journal, and all that a user can do to them.
 
-use crate::{Action, Clock, ClockMode, Container, Error, Journal, Secrets, Service, Switch};
+use crate::{
+    Action, Clock, ClockMode, Container, Error, HostId, Journal, Secrets, Service, Switch,
+};
+use observations::{FAKE_HEADER, FAKE_HOST_HEADER};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 use tokio::task::AbortHandle;
 
 pub(crate) const LONGEST_ADVANCE: Duration = Duration::from_secs(366 * 24 * 3600);
@@ -17,6 +24,8 @@ pub struct Shared {
     /// The BUILD_ID whose behaviour the fakes follow.
     pub build: String,
     pub following: crate::Following,
+    /// Unset for a lone fake that keeps nothing.
+    pub host_id: OnceLock<HostId>,
     pub(crate) flips: crate::flips::Flips,
 }
 
@@ -34,8 +43,19 @@ impl Shared {
             seed,
             build: following.build.clone(),
             following,
+            host_id: OnceLock::new(),
             flips: Default::default(),
         })
+    }
+
+    /// Answers a caller that has asked whether this is a fake.
+    pub fn admit_being_fake(&self, headers: &mut hyper::HeaderMap) {
+        let host = self.host_id.get().map(|id| (FAKE_HOST_HEADER, id.to_string()));
+        for (name, value) in [(FAKE_HEADER, self.build.clone())].into_iter().chain(host) {
+            if let Ok(value) = value.parse() {
+                headers.insert(name, value);
+            }
+        }
     }
 }
 

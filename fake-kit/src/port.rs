@@ -8,16 +8,21 @@ use crate::{
     descriptors::{Headroom, next_caller},
 };
 use socket2::{Domain, Socket, Type};
-use std::{io, net::SocketAddr};
+use std::{
+    io,
+    net::{SocketAddr, UdpSocket},
+};
 use tokio::net::TcpListener;
 
 const BACKLOG: i32 = 8192;
+/// A number that is free for TCP is nearly always free for UDP.
+const MAX_TRIES_FOR_A_PAIR: u32 = 32;
 
 /// What a container uses a port for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PortRole {
     Api,
-    /// The link between client and server.
+    /// The link between client and server, and over UDP the game's discovery.
     Game,
     Ssh,
 }
@@ -25,6 +30,7 @@ pub enum PortRole {
 pub struct Port {
     _holder: Socket,
     address: SocketAddr,
+    pub(crate) udp: Option<UdpSocket>,
 }
 
 fn socket(address: SocketAddr) -> io::Result<Socket> {
@@ -44,6 +50,25 @@ impl Port {
         })
     }
 
+    /// Like [`Self::reserve`], and a game's port gets the same number for UDP too.
+    pub fn reserve_for(role: PortRole, address: SocketAddr) -> Result<Self, Error> {
+        if role != PortRole::Game {
+            return Self::reserve(address);
+        }
+        let mut tries = 1;
+        loop {
+            let port = Self::reserve(address)?;
+            match UdpSocket::bind(port.address) {
+                Ok(udp) => return Ok(Self { udp: Some(udp), ..port }),
+                Err(_) if address.port() == 0 && tries < MAX_TRIES_FOR_A_PAIR => tries += 1,
+                Err(error) => {
+                    let address = port.address;
+                    return Err(Error::Refused(format!("cannot listen on {address}/udp: {error}")));
+                }
+            }
+        }
+    }
+
     fn hold(wanted: SocketAddr) -> io::Result<Self> {
         let holder = socket(wanted)?;
         let fixed = wanted.port() != 0;
@@ -60,7 +85,7 @@ impl Port {
             second.set_reuse_port(true)?;
             second.bind(&address.into()).ok();
         }
-        Ok(Self { _holder: holder, address })
+        Ok(Self { _holder: holder, address, udp: None })
     }
 
     pub fn address(&self) -> SocketAddr {

@@ -1,7 +1,7 @@
 //! From the start of the container to a loaded farm.
 
 use crate::{
-    COMMANDS_FILE, INVITE_CODE_FILE,
+    COMMANDS_FILE, INVITE_CODE_FILE, discovery,
     environment::farm_config,
     game::{Game, record::RecordFile, storage::Storage},
     link,
@@ -103,6 +103,8 @@ fn launch(
     if process.container().address(PortRole::Game).is_some() {
         let linked = server.clone();
         process.listen(PortRole::Game, move |stream, _| link::serve(linked.clone(), stream))?;
+        let sought = server.clone();
+        process.answer_datagrams(PortRole::Game, move |asked| discovery::answer(&sought, asked))?;
     }
     process.spawn(server.clone().keep_time());
     process.spawn(print_late_banner(server.clone()));

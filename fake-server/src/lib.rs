@@ -3,6 +3,7 @@
 mod api;
 mod boot;
 mod controls;
+mod discovery;
 mod environment;
 mod first_farm;
 mod game;

@@ -22,6 +22,9 @@ pub const DEFAULT_BUILD: &str = "git-b0c7598_1.6.15";
 /// The header with which a caller asks, by the value `?`, whether it is talking to a fake.
 pub const FAKE_HEADER: &str = "x-fake-junimo";
 
+/// Beside [`FAKE_HEADER`] in an answer: which stack or state folder the fake belongs to.
+pub const FAKE_HOST_HEADER: &str = "x-fake-junimo-host";
+
 /// The behaviours that a route, command, log line or switch rests on. Made by [`cite!`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Cites(&'static [&'static str]);

@@ -2,8 +2,8 @@
 
 use crate::{Addresses, Builder, Error, Ports, Stack, environment::Environment};
 use fake_kit::{
-    Background, Container, ContainerSpec, Deployment, Env, Files, Port, PortRole, Shared, Volume,
-    alone::DEFAULT_CONTROL_PORT, control::Control,
+    Background, Container, ContainerSpec, Deployment, Env, Files, HostId, Port, PortRole, Shared,
+    Volume, alone::DEFAULT_CONTROL_PORT, control::Control,
 };
 use fake_server::{GAME_DIR, SAVES_DIR, SETTINGS_DIR};
 use farm::settings::Settings;
@@ -15,9 +15,14 @@ const LAST_WORDS: u64 = 8;
 
 impl Ports {
     pub(crate) fn reserve(self, usual: u16) -> Result<Port, Error> {
+        self.reserve_for(PortRole::Api, usual)
+    }
+
+    fn reserve_for(self, role: PortRole, usual: u16) -> Result<Port, Error> {
+        let reserve = |number| Port::reserve_for(role, (Ipv4Addr::LOCALHOST, number).into());
         match self {
-            Self::Free => Port::reserve((Ipv4Addr::LOCALHOST, 0).into()),
-            Self::Usual => Port::reserve((Ipv4Addr::LOCALHOST, usual).into()).map_err(|error| {
+            Self::Free => reserve(0),
+            Self::Usual => reserve(usual).map_err(|error| {
                 Error::Refused(format!(
                     "{error}; stop what holds it, or take free ports with --ports auto"
                 ))
@@ -63,8 +68,10 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         fake_server::Options { start: options.farm.read()?, record: options.record.clone() };
     let mut environment = Environment::new(&options.env);
     let ports = options.ports;
-    let (api, game) =
-        (ports.reserve(environment.api_port().unwrap_or(8080))?, ports.reserve(24642)?);
+    let (api, game) = (
+        ports.reserve(environment.api_port().unwrap_or(8080))?,
+        ports.reserve_for(PortRole::Game, 24642)?,
+    );
     let (steam, control) = (ports.reserve(3001)?, ports.reserve(DEFAULT_CONTROL_PORT)?);
     let clients = (0..options.clients)
         .map(|index| ports.reserve(5123 + index))
@@ -96,6 +103,8 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
     place_settings(&options, &environment.server(), &server_files)?;
 
     let shared = Shared::following(options.clock, options.seed, following);
+    let kept_id = options.state_dir.as_deref().map(HostId::kept_in).transpose()?;
+    shared.host_id.get_or_init(|| kept_id.unwrap_or_else(HostId::random));
     let container = |name: &str, program, env, files, ports| {
         Container::new(&shared, ContainerSpec { name: name.into(), program, env, files, ports })
     };

@@ -69,8 +69,8 @@ async fn answer(
     headers.insert("ostype", HeaderValue::from_static("linux"));
     headers.insert(header::SERVER, HeaderValue::from_static(SERVER_HEADER));
     headers.insert(header::DATE, date_header(machine.now()));
-    if asked_if_fake && let Ok(build) = HeaderValue::from_str(&machine.process.shared().build) {
-        headers.insert(observations::FAKE_HEADER, build);
+    if asked_if_fake {
+        machine.process.shared().admit_being_fake(headers);
     }
     let is_dropped =
         machine.daemon.dropped_calls.lock().as_ref().is_some_and(|part| call.path.contains(part));

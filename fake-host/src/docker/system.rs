@@ -1,7 +1,7 @@
 //! What the daemon says of itself and of the host.
 
 use super::call::{Answer, Call, Refusal, bytes, json};
-use crate::machine::digest;
+use fake_kit::HostId;
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -85,7 +85,7 @@ pub(super) fn info(call: &Call) -> Answer {
     let (machine, setup) = (&call.machine, call.machine.setup());
     let running = machine.guests.iter().filter(|guest| guest.container.status().running).count();
     Ok(json(&Info {
-        id: digest(&machine.process.shared().seed.to_string()),
+        id: machine.process.shared().host_id.get_or_init(HostId::random).to_string(),
         containers: machine.guests.len(),
         containers_running: running,
         containers_paused: 0,

@@ -11,7 +11,7 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::{
     StatusCode, Version,
     body::{Body, Incoming},
-    header::{self, HeaderName, HeaderValue},
+    header::{self, HeaderName},
     server::conn::http1,
     service::service_fn,
 };
@@ -178,8 +178,8 @@ impl Connection {
             let computed = |name: &str| handler.as_ref()?.computed_field(name);
             shared.following.rewrite(self.container.service(), &request, &mut reply, &computed);
         }
-        if asked_if_fake && let Ok(build) = HeaderValue::from_str(&shared.build) {
-            reply.headers.insert(FAKE_HEADER, build);
+        if asked_if_fake {
+            shared.admit_being_fake(&mut reply.headers);
         }
         let Reply { status, headers, body, chunked, cites, journaled } = reply;
         if journaled {

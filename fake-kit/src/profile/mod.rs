@@ -140,7 +140,12 @@ impl Following {
 
 /// Why a change could never take effect.
 fn flaw(change: &Change) -> Option<&'static str> {
-    const OURS: [&str; 3] = ["content-length", "transfer-encoding", observations::FAKE_HEADER];
+    const OURS: [&str; 4] = [
+        "content-length",
+        "transfer-encoding",
+        observations::FAKE_HEADER,
+        observations::FAKE_HOST_HEADER,
+    ];
     if !Service::ALL.iter().any(|service| service.name() == change.service) {
         return Some("no such service");
     }

@@ -29,7 +29,7 @@ async fn scratch_run(drift: impl Fn(&str, &mut Answer)) -> (TempDir, PathBuf) {
     let mut entries = recorded::read_run(&run).unwrap().entries;
     for exchange in exchanges(&mut entries) {
         let answer = exchange.outcome.as_mut().unwrap();
-        answer.headers.retain(|(name, _)| name != observations::FAKE_HEADER);
+        answer.headers.retain(|(name, _)| !name.starts_with(observations::FAKE_HEADER));
         drift(&exchange.path, answer);
     }
     entries[1] = Entry::Target { target: "scratch".into(), build_id: None, fake: false };

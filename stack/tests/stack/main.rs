@@ -1,6 +1,8 @@
 //! The library, and the kit beneath it, through a whole stack.
 
 mod control;
+mod game_port;
+mod host_id;
 mod library;
 mod listener;
 mod scenarios;

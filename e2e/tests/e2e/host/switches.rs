@@ -132,11 +132,19 @@ fn a_tcp_only_game_port_lets_nobody_join() {
         link.set_nonblocking(true).unwrap();
         matches!(std::io::Read::read(&mut link, &mut [0]), Ok(0))
     };
+    let is_found = || {
+        let socket = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+        socket.send_to(b"\x88\0\0\0\0", &stack.at.game).unwrap();
+        stack.advance("1ms");
+        socket.set_nonblocking(true).unwrap();
+        socket.recv(&mut [0; 64]).is_ok()
+    };
     while_set(&stack, &docker, "game-port", "tcp", || {
         docker.run(&["port", SERVER]).stdout(contains("24642/tcp"));
-        assert!(is_hung_up_on());
+        assert!(is_hung_up_on() && !is_found());
     });
-    assert!(!is_hung_up_on());
+    while_set(&stack, &docker, "game-port", "unpublished", || assert!(!is_found()));
+    assert!(!is_hung_up_on() && is_found());
 }
 
 #[test]

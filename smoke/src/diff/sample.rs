@@ -154,7 +154,8 @@ impl Seen {
 impl Reply {
     fn of(question: &Question, answer: &Answer) -> Self {
         let mut headers = BTreeMap::<String, String>::new();
-        for (name, value) in &answer.headers {
+        // The echo of a request's id is smoke's own word.
+        for (name, value) in answer.headers.iter().filter(|(name, _)| name != "x-request-id") {
             match headers.get_mut(name) {
                 Some(earlier) if earlier != value && name != "date" => {
                     *earlier += &format!(", {value}")

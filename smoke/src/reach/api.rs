@@ -91,7 +91,16 @@ impl Api {
     }
 
     pub async fn get(&self, budget: &Budget, path: &str) -> Exchange {
-        self.call(budget, Call { method: Method::GET, path, headers: Vec::new(), body: "" }).await
+        self.get_with(budget, path, Vec::new()).await
+    }
+
+    pub async fn get_with(
+        &self,
+        budget: &Budget,
+        path: &str,
+        headers: Vec<(&'static str, &str)>,
+    ) -> Exchange {
+        self.call(budget, Call { method: Method::GET, path, headers, body: "" }).await
     }
 
     /// `body` is JSON, or empty.

@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use bollard::models::ContainerInspectResponse;
 use jiff::Timestamp;
 
-use super::LogLine;
+use super::Log;
 use crate::redact::Redactor;
 
 /// The variables that checks may see. The others are only learnt, so that they can be masked.
@@ -37,8 +37,7 @@ pub struct Container {
     pub env: BTreeMap<String, String>,
     pub mounts: Vec<Mount>,
     pub ports: Vec<Port>,
-    /// The latest lines, those of earlier starts included. `None` if it could not be read.
-    pub log: Option<Vec<LogLine>>,
+    pub log: Log,
 }
 
 #[derive(Debug, Default)]
@@ -108,7 +107,7 @@ impl Container {
             service: label("com.docker.compose.service"),
             mounts: mounts.chain(in_memory).collect(),
             ports: ports.collect(),
-            log: None,
+            log: Log::default(),
         }
     }
 
@@ -144,31 +143,19 @@ impl Container {
         Some(last.split_once(':').map_or("latest", |(_, tag)| tag))
     }
 
-    /// The lines since the container last started.
-    pub fn lines(&self) -> impl DoubleEndedIterator<Item = &LogLine> + Clone {
-        self.log.iter().flatten().filter(|line| line.at.is_none() || line.at >= self.started_at)
-    }
-
-    /// Those after the last line with `text`, or all if there is none.
-    pub fn lines_after(&self, text: &str) -> std::vec::IntoIter<&LogLine> {
-        let mut lines: Vec<_> = self.lines().collect();
-        let last = lines.iter().rposition(|line| line.text.contains(text));
-        lines.split_off(last.map_or(0, |last| last + 1)).into_iter()
-    }
-
-    pub fn last_line_with(&self, text: &str) -> Option<&LogLine> {
-        self.lines().rfind(|line| line.text.contains(text))
-    }
-
     pub(super) fn learn(&self, redactor: &Redactor) {
         self.env.iter().for_each(|(name, value)| redactor.learn_variable(name, value));
-        self.log.iter().flatten().for_each(|line| redactor.learn_log_line(&line.text));
+        for line in self.log.entries.iter().flat_map(|entry| entry.lines()) {
+            redactor.learn_log_line(line);
+        }
     }
 
     pub(super) fn mask(&mut self, redactor: &Redactor) {
         self.env.retain(|name, _| VISIBLE.contains(&name.as_str()));
-        for line in self.log.iter_mut().flatten() {
-            line.text = redactor.mask_log_line(&line.text);
+        for entry in &mut self.log.entries {
+            for line in entry.rest.iter_mut().chain([&mut entry.text]) {
+                *line = redactor.mask_log_line(line);
+            }
         }
     }
 }

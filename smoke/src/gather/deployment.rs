@@ -8,15 +8,13 @@ use url::Url;
 use super::copies::{self, NewestCopy};
 use super::saves::{self, Disk, Files, Saves, stat};
 use super::views::Health;
-use super::{Container, Found, Layout, log, read_api};
+use super::{Container, Found, Layout, Log, read_api};
 use crate::budget::Budget;
 use crate::reach::{Api, Engine, Exchange, Failure, Host, Service};
 use crate::redact::Redactor;
 
 pub const SIDECAR_ROUTES: [&str; 2] = ["/health", "/steam/lobby/status"];
 const INVITE_FILE: &str = "/tmp/invite-code.txt";
-const SERVER_LOG_LINES: usize = 2000;
-const SIDECAR_LOG_LINES: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct Deployment {
@@ -76,8 +74,7 @@ pub async fn read_deployment(
     let image = budget.step(async {
         Ok(engine.docker.inspect_image(&server.image_id, None::<InspectImageOptions>).await?)
     });
-    let read_log = |id, lines| budget.step(engine.log(id, lines));
-    let sidecar_log = found.sidecar.as_deref().map(|id| read_log(id, SIDECAR_LOG_LINES));
+    let sidecar_log = sidecar.as_ref().map(|sidecar| Log::read(engine, sidecar, budget));
     let stored = async {
         tokio::join!(
             saves::read(engine, &server, &layout, budget),
@@ -91,14 +88,14 @@ pub async fn read_deployment(
         stored,
         budget.step(stat(engine, &server, INVITE_FILE.into())),
         image,
-        read_log(&found.server, SERVER_LOG_LINES),
+        Log::read(engine, &server, budget),
         OptionFuture::from(sidecar_log),
     );
 
     let ((files, saves), newest_copy) = stored;
-    server.log = server_log.ok().as_deref().map(log::parse);
-    if let Some((sidecar, Ok(text))) = sidecar.as_mut().zip(sidecar_log) {
-        sidecar.log = Some(log::parse(&text));
+    server.log = server_log;
+    if let Some((sidecar, log)) = sidecar.as_mut().zip(sidecar_log) {
+        sidecar.log = log;
     }
     let (mut exchanges, api, published_port) =
         api.map_or((Vec::new(), None, None), |(read, api, port)| (read, Some(api), port));

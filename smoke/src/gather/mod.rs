@@ -23,6 +23,6 @@ pub use facts::{Facts, NotChecked, Via};
 pub use farm_mark::FarmMark;
 pub use lasting::look_again;
 pub use layout::{Layout, SAVES_FOLDER, SETTINGS};
-pub use log::LogLine;
+pub use log::{Flaw, Log, LogEntry, LogLevel};
 pub use machine::Machine;
 pub use saves::{DOWNLOAD_MARKER, Disk, SAVE_POINTER, SaveFile, Saves};

@@ -3,82 +3,27 @@
 use std::collections::BTreeMap;
 
 use super::{signatures, span};
-use crate::gather::{Container, Facts, LogLine};
-
-pub struct LoggedError<'a> {
-    pub head: &'a LogLine,
-    rest: Vec<&'a LogLine>,
-}
-
-impl<'a> LoggedError<'a> {
-    pub fn lines(&self) -> impl DoubleEndedIterator<Item = &'a LogLine> + use<'a, '_> {
-        std::iter::once(self.head).chain(self.rest.iter().copied())
-    }
-
-    pub fn line_with(&self, text: &str) -> Option<&'a LogLine> {
-        self.lines().find(|line| line.text.contains(text))
-    }
-
-    pub fn is_noise(&self) -> bool {
-        signatures::is_noise(self.head)
-    }
-
-    fn top_frame(&self) -> Option<&'a str> {
-        self.lines().map(LogLine::message).find(|text| is_frame(text))
-    }
-
-    /// An exception's own line goes on a head that has none yet; a second one starts a new error.
-    fn is_continued_by(&self, line: &LogLine) -> bool {
-        let text = line.message().trim_start();
-        let is_another = names_an_exception(line) && self.lines().any(names_an_exception);
-        is_frame(text)
-            || text.starts_with("---")
-            || !(line.text.starts_with('[') || line.is_error() || is_event(line) || is_another)
-    }
-}
-
-fn is_frame(text: &str) -> bool {
-    text.trim_start().starts_with("at ")
-}
-
-fn is_event(line: &LogLine) -> bool {
-    line.text.starts_with("SDVD_EVENT")
-}
-
-fn names_an_exception(line: &LogLine) -> bool {
-    line.text.contains("Exception:") || line.text.ends_with("Exception")
-}
+use crate::gather::{Container, Facts, LogEntry};
 
 /// Those since the last start, oldest first. An exception counts at any level.
-pub fn errors(container: &Container) -> Vec<LoggedError<'_>> {
-    let (mut errors, mut is_open) = (Vec::<LoggedError>::new(), false);
-    for line in container.lines() {
-        match errors.last_mut().filter(|last| is_open && last.is_continued_by(line)) {
-            Some(last) => last.rest.push(line),
-            None => {
-                is_open = line.is_error() || (names_an_exception(line) && !is_event(line));
-                errors.extend(is_open.then(|| LoggedError { head: line, rest: Vec::new() }));
-            }
-        }
-    }
-    errors
+pub fn errors(container: &Container) -> Vec<&LogEntry> {
+    container.entries().filter(|it| it.is_error() || it.exceptions().next().is_some()).collect()
 }
 
 /// Errors that differ only in their numbers.
 pub struct Repeat<'a> {
-    pub first: LoggedError<'a>,
-    last: &'a LogLine,
+    pub first: &'a LogEntry,
+    last: &'a LogEntry,
     pub count: usize,
 }
 
 /// The most frequent first, without the known noise.
 pub fn repeats(container: &Container) -> Vec<Repeat<'_>> {
     let mut groups = BTreeMap::new();
-    for error in errors(container).into_iter().filter(|error| !error.is_noise()) {
-        let words = error.head.message().replace(|letter: char| letter.is_ascii_digit(), "");
-        let (key, last) = ((words, error.top_frame()), error.head);
-        let group = groups.entry(key).or_insert(Repeat { first: error, last, count: 0 });
-        (group.last, group.count) = (last, group.count + 1);
+    for error in errors(container).into_iter().filter(|error| !signatures::is_noise(error)) {
+        let group =
+            groups.entry(error.kind()).or_insert(Repeat { first: error, last: error, count: 0 });
+        (group.last, group.count) = (error, group.count + error.count());
     }
     let mut groups: Vec<_> = groups.into_values().collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.count));
@@ -87,7 +32,7 @@ pub fn repeats(container: &Container) -> Vec<Repeat<'_>> {
 
 impl Repeat<'_> {
     pub fn seconds(&self) -> i64 {
-        let times = self.first.head.at.zip(self.last.at);
+        let times = self.first.first_at().zip(self.last.at);
         times.map_or(0, |(first, last)| last.duration_since(first).as_secs())
     }
 
@@ -108,10 +53,9 @@ impl Repeat<'_> {
 
     /// The count, the error, its exception and its top frame.
     pub fn evidence(&self) -> Vec<String> {
-        let exception = self.first.rest.iter().find(|line| names_an_exception(line));
-        let details =
-            exception.map(|line| line.message()).into_iter().chain(self.first.top_frame());
-        let head = format!("{} × {}", self.count, self.first.head.text);
+        let exception = self.first.exceptions().find(|line| *line != self.first.message());
+        let details = exception.into_iter().chain(self.first.top_frame());
+        let head = format!("{} × {}", self.count, self.first.text);
         std::iter::once(head).chain(details.map(str::to_owned)).collect()
     }
 }

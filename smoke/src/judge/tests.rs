@@ -46,12 +46,13 @@ fn over_docker(log: &[&str], change: impl FnOnce(&mut Deployment)) -> Facts {
         is_writable: true,
         ..Mount::default()
     };
+    let lines: String = log.iter().map(|line| format!("2027-01-01T10:00:00Z {line}\n")).collect();
     let server = Container {
         image: "sdvd/server:preview".into(),
         state: "running".into(),
         started_at: started,
         mounts: vec![saves],
-        log: Some(log.iter().map(|text| LogLine { at: started, text: text.to_string() }).collect()),
+        log: Log::parse(lines.as_bytes()),
         ..Container::default()
     };
     let disk = Some(Ok(Disk { free_kib: 9 << 20 }));

@@ -7,9 +7,12 @@ use bollard::container::LogOutput;
 use bollard::errors::Error;
 use bollard::exec::StartExecResults;
 use bollard::models::ExecConfig;
-use bollard::query_parameters::{DownloadFromContainerOptions, LogsOptions};
+use bollard::query_parameters::DownloadFromContainerOptions;
 use bollard::{API_DEFAULT_VERSION, BollardRequest, Docker};
-use futures_util::{Stream, StreamExt, TryStreamExt};
+use futures_util::future::BoxFuture;
+use futures_util::{Stream, StreamExt, TryFutureExt, TryStreamExt};
+use hyper::Response;
+use hyper::body::Incoming;
 use hyper::header::{HOST, HeaderValue};
 use tokio::io::AsyncWriteExt;
 
@@ -18,14 +21,17 @@ use super::pool::Pool;
 use super::{Failure, FailureKind};
 
 const ANSWER_LIMIT: u64 = 32 << 20;
-const LOG_LIMIT: usize = 8 << 20;
 /// bollard wants a timeout of its own; the run's budget always ends a call sooner.
 const A_DAY: u64 = 86_400;
+
+/// Sends a request, and reads at most so many bytes of its answer.
+type Transport = Arc<dyn Fn(BollardRequest, u64) -> Answered + Send + Sync>;
+type Answered = BoxFuture<'static, Result<Response<Incoming>, Failure>>;
 
 #[derive(Clone)]
 pub struct Engine {
     pub docker: Docker,
-    dial: Dial,
+    pub(super) transport: Transport,
 }
 
 pub struct ExecOutput {
@@ -43,13 +49,14 @@ impl ExecOutput {
 
 impl Engine {
     pub(super) async fn connect(dial: Dial) -> Result<Self, Failure> {
-        let docker = client(dial.clone(), ANSWER_LIMIT, API_DEFAULT_VERSION)?;
-        Ok(Self { docker: docker.negotiate_version().await?, dial })
+        let transport = transport(dial);
+        let docker = client(transport.clone(), ANSWER_LIMIT, API_DEFAULT_VERSION)?;
+        Ok(Self { docker: docker.negotiate_version().await?, transport })
     }
 
     /// For reading an image, which has no size that could be stated.
     pub fn unbounded(&self) -> Result<Docker, Failure> {
-        client(self.dial.clone(), u64::MAX, &self.docker.client_version())
+        client(self.transport.clone(), u64::MAX, &self.docker.client_version())
     }
 
     pub async fn exec(
@@ -114,35 +121,29 @@ impl Engine {
         entry.take(limit as u64).read_to_end(&mut content)?;
         Ok(content)
     }
-
-    /// The last `lines` lines, each behind Docker's timestamp.
-    pub async fn log(&self, container: &str, lines: usize) -> Result<String, Failure> {
-        let options = LogsOptions {
-            stdout: true,
-            stderr: true,
-            timestamps: true,
-            tail: lines.to_string(),
-            ..Default::default()
-        };
-        let frames = self.docker.logs(container, Some(options)).map_ok(LogOutput::into_bytes);
-        Ok(String::from_utf8_lossy(&collect(frames, LOG_LIMIT).await?).into_owned())
-    }
 }
 
-fn client(dial: Dial, limit: u64, version: &bollard::ClientVersion) -> Result<Docker, Failure> {
+fn transport(dial: Dial) -> Transport {
     let pool = Arc::new(Pool::new(dial));
-    let transport = move |mut request: BollardRequest| {
-        let pool = pool.clone();
-        async move {
-            if let Some(path) = request.uri().path_and_query() {
-                *request.uri_mut() = path.clone().into();
-            }
-            request.headers_mut().insert(HOST, HeaderValue::from_static("docker"));
-            let answer = pool.send(request, limit).await;
-            answer.map_err(|failure| Error::from(std::io::Error::other(failure)))
+    Arc::new(move |mut request, limit| {
+        if let Some(path) = request.uri().path_and_query() {
+            *request.uri_mut() = path.clone().into();
         }
+        request.headers_mut().insert(HOST, HeaderValue::from_static("docker"));
+        let pool = pool.clone();
+        Box::pin(async move { pool.send(request, limit).await })
+    })
+}
+
+fn client(
+    transport: Transport,
+    limit: u64,
+    version: &bollard::ClientVersion,
+) -> Result<Docker, Failure> {
+    let send = move |request| {
+        transport(request, limit).map_err(|failure| Error::from(std::io::Error::other(failure)))
     };
-    Ok(Docker::connect_with_custom_transport(transport, Some("http://docker"), A_DAY, version)?)
+    Ok(Docker::connect_with_custom_transport(send, Some("http://docker"), A_DAY, version)?)
 }
 
 async fn collect(

@@ -51,7 +51,7 @@ pub fn entries(run: &Run) -> Vec<Entry> {
         entries.extend(facts.exchanges.iter().cloned().map(Entry::Http));
         entries.extend(facts.probes.iter().cloned().map(Entry::Probe));
         let Some(deployment) = &facts.deployment else { continue };
-        let lines = deployment.server.lines().filter(|line| is_recorded(line));
+        let lines = deployment.server.entries().filter(|entry| is_recorded(entry));
         let service = Service::Server;
         entries.extend(lines.map(|line| Entry::Log { service, line: line.text.clone() }));
         entries.extend(deployment.files.iter().filter_map(|(path, text)| {

@@ -9,7 +9,7 @@ use super::containers::Rig;
 use super::images::Images;
 use crate::budget::Budget;
 use crate::gather::views::{Date, Farmhands, Status, World};
-use crate::gather::{inspect, server_api};
+use crate::gather::{Log, inspect, server_api};
 use crate::options::Disposable;
 use crate::reach::{Api, Exchange, Failure, Service};
 
@@ -94,7 +94,8 @@ async fn online(rig: &Rig<'_>, budget: &Budget) -> Result<(Api, World), Failure>
         let world = world_when(&server, budget, |_| true).await;
         if world.is_err()
             && found.sidecar.is_none()
-            && engine.log(&found.server, 3).await?.contains("aiting for game files")
+            && (Log::read(engine, &container, budget).await.entries.last())
+                .is_some_and(|entry| entry.contains("aiting for game files"))
         {
             return Err(Failure::other("it waits for the game's files"));
         }

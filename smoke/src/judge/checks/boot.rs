@@ -1,7 +1,7 @@
 //! Is it still starting, or never going to?
 
 use super::last_words::{is_complaint, is_prompt, known_cause, last_lines, stage_of};
-use crate::gather::{Deployment, Facts, LogLine};
+use crate::gather::{Deployment, Facts, LogEntry};
 use crate::judge::signatures::{DOWNLOAD, WAITING_FOR_FILES};
 use crate::judge::{Judged, Restart, Verdict, span};
 
@@ -36,10 +36,10 @@ fn limit(facts: &Facts) -> i64 {
 
 fn from_the_log(facts: &Facts, deployment: &Deployment) -> Judged {
     let server = &deployment.server;
-    if let Some(known) = known_cause(deployment, server.lines()) {
+    if let Some(known) = known_cause(deployment, server.entries()) {
         return Ok(known);
     }
-    let stages = server.lines().filter_map(|line| Some((stage_of(line)?, line.at)));
+    let stages = server.entries().filter_map(|line| Some((stage_of(line)?, line.at)));
     let stage = stages.clone().next_back().map(|(stage, _)| stage);
     let since = stages.filter(|(name, _)| Some(*name) == stage).find_map(|(_, at)| at);
     let seconds = since.and_then(|at| facts.age(at)).or(facts.uptime()).unwrap_or(0);
@@ -47,8 +47,8 @@ fn from_the_log(facts: &Facts, deployment: &Deployment) -> Judged {
     if stage == Some(WAITING_FOR_FILES) {
         return Ok(waiting_for_files(deployment, &time));
     }
-    let is_over = server.last_line_with("API server listening").is_some();
-    let last = server.lines().next_back().filter(|_| !is_over);
+    let is_over = server.last_entry_with("API server listening").is_some();
+    let last = server.entries().next_back().filter(|_| !is_over);
     let silence = last.and_then(|line| facts.age(line.at?)).unwrap_or(seconds);
     let doing = stage.unwrap_or("setting up its container");
     let verdict = match last {
@@ -74,9 +74,9 @@ fn from_the_log(facts: &Facts, deployment: &Deployment) -> Judged {
     Ok(verdict.evidence(last_lines(server)))
 }
 
-pub(super) fn latest_about_downloads(deployment: &Deployment) -> Option<&LogLine> {
+pub(super) fn latest_about_downloads(deployment: &Deployment) -> Option<&LogEntry> {
     let sidecar = deployment.sidecar.as_ref().filter(|sidecar| sidecar.is_running())?;
-    sidecar.lines().rfind(|line| line.text.to_lowercase().contains("download"))
+    sidecar.entries().rfind(|line| line.text.to_lowercase().contains("download"))
 }
 
 fn waiting_for_files(deployment: &Deployment, time: &str) -> Verdict {

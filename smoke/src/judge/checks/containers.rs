@@ -30,7 +30,7 @@ pub fn container(facts: &Facts) -> Judged {
     } else if is_arm && deployment.image_architecture.as_deref() == Some("amd64") {
         let cause = "the image is built for amd64, and this host is ARM";
         Verdict::fail(cause, "Move the server to an x86-64 host.", Restart::DoesNotHelp)
-    } else if let Some(known) = known_cause(deployment, server.lines()) {
+    } else if let Some(known) = known_cause(deployment, server.entries()) {
         known
     } else if server.state == "restarting" {
         crash_loop(server)
@@ -52,7 +52,7 @@ pub fn restarts(facts: &Facts) -> Judged {
     let (count, uptime) = (server.restart_count, facts.uptime().unwrap_or(0));
     let is_online = facts.status().is_ok_and(|status| status.is_online);
     Ok(if count >= LOOP.0 && uptime < LOOP.1 && !is_online {
-        known_cause(facts.deployment()?, server.log.iter().flatten())
+        known_cause(facts.deployment()?, server.log.entries.iter())
             .unwrap_or_else(|| crash_loop(server))
     } else if server.out_of_memory {
         Verdict::warn("a process in the container was killed for lack of memory", MORE_MEMORY)
@@ -66,7 +66,7 @@ pub fn restarts(facts: &Facts) -> Judged {
 
 fn how_it_ended(server: &Container) -> String {
     let stage =
-        stage_reached(server).filter(|_| server.last_line_with("API server listening").is_none());
+        stage_reached(server).filter(|_| server.last_entry_with("API server listening").is_none());
     let stage = stage.map(|stage| format!(", while {stage}")).unwrap_or_default();
     fatal_line(server)
         .map(|line| format!("{stage}; it says: {}", line.message()))

@@ -1,7 +1,7 @@
 //! Are the game's files whole, and did the mods and their libraries load?
 
 use super::log::server_log;
-use crate::gather::{DOWNLOAD_MARKER, Facts, LogLine};
+use crate::gather::{DOWNLOAD_MARKER, Facts};
 use crate::judge::errors::errors;
 use crate::judge::signatures::{
     self, CONTENT_FOLDER, DAMAGED_FILES, DOWNLOAD, MISSING_SDK, MOD_NOT_LOADED, PULL,
@@ -12,14 +12,15 @@ use crate::reach::FailureKind;
 pub fn game_files(facts: &Facts) -> Judged {
     let deployment = facts.deployment()?;
     let mut errors = errors(&deployment.server);
-    errors.retain(|error| !error.is_noise());
-    let (fonts, others): (Vec<_>, Vec<_>) = errors.iter().partition(|it| it.lines().any(has_font));
-    for error in others.iter().rev() {
-        if let Some((known, line)) = signatures::matching(DAMAGED_FILES, error.lines()) {
-            return Ok(known.failure().evidence([&error.head.text, &line.text]));
+    errors.retain(|error| !signatures::is_noise(error));
+    let (fonts, others): (Vec<_>, Vec<_>) =
+        errors.into_iter().partition(|it| it.lines().any(has_font));
+    for error in others.into_iter().rev() {
+        if let Some((known, line)) = signatures::matching(DAMAGED_FILES, [error].into_iter()) {
+            return Ok(known.failure().evidence(line.lines().take(3)));
         }
     }
-    if let Some((known, line)) = signatures::matching(MISSING_SDK, deployment.server.lines()) {
+    if let Some((known, line)) = signatures::matching(MISSING_SDK, deployment.server.entries()) {
         let verdict =
             if facts.lan { Verdict::warn(known.cause, known.fix) } else { known.failure() };
         return Ok(verdict.evidence([&line.text]));
@@ -33,7 +34,7 @@ pub fn game_files(facts: &Facts) -> Judged {
             ),
         )
         .restart(Restart::DoesNotHelp)
-        .evidence([&line.text]));
+        .evidence([line]));
     }
     match deployment.files.get(DOWNLOAD_MARKER).ok_or("the download's marker was not read")? {
         Ok(_) => Ok(Verdict::pass("the game's download is marked complete")),
@@ -47,13 +48,13 @@ pub fn game_files(facts: &Facts) -> Judged {
     }
 }
 
-fn has_font(line: &LogLine) -> bool {
+fn has_font(line: &String) -> bool {
     language(line).is_some()
 }
 
 /// The `pt-BR` of `Content/Fonts/SmallFont.pt-BR.xnb`, or the `Korean` of `Content/Fonts/Korean.xnb`.
-fn language(line: &LogLine) -> Option<&str> {
-    let (asset, _) = line.text.split_once(CONTENT_FOLDER)?.1.split_once(".xnb")?;
+fn language(line: &str) -> Option<&str> {
+    let (asset, _) = line.split_once(CONTENT_FOLDER)?.1.split_once(".xnb")?;
     let code = asset.rsplit_once('.').map(|(_, code)| code).filter(|code| code.contains('-'));
     let scripts = ["Chinese", "Japanese", "Korean", "Russian", "Thai"];
     code.or(scripts.into_iter().find(|name| asset.starts_with("Fonts/") && asset.contains(name)))
@@ -75,16 +76,16 @@ pub fn mods(facts: &Facts) -> Judged {
             true => Verdict::warn(cause, fix),
             false => Verdict::fail(cause, fix, Restart::DoesNotHelp),
         };
-        return Ok(verdict.evidence([&line.text]));
+        return Ok(verdict.evidence([line]));
     }
     if let Some((_, line)) = libraries.next() {
-        let library = line.text.split('\'').nth(1).unwrap_or("a library");
+        let library = line.split('\'').nth(1).unwrap_or("a library");
         return Ok(Verdict::warn(
             format!("the image lacks {library}, so the mods that need it fail"),
             format!("Leave the mods alone, and update the image: {PULL}"),
         )
         .restart(Restart::DoesNotHelp)
-        .evidence([&line.text]));
+        .evidence([line]));
     }
     Ok(match MOD_NOT_LOADED.into_iter().flat_map(with).next() {
         None => Verdict::pass("the log shows no mod that failed to load"),
@@ -93,6 +94,6 @@ pub fn mods(facts: &Facts) -> Judged {
             "Update or remove the mod that the log names, then restart the server.",
         )
         .restart(Restart::DoesNotHelp)
-        .evidence(error.lines().map(|line| &line.text)),
+        .evidence(error.lines()),
     })
 }

@@ -23,7 +23,7 @@ pub fn invite_code(facts: &Facts) -> Judged {
         facts.deployment().is_ok_and(|it| it.server.variable("STEAM_AUTH_URL").is_none());
     let server = facts.deployment.as_ref().map(|deployment| &deployment.server);
     let galaxy_lost = server.and_then(|server| {
-        let mut since_code = server.lines_after("invite code generated");
+        let mut since_code = server.entries_after("invite code generated");
         since_code.find(|line| GALAXY_LOST.iter().any(|text| line.text.contains(text)))
     });
     let state = joining.connection_status_code.as_deref();

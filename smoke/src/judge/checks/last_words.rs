@@ -1,6 +1,6 @@
 //! Why a boot ended or stands still, from where its log stops.
 
-use crate::gather::{Container, Deployment, LogLine};
+use crate::gather::{Container, Deployment, LogEntry};
 use crate::judge::signatures::{self, BOOT_STAGES, FATAL, INSTALLING_SMAPI};
 use crate::judge::{Restart, Verdict};
 
@@ -20,47 +20,47 @@ const COMPLAINS: [&str; 12] = [
     "curl: (",
 ];
 
-fn has_any(line: &LogLine, words: &[&str]) -> bool {
+fn has_any(line: &LogEntry, words: &[&str]) -> bool {
     let text = line.text.to_lowercase();
     words.iter().any(|word| text.contains(word))
 }
 
-pub(super) fn is_prompt(line: &LogLine) -> bool {
+pub(super) fn is_prompt(line: &LogEntry) -> bool {
     // SMAPI's own lists start with a line that ends in a colon.
     let is_open_ended = line.text.ends_with(['?', '>']) || line.text.ends_with(':');
     has_any(line, &ASKS) || (is_open_ended && !line.text.starts_with('['))
 }
 
-pub(super) fn is_complaint(line: &LogLine) -> bool {
+pub(super) fn is_complaint(line: &LogEntry) -> bool {
     (line.is_error() || has_any(line, &COMPLAINS)) && !signatures::is_noise(line)
 }
 
 pub(super) fn last_lines(container: &Container) -> impl Iterator<Item = &String> {
-    let log = container.log.as_deref().unwrap_or_default();
+    let log = &container.log.entries;
     log[log.len().saturating_sub(3)..].iter().map(|line| &line.text)
 }
 
 /// The last complaint, which a stack trace or a supervisor's farewell may follow, or else the last line.
-pub(super) fn fatal_line(server: &Container) -> Option<&LogLine> {
+pub(super) fn fatal_line(server: &Container) -> Option<&LogEntry> {
     const TAIL: usize = 40;
-    let tail = server.log.iter().flatten().rev().take(TAIL);
+    let tail = server.log.entries.iter().rev().take(TAIL);
     let mut this_stage = tail.clone().take_while(|line| stage_of(line).is_none());
-    let is_the_cause = |line: &&LogLine| is_complaint(line) && !line.text.starts_with("at ");
+    let is_the_cause = |line: &&LogEntry| is_complaint(line) && !line.text.starts_with("at ");
     this_stage.find(is_the_cause).or(tail.clone().next())
 }
 
-pub(super) fn stage_of(line: &LogLine) -> Option<&'static str> {
+pub(super) fn stage_of(line: &LogEntry) -> Option<&'static str> {
     BOOT_STAGES.iter().find(|(mark, _)| line.text.contains(mark)).map(|(_, stage)| *stage)
 }
 
 pub(super) fn stage_reached(server: &Container) -> Option<&'static str> {
-    server.log.iter().flatten().rev().find_map(stage_of)
+    server.log.entries.iter().rev().find_map(stage_of)
 }
 
 /// A cause that is known, from `lines` or from how the container is set up.
 pub(super) fn known_cause<'a>(
     deployment: &Deployment,
-    lines: impl DoubleEndedIterator<Item = &'a LogLine> + Clone,
+    lines: impl DoubleEndedIterator<Item = &'a LogEntry> + Clone,
 ) -> Option<Verdict> {
     let server = &deployment.server;
     let last = fatal_line(server).filter(|line| is_complaint(line));

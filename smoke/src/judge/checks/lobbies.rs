@@ -2,7 +2,7 @@
 
 use super::joining::LOBBY_SECONDS;
 use super::log::server_log;
-use crate::gather::{Facts, LogLine};
+use crate::gather::{Facts, LogEntry};
 use crate::judge::signatures::RESTART;
 use crate::judge::{Judged, Restart, Verdict, span};
 
@@ -24,23 +24,23 @@ pub fn lobbies(facts: &Facts) -> Judged {
     if joining.connection_status_code.is_some() {
         return Err("this build reports its lobbies itself; see invite-code".into());
     }
-    let gone = |cause: &str, line: &LogLine| {
+    let gone = |cause: &str, line: &LogEntry| {
         let cause = format!("the invite code leads to a Steam lobby that is gone: {cause}");
         let fix = format!("Hand out the GOG code for now. {RESTART}");
         Ok(Verdict::fail(cause, fix, Restart::HelpsButLosesTheDay).evidence([&line.text]))
     };
-    let made = server.last_line_with(LOBBY_MADE).and_then(|line| line.at);
-    let of_sidecar = facts.deployment()?.sidecar.iter().flat_map(|sidecar| sidecar.lines());
+    let made = server.last_entry_with(LOBBY_MADE).and_then(|line| line.at);
+    let of_sidecar = facts.deployment()?.sidecar.iter().flat_map(|sidecar| sidecar.entries());
     let of_sidecar = of_sidecar.filter(|line| made.is_some() && line.at > made);
-    let mut since_made = server.lines_after(LOBBY_MADE).chain(of_sidecar);
+    let mut since_made = server.entries_after(LOBBY_MADE).chain(of_sidecar);
     if let Some(line) = since_made.find(|line| line.text.contains("NoMatch")) {
         return gone("Steam no longer knows it", line);
     }
     const DROP: &str = "Disconnected from Steam servers";
-    let Some(drop) = server.last_line_with(DROP) else {
+    let Some(drop) = server.last_entry_with(DROP) else {
         return Ok(Verdict::pass("the log shows no outage since the lobbies were made"));
     };
-    let since_drop = |text| server.lines_after(DROP).any(|line| line.text.contains(text));
+    let since_drop = |text| server.entries_after(DROP).any(|line| line.text.contains(text));
     if !since_drop(LOBBY_MADE) {
         return match joining.has_steam_code() {
             true => gone("Steam dropped, and no new lobby was made after it", drop),

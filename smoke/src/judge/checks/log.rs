@@ -15,8 +15,10 @@ const ONGOING_SECONDS: i64 = 20;
 
 pub(super) fn server_log(facts: &Facts) -> Result<&Container, NotChecked> {
     let server = &facts.deployment()?.server;
-    let unread = "the log could not be read in time, or its last lines exceed 8 MiB";
-    server.log.as_ref().map(|_| server).ok_or_else(|| unread.into())
+    if matches!(server.log.flaw, Some(crate::gather::Flaw::Unread(_))) {
+        server.log_is_readable()?;
+    }
+    Ok(server)
 }
 
 pub fn error_loop(facts: &Facts) -> Judged {
@@ -27,7 +29,7 @@ pub fn error_loop(facts: &Facts) -> Judged {
     let is_night = facts.status().is_ok_and(|status| status.world.is_night_in_progress());
     let is_ongoing = |it: &Repeat| it.seconds_since_last(facts) <= ONGOING_SECONDS;
     for repeat in repeats.iter().filter(|it| is_night || is_ongoing(it)) {
-        if let Some(known) = signatures::matching(IN_THE_WORLD, repeat.first.lines()) {
+        if let Some(known) = signatures::matching(IN_THE_WORLD, [repeat.first].into_iter()) {
             return Ok(known.0.failure().evidence(repeat.evidence()));
         }
     }
@@ -37,7 +39,7 @@ pub fn error_loop(facts: &Facts) -> Judged {
     };
     let (rate, ago) = (repeat.rate(), repeat.seconds_since_last(facts));
     let first = span(ago + repeat.seconds());
-    let error = repeat.first.head.message();
+    let error = repeat.first.message();
     let look = "The top frame names the part of the game, or the mod, that throws";
     let is_flood = repeat.count >= FLOOD && repeat.count as i64 > repeat.seconds();
     let verdict = if is_flood && is_ongoing(repeat) {
@@ -45,7 +47,7 @@ pub fn error_loop(facts: &Facts) -> Judged {
         Verdict::fail(cause, format!("{look}. {RESTART}"), Restart::HelpsButLosesTheDay)
     } else {
         let cause = format!("one error repeats {rate}, from {first} to {} ago: {error}", span(ago));
-        let known = signatures::matching(IN_THE_WORLD, repeat.first.lines());
+        let known = signatures::matching(IN_THE_WORLD, [repeat.first].into_iter());
         Verdict::warn(cause, known.map_or(format!("{look}."), |(known, _)| known.fix.into()))
     };
     Ok(verdict.evidence(repeat.evidence()))
@@ -55,7 +57,7 @@ pub fn errors(facts: &Facts) -> Judged {
     let server = server_log(facts)?;
     let repeats = repeats(server);
     if repeats.is_empty() {
-        let (lines, noise) = (server.lines().count(), errors::errors(server).len());
+        let (lines, noise) = (server.entries().count(), errors::errors(server).len());
         let seen = format!("no error in the last {lines} lines (known to be harmless: {noise})");
         return Ok(Verdict::pass(seen));
     }

@@ -64,7 +64,7 @@ pub fn owners(facts: &Facts) -> Judged {
         by_route.iter().map(|(route, count)| format!("{count} by {route}")).collect();
     let routes = routes.join(", ");
     let server = facts.deployment.as_ref().map(|deployment| &deployment.server);
-    Ok(match server.and_then(|server| server.last_line_with("[Ownership] Rejected")) {
+    Ok(match server.and_then(|server| server.last_entry_with("[Ownership] Rejected")) {
         Some(refusal) => Verdict::warn(
             format!("a player was refused a farmhand that was made by another route ({routes})"),
             format!("Have them join as they first did, or use farmhand rebind in {CONSOLE}."),

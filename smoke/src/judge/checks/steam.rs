@@ -67,7 +67,7 @@ pub fn login(facts: &Facts) -> Judged {
         return Ok(Verdict::fail(cause, format!("Run: {SETUP}"), Restart::DoesNotHelp));
     };
     let sidecar = facts.deployment()?.sidecar.as_ref();
-    let displaced = sidecar.and_then(|sidecar| sidecar.last_line_with(DISPLACED.text));
+    let displaced = sidecar.and_then(|sidecar| sidecar.last_entry_with(DISPLACED.text));
     let is_recent = |at| facts.age(at).is_some_and(|age| age < RECENT_SECONDS);
     Ok(match account.token_days_remaining.or_else(|| days_by_the_log(facts, sidecar?)) {
         _ if !account.logged_in => sidecar
@@ -94,14 +94,14 @@ fn logged_out() -> Verdict {
 }
 
 fn login_failure(sidecar: &Container) -> Option<Verdict> {
-    let (known, line) = signatures::matching(LOGIN_FAILURES, sidecar.lines_after(LOGGED_IN))?;
+    let (known, line) = signatures::matching(LOGIN_FAILURES, sidecar.entries_after(LOGGED_IN))?;
     let cause = format!("{NOT_LOGGED_IN}: {}", known.cause);
     Some(Verdict::fail(cause, known.fix, known.restart).evidence([&line.text]))
 }
 
 fn waits_for_sign_in(sidecar: &Container) -> bool {
     const SCREEN: usize = 10;
-    let mut screen = sidecar.lines_after(LOGGED_IN).rev().take(SCREEN).peekable();
+    let mut screen = sidecar.entries_after(LOGGED_IN).rev().take(SCREEN).peekable();
     screen.peek().is_some_and(|last| is_prompt(last))
         || screen.any(|line| SIGN_IN_PROMPTS.iter().any(|text| line.text.contains(text)))
 }
@@ -109,7 +109,7 @@ fn waits_for_sign_in(sidecar: &Container) -> bool {
 /// Builds that do not tell in `/health` print the date when they log in.
 fn days_by_the_log(facts: &Facts, sidecar: &Container) -> Option<f64> {
     const BEFORE: &str = "Token expires: ";
-    let (_, date) = sidecar.last_line_with(BEFORE)?.text.split_once(BEFORE)?;
+    let (_, date) = sidecar.last_entry_with(BEFORE)?.text.split_once(BEFORE)?;
     let expiry: jiff::Timestamp = format!("{}Z", date.split_once(" UTC")?.0).parse().ok()?;
     Some(expiry.duration_since(facts.machine.as_ref()?.time?).as_secs_f64().max(0.0) / 86_400.0)
 }

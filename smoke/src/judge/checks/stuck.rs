@@ -57,7 +57,7 @@ pub(super) fn scene(facts: &Facts, world: &World, state: &Diagnostics) -> Verdic
         seen += ", and the host is the missing party";
     }
     let server = facts.deployment.as_ref().map(|it| &it.server).filter(|_| festival.is_some());
-    let lines = FESTIVAL_LINES.iter().filter_map(|text| server?.last_line_with(text));
+    let lines = FESTIVAL_LINES.iter().filter_map(|text| server?.last_entry_with(text));
     match alarm(facts, world, (seconds, patience), format!("the game ticks, but {seen}")) {
         None => Verdict::pass(format!("{}: {seen}", world.moment())),
         Some(alarm) => alarm

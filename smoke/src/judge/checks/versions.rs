@@ -37,7 +37,7 @@ pub fn agree(facts: &Facts) -> Judged {
         ));
     }
     // SMAPI is installed once into the game's volume, and an image update leaves it there.
-    let banner = server.lines().find_map(|line| line.message().strip_prefix("SMAPI "));
+    let banner = server.entries().find_map(|line| line.message().strip_prefix("SMAPI "));
     let smapi = banner.and_then(|it| it.split_once(" with Stardew Valley")).map(|(it, _)| it);
     if let Some(both) = differ(server.variable("SMAPI_VERSION"), smapi) {
         return Ok(Verdict::warn(

@@ -128,7 +128,7 @@ fn empty(facts: &Facts, world: &World) -> Verdict {
         )
     });
     let server = facts.deployment.as_ref().map(|deployment| &deployment.server);
-    let reason = server.and_then(|server| server.last_line_with("Auto-pause"));
+    let reason = server.and_then(|server| server.last_entry_with("Auto-pause"));
     let cause =
         format!("the empty farm is using up its days: it has not paused for {}", span(seconds));
     Verdict::fail(cause, RESTART, Restart::HelpsButLosesTheDay)

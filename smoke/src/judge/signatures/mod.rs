@@ -9,7 +9,7 @@ pub use running::{CONTENT_FOLDER, DAMAGED_FILES, IN_THE_WORLD, MISSING_SDK, MOD_
 pub use steam::{DISPLACED, LOGIN_FAILURES, SIGN_IN_PROMPTS};
 
 use super::{Restart, Verdict};
-use crate::gather::LogLine;
+use crate::gather::LogEntry;
 
 pub const DOWNLOAD: &str = "docker compose run --rm -it steam-auth download";
 pub const SETUP: &str = "docker compose run --rm -it steam-auth setup";
@@ -42,26 +42,26 @@ impl Signature {
 /// The latest line that has one of `signatures`.
 pub fn matching<'a, 'b>(
     signatures: &'a [Signature],
-    lines: impl DoubleEndedIterator<Item = &'b LogLine>,
-) -> Option<(&'a Signature, &'b LogLine)> {
-    let known = |line: &LogLine| signatures.iter().find(|known| line.text.contains(known.text));
+    lines: impl DoubleEndedIterator<Item = &'b LogEntry>,
+) -> Option<(&'a Signature, &'b LogEntry)> {
+    let known = |line: &LogEntry| signatures.iter().find(|known| line.contains(known.text));
     lines.rev().find_map(|line| Some((known(line)?, line)))
 }
 
 /// The failure for the latest line that has one of `signatures`.
 pub fn find<'a>(
     signatures: &[Signature],
-    lines: impl DoubleEndedIterator<Item = &'a LogLine>,
+    lines: impl DoubleEndedIterator<Item = &'a LogEntry>,
 ) -> Option<Verdict> {
     matching(signatures, lines).map(|(known, line)| known.failure().evidence([&line.text]))
 }
 
-pub fn is_noise(line: &LogLine) -> bool {
+pub fn is_noise(line: &LogEntry) -> bool {
     NOISE.iter().any(|text| line.text.contains(text))
 }
 
 /// Whether a line may go into the recording. Others can hold chat, and names that nobody knows.
-pub fn is_recorded(line: &LogLine) -> bool {
+pub fn is_recorded(line: &LogEntry) -> bool {
     let faults = [FATAL, DAMAGED_FILES, MISSING_SDK].into_iter().flatten().map(|known| known.text);
     let mut texts = BOOT_STAGES.iter().map(|(text, _)| *text).chain(faults);
     line.is_error() || texts.any(|text| line.text.contains(text))

@@ -17,4 +17,5 @@ pub mod reach;
 pub mod redact;
 pub mod report;
 pub mod run;
+pub mod text;
 mod visit;

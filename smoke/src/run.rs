@@ -33,7 +33,7 @@ pub struct Checked {
     /// The same in every run with this results folder.
     pub key: String,
     pub facts: Facts,
-    pub checks: Vec<CheckResult>,
+    pub checks: Vec<CheckResult<String>>,
     pub media: Vec<Media>,
 }
 

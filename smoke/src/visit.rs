@@ -189,7 +189,8 @@ impl Visit<'_> {
             // No server was started, and the disposable steps say why.
             checks.retain(|check| check.holds_up() != Some("deployment"));
         }
-        checks.extend(extras.checks.into_iter().map(|check| check.masked(redactor)));
+        let own_checks = checks.len();
+        checks.extend(extras.checks);
 
         let failed = checks.iter().filter(|check| check.is(Status::Fail)).count();
         let is_good = failed == 0 && !matches!(facts.baseline, Some(Err(_)));
@@ -206,6 +207,17 @@ impl Visit<'_> {
             false => self.label.clone(),
         };
         self.shared.events.emit("test_completed", &label, format!("checked; failed: {failed}"));
+        let shown = |(index, check): (usize, &CheckResult)| {
+            let mask = |words: &str| {
+                if index < own_checks { words.into() } else { redactor.mask_text(words) }
+            };
+            check.map_words(|text| {
+                let mut text = crate::report::escape::printable(&text.render(mask));
+                text.truncate(text.floor_char_boundary(600));
+                text
+            })
+        };
+        let checks = checks.iter().enumerate().map(shown).collect();
         Checked { label, key, facts, checks, media: extras.media }
     }
 }

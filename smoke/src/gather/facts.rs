@@ -8,6 +8,7 @@ use super::{Deployment, FarmMark, Machine};
 use crate::budget::Budget;
 use crate::reach::{Exchange, Failure, FailureKind, Service, Unreached};
 use crate::redact::Redactor;
+use crate::text::Text;
 
 /// The version that every image built from a commit reports.
 const STALE_VERSION: &str = "1.4.1";
@@ -46,9 +47,9 @@ pub struct Facts {
 
 /// Why a check had nothing to go on.
 #[derive(Debug)]
-pub struct NotChecked(pub String);
+pub struct NotChecked(pub Text);
 
-impl<T: Into<String>> From<T> for NotChecked {
+impl<T: Into<Text>> From<T> for NotChecked {
     fn from(why: T) -> Self {
         Self(why.into())
     }

@@ -4,11 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Judged;
 use crate::gather::NotChecked;
-use crate::redact::Redactor;
-use crate::report::escape::printable;
+use crate::text::{Text, text};
 
-const TEXT_LIMIT: usize = 400;
-const EVIDENCE_LIMIT: usize = 8;
+const MAX_EVIDENCE: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -51,15 +49,16 @@ impl Restart {
     }
 }
 
+/// Its words are a [`Text`] until the mask has made them fit to show.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Verdict {
+pub struct Verdict<Words = Text> {
     pub status: Status,
     /// The cause, or what was seen.
-    pub message: String,
+    pub message: Words,
     /// Empty for a pass or a skip.
-    pub fix: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub evidence: Vec<String>,
+    pub fix: Words,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Words>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub restart: Option<Restart>,
     #[serde(skip)]
@@ -67,20 +66,20 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    fn new(status: Status, message: String, fix: String) -> Self {
-        let (message, blocks) = (shorten(message), status == Status::Fail);
+    fn new(status: Status, message: Text, fix: Text) -> Self {
+        let blocks = status == Status::Fail;
         Self { status, message, fix, evidence: Vec::new(), restart: None, blocks }
     }
 
-    pub fn pass(message: impl Into<String>) -> Self {
-        Self::new(Status::Pass, message.into(), String::new())
+    pub fn pass(message: impl Into<Text>) -> Self {
+        Self::new(Status::Pass, message.into(), Text::default())
     }
 
-    pub fn warn(message: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn warn(message: impl Into<Text>, fix: impl Into<Text>) -> Self {
         Self::new(Status::Warn, message.into(), fix.into())
     }
 
-    pub fn fail(message: impl Into<String>, fix: impl Into<String>, restart: Restart) -> Self {
+    pub fn fail(message: impl Into<Text>, fix: impl Into<Text>, restart: Restart) -> Self {
         Self::new(Status::Fail, message.into(), fix.into()).restart(restart)
     }
 
@@ -88,10 +87,10 @@ impl Verdict {
         Self { restart: Some(restart), ..self }
     }
 
-    pub fn evidence(mut self, lines: impl IntoIterator<Item = impl ToString>) -> Self {
-        self.evidence.extend(lines.into_iter().map(|line| shorten(line.to_string())));
+    pub fn evidence(mut self, lines: impl IntoIterator<Item = impl Into<Text>>) -> Self {
+        self.evidence.extend(lines.into_iter().map(Into::into));
         self.evidence.dedup();
-        self.evidence.truncate(EVIDENCE_LIMIT);
+        self.evidence.truncate(MAX_EVIDENCE);
         self
     }
 
@@ -101,21 +100,11 @@ impl Verdict {
     }
 }
 
-/// A server's text may be of any length, and hold anything.
-fn shorten(text: String) -> String {
-    let mut text = printable(&text);
-    if text.len() > TEXT_LIMIT {
-        text.truncate(text.floor_char_boundary(TEXT_LIMIT));
-        text.push('…');
-    }
-    text
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct CheckResult {
+pub struct CheckResult<Words = Text> {
     pub id: String,
     #[serde(flatten)]
-    pub verdict: Verdict,
+    pub verdict: Verdict<Words>,
     /// The id of the root cause for which this check was skipped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped_for: Option<String>,
@@ -123,24 +112,34 @@ pub struct CheckResult {
 
 impl CheckResult {
     pub fn new(id: &str, judged: Judged) -> Self {
-        let skip = |NotChecked(why)| Verdict::new(Status::Skip, why, String::new());
+        let skip = |NotChecked(why)| Verdict::new(Status::Skip, why, Text::default());
         Self { id: id.to_owned(), verdict: judged.unwrap_or_else(skip), skipped_for: None }
     }
 
     pub fn held_up(id: &str, cause: &Self) -> Self {
-        let why = format!("not checked because of {}: {}", cause.id, cause.verdict.message);
+        let (check, why) = (Text::own(&cause.id), &cause.verdict.message);
+        let why = text!("not checked because of {check}: {why}", check, why);
         Self { skipped_for: Some(cause.id.clone()), ..Self::new(id, Err(why.into())) }
     }
 
+    pub fn map_words<Words>(&self, convert: impl Fn(&Text) -> Words) -> CheckResult<Words> {
+        let Verdict { status, message, fix, evidence, restart, blocks } = &self.verdict;
+        let verdict = Verdict {
+            status: *status,
+            message: convert(message),
+            fix: convert(fix),
+            evidence: evidence.iter().map(&convert).collect(),
+            restart: *restart,
+            blocks: *blocks,
+        };
+        CheckResult { id: self.id.clone(), verdict, skipped_for: self.skipped_for.clone() }
+    }
+}
+
+impl<Words> CheckResult<Words> {
     /// The root cause, if this result keeps the checks that need it from running.
     pub fn holds_up(&self) -> Option<&str> {
         self.skipped_for.as_deref().or(self.verdict.blocks.then_some(&self.id))
-    }
-
-    /// For a result that was not reached from masked facts.
-    pub fn masked(mut self, redactor: &Redactor) -> Self {
-        self.verdict.evidence.iter_mut().for_each(|line| *line = redactor.mask_text(line));
-        self
     }
 
     pub fn is(&self, status: Status) -> bool {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::{Text, quote};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Service {
@@ -111,6 +113,18 @@ impl Failure {
     pub fn too_large(limit: usize) -> Self {
         let detail = format!("the answer was cut off at the limit of {} KiB", limit >> 10);
         Self::new(FailureKind::TooLarge, detail)
+    }
+}
+
+impl From<&Failure> for Text {
+    fn from(failure: &Failure) -> Self {
+        quote(failure)
+    }
+}
+
+impl From<Failure> for Text {
+    fn from(failure: Failure) -> Self {
+        quote(failure)
     }
 }
 

@@ -79,7 +79,7 @@ fn section(target: &TargetSummary, checked: &Checked) -> Markup {
     }
 }
 
-fn row(check: &CheckResult, is_flaky: bool) -> Markup {
+fn row(check: &CheckResult<String>, is_flaky: bool) -> Markup {
     let Verdict { status, message, fix, evidence, restart, .. } = &check.verdict;
     html! {
         tr.(status.word()) {

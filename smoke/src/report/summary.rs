@@ -54,7 +54,7 @@ pub struct TargetSummary {
     pub build_id: String,
     pub fake: bool,
     pub result: Outcome,
-    pub checks: Vec<CheckResult>,
+    pub checks: Vec<CheckResult<String>>,
     /// Checks that have gone back and forth between failing and passing.
     pub flaky: Vec<String>,
     /// Paths inside the run folder.
@@ -130,13 +130,13 @@ impl TargetSummary {
         }
     }
 
-    pub fn with(&self, status: Status) -> impl Iterator<Item = &CheckResult> {
+    pub fn with(&self, status: Status) -> impl Iterator<Item = &CheckResult<String>> {
         self.checks.iter().filter(move |check| check.is(status))
     }
 
     /// The answer in one sentence, and the status that colours it.
     pub fn headline(&self) -> (Status, String) {
-        let holds_up_others = |check: &&CheckResult| {
+        let holds_up_others = |check: &&CheckResult<String>| {
             self.checks.iter().any(|other| other.skipped_for.as_ref() == Some(&check.id))
         };
         if let Some(cause) = self.with(Status::Fail).next() {

@@ -48,7 +48,7 @@ fn target_lines(target: &TargetSummary) -> Vec<String> {
 }
 
 /// The lines under a verdict's message: its evidence, its fix, and what a restart would do.
-pub(super) fn details(verdict: &Verdict) -> Vec<String> {
+pub(super) fn details(verdict: &Verdict<String>) -> Vec<String> {
     let evidence = verdict.evidence.iter().map(|line| format!("Seen: {line}"));
     let fix = (!verdict.fix.is_empty()).then(|| format!("Fix: {}", verdict.fix));
     evidence.chain(fix).chain(verdict.restart.map(|it| it.advice().to_owned())).collect()

@@ -5,9 +5,11 @@ use std::time::Duration;
 use fake_junimo::{Builder, Farm, Stack};
 use fake_kit::replay::{Wire, WireAnswer};
 use serde_json::{Value, json};
-use smoke::judge::{CheckResult, Status};
+use smoke::judge::Status;
 use smoke::options::{Options, RunArgs};
 use tempfile::TempDir;
+
+type CheckResult = smoke::judge::CheckResult<String>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Via {

@@ -80,7 +80,7 @@ mod tests {
         let facts =
             Facts { deployment: Some(deployment), exchanges: vec![status], ..Facts::default() };
         let verdict = CheckResult::new("backup", backup(&facts)).verdict;
-        (verdict.status, verdict.message)
+        (verdict.status, verdict.message.reveal())
     }
 
     #[test]

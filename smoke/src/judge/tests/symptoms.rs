@@ -34,7 +34,8 @@ fn exceptions_are_grouped_with_or_without_smapis_heads() {
         let over = verdict(&facts, "error-loop");
         assert_eq!(over.status, Status::Warn, "it ended an hour ago");
         assert!(
-            over.evidence[0].starts_with("30 × ") && frame.ends_with(&over.evidence[1]),
+            over.evidence[0].reveal().starts_with("30 × ")
+                && frame.ends_with(&over.evidence[1].reveal()),
             "{over:?}"
         );
         facts.machine =

@@ -1,0 +1,5 @@
+mod damage;
+mod finding;
+mod limits;
+mod support;
+mod values;

@@ -15,6 +15,7 @@ use std::{
 pub fn ours(name: &str) -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap().with_file_name(name));
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.env("SMOKE_STATE_DIR", "smoke-state");
     command
 }
 

@@ -31,7 +31,8 @@ pub fn command(name: &str) -> assert_cmd::Command {
     for variable in ["FAKECTL_URL", "API_KEY", "SDVD_DOCKER_HOSTS", "DOCKER_HOST", "FAKE_LOG"] {
         command.env_remove(variable);
     }
-    command.timeout(2 * PATIENCE);
+    // Relative, so that each test remembers farms in its own folder.
+    command.env("SMOKE_STATE_DIR", "smoke-state").timeout(2 * PATIENCE);
     command
 }
 

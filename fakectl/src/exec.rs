@@ -19,6 +19,7 @@ use tokio::{
 };
 use tracing::level_filters::LevelFilter;
 
+const SMOKE_STATE_DIR: &str = "SMOKE_STATE_DIR";
 // As in a shell.
 const CANNOT_RUN: u8 = 126;
 const NOT_FOUND: u8 = 127;
@@ -68,13 +69,18 @@ async fn run_against(stack: &Stack, command: &[OsString]) -> Result<Ended, Failu
     let (mut interrupt, mut terminate) =
         (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
     let mut hangup = listen(SignalKind::hangup())?;
-    let mut child =
-        Command::new(&command[0]).args(&command[1..]).envs(variables(stack)).spawn().map_err(
-            |error| Failure {
-                status: if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN },
-                message: format!("cannot run {}: {error}", command[0].display()),
-            },
-        )?;
+    // The user's own state folder would gain a host for each stack.
+    let scratch = tempfile::tempdir().map_err(Failure::failed)?;
+    let smoke_state = std::env::var_os(SMOKE_STATE_DIR).unwrap_or(scratch.path().into());
+    let mut child = Command::new(&command[0])
+        .args(&command[1..])
+        .envs(variables(stack))
+        .env(SMOKE_STATE_DIR, smoke_state)
+        .spawn()
+        .map_err(|error| Failure {
+            status: if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN },
+            message: format!("cannot run {}: {error}", command[0].display()),
+        })?;
     let mut signalled = false;
     loop {
         // The stack stays up until the command has dealt with the signal.

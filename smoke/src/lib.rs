@@ -17,5 +17,7 @@ pub mod reach;
 pub mod redact;
 pub mod report;
 pub mod run;
+pub mod salt;
+pub mod state;
 pub mod text;
 mod visit;

@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use crate::reach::{Address, SshFiles, Target, hosts};
+use crate::state::StateDir;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// Copying the game, booting twice and playing a night take minutes on a small host.
@@ -26,6 +27,9 @@ pub struct RunArgs {
     /// Where results are kept [default: smoke-results]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Where farms are remembered between runs [default: $XDG_STATE_HOME/fake-junimo/smoke]
+    #[arg(long, value_name = "DIR", env = "SMOKE_STATE_DIR")]
+    pub state_dir: Option<PathBuf>,
     /// Print JSON: summary.json for `run`, the discrepancies for `diff`
     #[arg(long)]
     pub json: bool,
@@ -121,6 +125,7 @@ pub struct Options {
     pub ssh_files: SshFiles,
     pub deployment: Option<String>,
     pub out: PathBuf,
+    pub state_dir: PathBuf,
     pub timeout: Duration,
     pub watch: Option<Duration>,
     pub boot_limit: Option<Duration>,
@@ -188,6 +193,7 @@ impl Options {
             ssh_files,
             deployment: args.deployment,
             out: args.out.unwrap_or("smoke-results".into()),
+            state_dir: args.state_dir.unwrap_or_else(StateDir::usual_path),
             timeout,
             watch: args.watch,
             boot_limit: args.boot_limit,

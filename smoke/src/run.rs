@@ -14,6 +14,7 @@ use crate::judge::CheckResult;
 use crate::judge::baseline::Baselines;
 use crate::options::{Level, Options};
 use crate::redact::{Private, Redactor};
+use crate::state::StateDir;
 use crate::visit::Visit;
 
 pub struct Run {
@@ -45,6 +46,7 @@ pub(crate) struct Shared<'a> {
     pub redactor: Redactor,
     pub events: Events,
     pub baselines: Baselines,
+    pub state: StateDir,
 }
 
 pub async fn run(options: &Options) -> Result<Run, Error> {
@@ -57,8 +59,15 @@ pub async fn run(options: &Options) -> Result<Run, Error> {
 
     let interrupted = interruption().map_err(|error| Error::Failed(error.to_string()))?;
     let (started, budget) = (Timestamp::now(), Budget::new(options.timeout, interrupted));
-    let shared =
-        Shared { options, started, budget, redactor, events: Events::new(started), baselines };
+    let shared = Shared {
+        options,
+        started,
+        budget,
+        redactor,
+        events: Events::new(started),
+        baselines,
+        state: StateDir::open(&options.state_dir),
+    };
     let visits = options.targets.iter().enumerate().map(|(index, target)| {
         Visit { shared: &shared, target, label: target.label(index + 1) }.run()
     });

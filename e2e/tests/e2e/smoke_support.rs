@@ -21,6 +21,7 @@ pub struct Report {
 pub fn smoke(folder: &Path, flags: &[impl AsRef<str>]) -> Command {
     let mut command = Command::new(binary("smoke"));
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(folder);
+    command.env("SMOKE_STATE_DIR", folder.join("smoke-state"));
     command.args(["run", "--json"]).args(flags.iter().map(AsRef::as_ref));
     command
 }

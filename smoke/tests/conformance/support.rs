@@ -23,6 +23,7 @@ pub async fn record(stack: &Stack, key: Option<&str>, out: &Path) -> PathBuf {
     let args = RunArgs {
         targets: vec![stack.server_url().into()],
         out: Some(out.into()),
+        state_dir: Some(out.join("state")),
         env_file: Some(env_file),
         ..RunArgs::default()
     };

@@ -55,6 +55,7 @@ impl Rig {
         let mut args = RunArgs {
             targets: vec![self.stack.server_url().into()],
             out: Some(self.out.path().into()),
+            state_dir: Some(self.out.path().join("state")),
             // On a manual clock, a second look would show nothing new.
             watch: Some(Duration::from_millis(1)),
             ..RunArgs::default()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every figure in docs/speed.md. Needs Linux, wrk, nginx and ssh.
+# Every figure in docs/speed.md. Needs Linux, wrk, nginx, ssh, xmllint and GNU time.
 # Usage: scripts/bench.sh [NAME...]    for example: throughput whole-test
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -22,6 +22,11 @@ seed() {
     farm_file) cp farm/sample.toml "$corpus" ;;
     record) cp farm/tests/core/golden/* "$corpus" ;;
     scenario) cp fake-kit/scenarios/* "$corpus" ;;
+    save_file)
+        "$fakectl" exec --farm sample --state-dir "$scratch/state" -- true 2>/dev/null
+        cp "$scratch"/state/saves/Saves/*/* "$corpus"
+        python3 -m zipfile -c "$corpus/saves.zip" "$scratch"/state/saves/Saves/*
+        ;;
     save | settings | server_json | dotnet_json)
         "$fakectl" exec --farm sample --state-dir "$scratch/state" -- true 2>/dev/null
         cp "$scratch"/state/settings/*.json "$scratch"/state/saves/Saves/*/* "$corpus"
@@ -36,6 +41,7 @@ words() {
     commands) sources=(farm/src/{chat,console,lobby}/ farm/src/valley/saves_command.rs) ;;
     env_file) sources=(fake-kit/src/env_file.rs) ;;
     player_script) sources=(fake-client/src/bin) ;;
+    save_file) sources=(crates/save-file/src) ;;
     scenario) sources=(fake-kit/src/scenario) ;;
     smoke_input) sources=(smoke/src/{reach,redact}) ;;
     switch_values) sources=(fake-kit/src/wire ./*/src/switches) ;;

@@ -10,10 +10,11 @@ mod rounds;
 mod scaling;
 mod smoke;
 mod throughput;
+mod verify;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
-const BENCHMARKS: [(&str, fn()); 9] = [
+const BENCHMARKS: [(&str, fn()); 10] = [
     ("throughput", throughput::run),
     ("whole-test", in_process::whole_test),
     ("start", in_process::start),
@@ -23,6 +24,7 @@ const BENCHMARKS: [(&str, fn()); 9] = [
     ("crowd", crowd::run),
     ("scaling", scaling::run),
     ("smoke", smoke::run),
+    ("verify", verify::run),
 ];
 
 fn main() {

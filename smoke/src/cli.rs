@@ -22,6 +22,8 @@ struct Cli {
 enum Command {
     /// Check a deployment. By default this only reads.
     Run(RunArgs),
+    /// Check that a save or a backup on this machine is whole
+    Verify(crate::verify::VerifyArgs),
     /// Show where a deployment differs from the fake of its build
     Diff(crate::diff::DiffArgs),
     /// Add a run to the ledger as evidence, and make its build's fake follow it
@@ -49,6 +51,7 @@ pub fn main() -> ExitCode {
     };
     let done = match cli.command {
         Command::Run(args) => run(args),
+        Command::Verify(args) => crate::verify::main(args),
         Command::Diff(args) => crate::diff::main(args),
         Command::Accept(args) => crate::accept::main(args),
         Command::Manual(manual) => {

@@ -20,4 +20,5 @@ pub mod run;
 pub mod salt;
 pub mod state;
 pub mod text;
+mod verify;
 mod visit;

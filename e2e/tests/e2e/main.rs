@@ -19,6 +19,7 @@ mod smoke_leaks;
 mod smoke_outputs;
 mod smoke_ssh;
 mod smoke_support;
+mod smoke_verify;
 mod smoke_write;
 #[cfg(target_os = "linux")]
 mod soak;

@@ -24,6 +24,8 @@ enum Command {
     Run(RunArgs),
     /// Check that a save or a backup on this machine is whole
     Verify(crate::verify::VerifyArgs),
+    /// Copy the saves, the mod's data and the settings into a new, verified zip on this machine
+    Backup(crate::backup::BackupArgs),
     /// Show where a deployment differs from the fake of its build
     Diff(crate::diff::DiffArgs),
     /// Add a run to the ledger as evidence, and make its build's fake follow it
@@ -52,6 +54,7 @@ pub fn main() -> ExitCode {
     let done = match cli.command {
         Command::Run(args) => run(args),
         Command::Verify(args) => crate::verify::main(args),
+        Command::Backup(args) => crate::backup::main(args),
         Command::Diff(args) => crate::diff::main(args),
         Command::Accept(args) => crate::accept::main(args),
         Command::Manual(manual) => {

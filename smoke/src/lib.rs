@@ -5,6 +5,7 @@
 //! changes anything, and only when asked to.
 
 pub mod accept;
+pub mod backup;
 pub mod budget;
 pub mod cli;
 pub mod diff;

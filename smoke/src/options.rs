@@ -63,10 +63,13 @@ pub struct RunArgs {
     /// Leave the host's deployments alone: start a new one, play on it, and remove it
     #[arg(long, conflicts_with_all = ["deployment", "new_baseline"])]
     pub disposable: bool,
+    /// Start it on a copy of the farm in this zip, of `smoke backup` or SMAPI, and check that it comes up
+    #[arg(long, value_name = "BACKUP", requires = "disposable")]
+    pub from: Option<PathBuf>,
     /// [default: sdvd/server:$SDVD_IMAGE_TAG, or :local]
     #[arg(long, value_name = "IMAGE", requires = "disposable")]
     pub server_image: Option<String>,
-    /// [default: sdvd/test-client:$SDVD_IMAGE_TAG, or :local]
+    /// [default: sdvd/test-client:$SDVD_IMAGE_TAG, or :local; none with --from]
     #[arg(long, value_name = "IMAGE", requires = "disposable")]
     pub client_image: Option<String>,
     /// Also start this sidecar, which logs in as $SMOKE_STEAM_USERNAME and downloads the game
@@ -112,7 +115,9 @@ pub enum Level {
 
 pub struct Disposable {
     pub server_image: String,
-    pub client_image: String,
+    /// Without one, no night is played.
+    pub client_image: Option<String>,
+    pub from: Option<PathBuf>,
     pub steam_image: Option<String>,
     /// The sidecar's variables.
     pub steam_account: Vec<(&'static str, String)>,
@@ -179,7 +184,10 @@ impl Options {
         let disposable = args.disposable.then(|| {
             Ok::<_, String>(Disposable {
                 server_image: args.server_image.unwrap_or(format!("sdvd/server:{tag}")),
-                client_image: args.client_image.unwrap_or(format!("sdvd/test-client:{tag}")),
+                client_image: args
+                    .client_image
+                    .or(args.from.is_none().then(|| format!("sdvd/test-client:{tag}"))),
+                from: args.from,
                 steam_image: args.steam_image,
                 steam_account,
                 game_volume: args.game_volume,
@@ -226,7 +234,11 @@ fn targets(args: &RunArgs, listed: Option<String>) -> Result<Vec<Target>, String
         let parse = |text: &String| text.parse().map_err(|why| format!("--target: {why}"));
         args.targets.iter().map(parse).collect::<Result<_, _>>()?
     };
-    for (flag, path) in [("--identity", &args.identity), ("--known-hosts", &args.known_hosts)] {
+    for (flag, path) in [
+        ("--identity", &args.identity),
+        ("--known-hosts", &args.known_hosts),
+        ("--from", &args.from),
+    ] {
         if let Some(path) = path {
             path.metadata().map_err(|error| format!("{flag} {}: {error}", path.display()))?;
         }
@@ -247,7 +259,7 @@ fn mode<T: ValueEnum>(
     })
 }
 
-fn duration(text: &str) -> Result<Duration, String> {
+pub(crate) fn duration(text: &str) -> Result<Duration, String> {
     let length = fake_kit::parse_duration(text).ok();
     let length = length.filter(|length: &Duration| !length.is_zero() && *length <= LONGEST);
     length.ok_or_else(|| "give a length such as 500ms, 15s or 2m, of at most 6h".into())

@@ -91,7 +91,7 @@ pub async fn run(options: &Options) -> Result<Run, Error> {
 }
 
 /// Turns true on Ctrl-C, a kill or a closed terminal. The run then winds down and undoes its changes.
-fn interruption() -> std::io::Result<watch::Receiver<bool>> {
+pub(crate) fn interruption() -> std::io::Result<watch::Receiver<bool>> {
     let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()];
     let mut signals = kinds.into_iter().map(signal).collect::<Result<Vec<_>, _>>()?;
     let (sender, receiver) = watch::channel(false);

@@ -136,6 +136,7 @@ impl Visit<'_> {
             Err(failure) => seen.facts.unreached = Some(Unreached::Docker(failure)),
             Ok((deployment, exchanges, api)) => {
                 seen.facts.has_key = deployment.server.variable("API_KEY").is_some();
+                seen.facts.own_copy = gather::OwnCopy::of(&deployment, &self.shared.state);
                 (seen.facts.deployment, seen.facts.exchanges) = (Some(deployment), exchanges);
                 if let Some(api) = api {
                     self.go_further(&mut seen, &api, budget).await;

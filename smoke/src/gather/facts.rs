@@ -40,6 +40,8 @@ pub struct Facts {
     pub exchanges: Vec<Exchange>,
     /// Only for `smoke diff`; no check reads them.
     pub probes: Vec<crate::diff::Probe>,
+    /// The last backup of this farm that was made from this machine.
+    pub own_copy: Option<super::OwnCopy>,
     pub farm: Option<FarmMark>,
     /// The farm as the last good run saw it, unless `--new-baseline` set that aside.
     pub baseline: Option<Result<FarmMark, String>>,

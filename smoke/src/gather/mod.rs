@@ -1,6 +1,7 @@
 //! Stage 2: read a deployment, side by side and within limits, into masked [`Facts`].
 
 mod api;
+mod backup_note;
 mod container;
 mod copies;
 mod deployment;
@@ -14,7 +15,10 @@ mod machine;
 mod saves;
 pub mod views;
 
+pub(crate) use saves::{save_name, stat};
+
 pub use api::{READ_ROUTES, read_api, watch};
+pub use backup_note::{BackupNote, OwnCopy};
 pub use container::{Container, Mount, Port};
 pub use copies::{COPIES_FOLDER, NewestCopy};
 pub use deployment::{Deployment, SIDECAR_ROUTES, inspect, read_deployment, server_api};

@@ -72,14 +72,14 @@ pub(super) async fn read(
     (files, Saves { active, has_previous })
 }
 
-pub(super) async fn stat(engine: &Engine, server: &Container, path: String) -> Stat {
+pub async fn stat(engine: &Engine, server: &Container, path: String) -> Stat {
     let options = Some(ContainerArchiveInfoOptions { path });
     let stat = engine.docker.get_container_archive_info(&server.id, options).await?;
     let written = stat.modification_time.and_then(|time| time.parse().ok());
     Ok(SaveFile { bytes: stat.size, written })
 }
 
-fn save_name(pointer: &str) -> Option<String> {
+pub fn save_name(pointer: &str) -> Option<String> {
     #[derive(serde::Deserialize)]
     #[serde(rename_all = "PascalCase")]
     struct Pointer {

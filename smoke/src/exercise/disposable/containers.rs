@@ -1,6 +1,8 @@
 //! Makes the network, volumes and containers of a disposable deployment.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
 use std::time::Duration;
 
 use bollard::models::{
@@ -11,7 +13,9 @@ use fake_kit::OWNERSHIP_MARKER;
 use futures_util::TryStreamExt;
 
 use super::images::Images;
+use super::rehearse::open_to_addresses;
 use super::sweep::Owner;
+use crate::backup::Restorable;
 use crate::budget::Budget;
 use crate::gather::{Found, SAVES_FOLDER, SETTINGS};
 use crate::options::{Clips, Disposable, Screenshots};
@@ -20,7 +24,6 @@ use crate::redact::{Private, random_token};
 use crate::visit::Visit;
 
 const GAME_FOLDER: &str = "/data/game";
-const LAN_SETTINGS: &str = r#"{"Server": {"AllowIpConnections": true}}"#;
 const START_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Rig<'a> {
@@ -42,7 +45,9 @@ struct Plan {
     ports: &'static [&'static str],
     /// Paths and texts, put in place before the start. The fakes' images store nothing on a volume
     /// without their marker, which the real ones ignore.
-    files: Vec<(String, &'static str)>,
+    files: Vec<(String, String)>,
+    /// A tar, which is unpacked into the saves' volume before the start.
+    saves: Option<File>,
 }
 
 impl<'a> Rig<'a> {
@@ -64,6 +69,7 @@ impl<'a> Rig<'a> {
         &mut self,
         images: &Images,
         wanted: &Disposable,
+        backup: Option<&Restorable>,
         budget: &Budget,
     ) -> Result<(), Failure> {
         budget.within(START_LIMIT, self.make_network_and_volumes()).await?;
@@ -85,7 +91,7 @@ impl<'a> Rig<'a> {
             let account = wanted.steam_account.iter();
             account.clone().for_each(|(name, value)| redactor.learn_variable(name, value));
             let account = account.map(|(name, value)| format!("{name}={value}")).collect();
-            let files = vec![(format!("{GAME_FOLDER}/{OWNERSHIP_MARKER}"), "")];
+            let files = vec![(format!("{GAME_FOLDER}/{OWNERSHIP_MARKER}"), String::new())];
             let plan =
                 Plan { image, env: account, binds: vec![self.game()], files, ..Plan::default() };
             self.sidecar = Some(budget.within(START_LIMIT, self.run("steam-auth", plan)).await?);
@@ -93,13 +99,24 @@ impl<'a> Rig<'a> {
         }
         let binds = vec![self.game(), format!("{}:{SAVES_FOLDER}", self.name("saves"))];
         let ports = &["8080/tcp", "24642/udp"];
+        let settings = backup.and_then(|it| it.settings.as_deref()).unwrap_or("{}");
+        let saves = backup.map(|it| it.tar.try_clone()).transpose()?;
         let files = vec![
-            (SETTINGS.into(), LAN_SETTINGS),
-            (format!("{SAVES_FOLDER}/{OWNERSHIP_MARKER}"), ""),
+            (SETTINGS.into(), open_to_addresses(settings)),
+            (format!("{SAVES_FOLDER}/{OWNERSHIP_MARKER}"), String::new()),
         ];
-        let plan =
-            Plan { image: images.server.clone(), env, binds, ports, files, entrypoint: None };
-        self.server = Some(budget.within(START_LIMIT, self.run("server", plan)).await?);
+        let plan = Plan {
+            image: images.server.clone(),
+            env,
+            binds,
+            ports,
+            files,
+            saves,
+            entrypoint: None,
+        };
+        // A farm may take long to send.
+        let limit = if backup.is_some() { Duration::MAX } else { START_LIMIT };
+        self.server = Some(budget.within(limit, self.run("server", plan)).await?);
         Ok(())
     }
 
@@ -152,11 +169,25 @@ impl<'a> Rig<'a> {
         Ok(self.host.engine.docker.upload_to_container(id, Some(options), body).await?)
     }
 
+    async fn put_saves(&self, id: &str, mut tar: File) -> Result<(), Failure> {
+        let pieces = std::iter::from_fn(move || {
+            let mut piece = Vec::new();
+            let read = (&mut tar).take(64 << 10).read_to_end(&mut piece);
+            read.map(|length| (length > 0).then(|| piece.into())).transpose()
+        });
+        let options = UploadToContainerOptions { path: SAVES_FOLDER.into(), ..Default::default() };
+        let body = bollard::body_try_stream(futures_util::stream::iter(pieces));
+        Ok(self.host.engine.docker.upload_to_container(id, Some(options), body).await?)
+    }
+
     async fn run(&self, part: &str, mut plan: Plan) -> Result<String, Failure> {
-        let files = std::mem::take(&mut plan.files);
+        let (files, saves) = (std::mem::take(&mut plan.files), plan.saves.take());
         let id = self.create(part, plan).await?;
         for (path, text) in files {
-            self.put(&id, &path, text).await?;
+            self.put(&id, &path, &text).await?;
+        }
+        if let Some(tar) = saves {
+            self.put_saves(&id, tar).await?;
         }
         self.host.engine.docker.start_container(&id, None).await?;
         self.visit.emit("container_started", format!("started {}", self.name(part)));

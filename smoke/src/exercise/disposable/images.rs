@@ -8,12 +8,13 @@ use futures_util::TryStreamExt;
 use crate::budget::Budget;
 use crate::options::Disposable;
 use crate::reach::{Address, Engine, Failure, FailureKind, Host};
+use crate::text::{Text, text};
 use crate::visit::Visit;
 
 /// Each image's id on the host.
 pub struct Images {
     pub server: String,
-    pub client: String,
+    pub client: Option<String>,
     pub steam: Option<String>,
 }
 
@@ -22,7 +23,7 @@ pub async fn provide(
     host: &Host,
     wanted: &Disposable,
     budget: &Budget,
-) -> Result<(Images, String), Failure> {
+) -> Result<(Images, Text), Failure> {
     let here = match visit.target.address {
         Address::Ssh(_) => {
             Host::of_docker_cli(&visit.shared.options.ssh_files, budget, &visit.shared.redactor)
@@ -52,13 +53,14 @@ pub async fn provide(
         sent += 1;
         loaded
     };
-    let (server, client) =
-        (on_host(&wanted.server_image).await?, on_host(&wanted.client_image).await?);
-    let steam = match &wanted.steam_image {
-        Some(name) => Some(on_host(name).await?),
-        None => None,
+    let server = on_host(&wanted.server_image).await?;
+    let mut if_wanted = async |name: &Option<String>| match name {
+        Some(name) => on_host(name).await.map(Some),
+        None => Ok(None),
     };
-    Ok((Images { server, client, steam }, format!("the host has the images; sent: {sent}")))
+    let (client, steam) =
+        (if_wanted(&wanted.client_image).await?, if_wanted(&wanted.steam_image).await?);
+    Ok((Images { server, client, steam }, text!("the host has the images; sent: {sent}", sent)))
 }
 
 async fn id_of(engine: &Engine, name: &str, budget: &Budget) -> Result<Option<String>, Failure> {

@@ -7,11 +7,13 @@ use serde_json::json;
 
 use super::containers::Rig;
 use super::images::Images;
+use crate::backup::Restorable;
 use crate::budget::Budget;
 use crate::gather::views::{Date, Farmhands, Status, World};
 use crate::gather::{Log, inspect, server_api};
 use crate::options::Disposable;
 use crate::reach::{Api, Exchange, Failure, Service};
+use crate::text::{Text, text};
 
 const FARMER: &str = "Smoke";
 const CLIENT_PORT: u16 = 5123;
@@ -108,12 +110,14 @@ pub async fn start(
     rig: &mut Rig<'_>,
     images: &Images,
     wanted: &Disposable,
+    backup: Option<&Restorable>,
     budget: &Budget,
-) -> Result<(Api, String), Failure> {
-    rig.start_server(images, wanted, budget).await?;
+) -> Result<(Api, Text), Failure> {
+    rig.start_server(images, wanted, backup, budget).await?;
     let (server, world) = online(rig, budget).await?;
-    rig.visit.emit("server_ready", "the new farm is up");
-    Ok((server, format!("a new farm came up on {}", world.date)))
+    rig.visit.emit("server_ready", "the farm is up");
+    let farm = if backup.is_some() { "a farm" } else { "a new farm" };
+    Ok((server, text!("{farm} came up on {date}", farm, date = world.date.to_string())))
 }
 
 pub async fn join(
@@ -121,7 +125,7 @@ pub async fn join(
     image: &str,
     server: &Api,
     budget: &Budget,
-) -> Result<(Api, String), Failure> {
+) -> Result<(Api, Text), Failure> {
     let id = rig.start_client(image, budget).await?;
     let client = Api::on_port_inside(Service::Client, CLIENT_PORT, &rig.host.engine, &id);
     let wait = async |limit, what: &str| {
@@ -158,22 +162,22 @@ pub async fn night(
     client: &Api,
     server: &Api,
     budget: &Budget,
-) -> Result<(Date, String), Failure> {
+) -> Result<(Date, Text), Failure> {
     let with_player = async || Ok(world_when(server, budget, |it| it.player_count() > 0).await);
     let evening = until(budget, MENU_LIMIT, with_player).await?.date;
     rig.visit.emit("wait", "going to sleep");
     reply(&client.post(budget, "/actions/sleep", "{}").await).map_err(Failure::other)?;
     let next_day = async || Ok(world_when(server, budget, |it| it.date != evening).await);
     let morning = until(budget, NIGHT_LIMIT, next_day).await?.date;
-    let seen = format!("the farmer slept on {evening} and woke on {morning}");
+    let seen = text!(
+        "the farmer slept on {evening} and woke on {morning}",
+        evening = evening.to_string(),
+        morning = morning.to_string()
+    );
     Ok((morning, seen))
 }
 
-pub async fn restart(
-    rig: &Rig<'_>,
-    saved: &Date,
-    budget: &Budget,
-) -> Result<((), String), Failure> {
+pub async fn restart(rig: &Rig<'_>, saved: &Date, budget: &Budget) -> Result<(Api, Text), Failure> {
     rig.visit.emit("wait", "restarting the server");
     let name = rig.name("server");
     let restarted = async { Ok(rig.host.engine.docker.restart_container(&name, None).await?) };
@@ -183,12 +187,20 @@ pub async fn restart(
         return Err(Failure::other(format!("saved on {saved}, it came back on {}", world.date)));
     }
     until(budget, MENU_LIMIT, async || Ok(has_farmer(&server, budget).await)).await?;
+    Ok((
+        server,
+        text!(
+            "after a restart it is still {saved}, and the farmer is there",
+            saved = saved.to_string()
+        ),
+    ))
+}
+
+/// Only gives the lobby its time. If no code comes, the invite-code check says so.
+pub async fn wait_for_lobby(rig: &Rig<'_>, server: &Api, budget: &Budget) {
     if rig.found().is_some_and(|found| found.sidecar.is_some()) {
-        // Only gives the lobby its time. If no code comes, the invite-code check says so.
-        let _ =
-            until(budget, MENU_LIMIT, async || Ok(has_invite_code(&server, budget).await)).await;
+        let _ = until(budget, MENU_LIMIT, async || Ok(has_invite_code(server, budget).await)).await;
     }
-    Ok(((), format!("after a restart it is still {saved}, and the farmer is there")))
 }
 
 async fn has_invite_code(server: &Api, budget: &Budget) -> Result<(), String> {

@@ -1,0 +1,68 @@
+//! Reads a backup back: is all of it whole, and which farm would it start?
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use junimo_save_file::{Checked, INFO_FILE, Save, Source};
+
+use super::manifest::MOD_DATA;
+use crate::gather::{SAVE_POINTER, SAVES_FOLDER, save_name};
+use crate::reach::BODY_LIMIT;
+
+pub struct Contents {
+    /// Each whole save, by its name.
+    pub saves: Vec<(String, Save)>,
+    /// Empty if `smoke verify` would pass it.
+    pub damage: Vec<String>,
+}
+
+impl Contents {
+    pub fn read(path: &Path) -> Self {
+        let mut contents = Self { saves: Vec::new(), damage: Vec::new() };
+        let checked = Source::open(path).and_then(|mut source| source.check());
+        let checked = checked.unwrap_or_else(|why| {
+            contents.damage.push(format!("it {why}"));
+            Vec::new()
+        });
+        for save in checked {
+            let is_whole = save.is_whole();
+            let Checked { name, main, info, .. } = save;
+            match (main, info) {
+                (Err(why), _) => contents.damage.push(format!("the save {name} {why}")),
+                (_, Err(why)) if !is_whole => {
+                    contents.damage.push(format!("the {INFO_FILE} of {name} {why}"));
+                }
+                (Ok(save), _) => contents.saves.push((name, save)),
+            }
+        }
+        contents
+    }
+
+    pub fn is_whole(path: &Path) -> bool {
+        Self::read(path).damage.is_empty()
+    }
+
+    /// The farm that a server starts from these saves, if its pointer names `active`.
+    pub fn farm(&self, active: Option<&str>) -> Result<&Save, String> {
+        let active = active.ok_or("the mod's data names no save, so a new farm would start")?;
+        let found = self.saves.iter().find(|(name, _)| name == active).map(|(_, save)| save);
+        found.ok_or_else(|| format!("the save to load, {active}, is missing"))
+    }
+}
+
+/// Where a backup has the mod's note of the save to load.
+pub fn pointer_in_zip() -> String {
+    SAVE_POINTER.replacen(&format!("{SAVES_FOLDER}/.smapi"), MOD_DATA, 1)
+}
+
+/// A small file of a zip, without its byte order mark.
+pub fn text_in_zip(path: &Path, name: &str) -> Option<String> {
+    let mut zip = zip::ZipArchive::new(File::open(path).ok()?).ok()?;
+    let text = io::read_to_string(zip.by_name(name).ok()?.take(BODY_LIMIT as u64)).ok()?;
+    Some(text.replace('\u{feff}', ""))
+}
+
+pub fn active_save(zip: &Path) -> Option<String> {
+    save_name(&text_in_zip(zip, &pointer_in_zip())?)
+}

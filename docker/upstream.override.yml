@@ -1,8 +1,17 @@
 # Swaps the fakes into JunimoServer's own compose file. In its folder, with Compose 2.24.4 or later:
 #   docker compose -p fake-junimo-upstream -f docker-compose.yml -f PATH/TO/docker/upstream.override.yml up --wait
 # No name here is one of the real deployment's, so its containers and volumes are left alone.
-# Keep the -p: a COMPOSE_PROJECT_NAME in its .env would outrank the name below.
-name: fake-junimo-upstream
+name: ${FAKE_PROJECT:-fake-junimo-upstream}
+
+# Under the real deployment's project name, which -p or a .env can give, Compose would replace its containers.
+# Of two mounts on one path the later wins. So under any name but ours the first one stays, and since its volume
+# does not exist, Compose stops before it touches a container.
+# A guard that makes the file invalid would be worse: `down --volumes` then ignores the file, goes by the
+# project's name alone, and deletes the real saves.
+x-refusal: &refusal wrong-project:/own/project/${FAKE_PROJECT:-fake-junimo-upstream}
+x-permit: &permit
+  type: tmpfs
+  target: /own/project/${COMPOSE_PROJECT_NAME}
 
 x-fake: &fake
   # No registry holds our images, so one of that name would be a stranger's.
@@ -32,6 +41,8 @@ services:
       - fake-steam-session:/own/steam-session
       - fake-game:/data/game
       - fake-game:/own/game
+      - *refusal
+      - *permit
     environment:
       STEAM_USERNAME: junimo_host
       STEAM_PASSWORD: made-up-steam-password
@@ -62,6 +73,8 @@ services:
       - fake-saves:/own/saves
       - fake-settings:/data/settings
       - fake-settings:/own/settings
+      - *refusal
+      - *permit
     environment:
       # Nothing is reachable from another machine, so a checkout without a .env may start too.
       ALLOW_INSECURE_SETUP: ${ALLOW_INSECURE_SETUP:-true}
@@ -80,3 +93,6 @@ volumes: !override
   fake-saves: *ours
   fake-settings: *ours
   fake-steam-session: *ours
+  wrong-project:
+    external: true
+    name: the-fakes-start-only-with_-p_${FAKE_PROJECT:-fake-junimo-upstream}

@@ -49,6 +49,12 @@ impl Project {
 
     /// Compose, with free ports and none of the caller's variables that a compose file could pick up.
     pub fn compose(&self) -> assert_cmd::Command {
+        let mut compose = self.compose_without_a_name();
+        compose.args(["-p", &self.name]);
+        compose
+    }
+
+    pub fn compose_without_a_name(&self) -> assert_cmd::Command {
         let has_plugin = self.docker.run(&["compose", "version"]).try_success().is_ok();
         let mut compose = match has_plugin {
             true => self.docker.command(&["compose"]),
@@ -58,7 +64,7 @@ impl Project {
             name.starts_with("DOCKER_") || ["PATH", "HOME", "FAKE_TAG"].contains(&name)
         };
         compose.env_clear().envs(std::env::vars().filter(|(name, _)| is_kept(name)));
-        compose.envs(FREE_PORTS.map(|port| (port, "0"))).args(["-p", &self.name]);
+        compose.envs(FREE_PORTS.map(|port| (port, "0")));
         let mut compose = assert_cmd::Command::from_std(compose);
         compose.timeout(2 * PATIENCE);
         compose

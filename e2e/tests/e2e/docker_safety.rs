@@ -1,6 +1,7 @@
 //! Fakes that somebody starts on their real volumes, or beside their real deployment.
 
 use e2e::{Project, command, docker_file, http, skip_for_lack_of, wait_until};
+use predicates::str::contains;
 use serde_json::Value;
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -145,6 +146,7 @@ fn the_override_leaves_nothing_of_the_real_deployment() {
     let before = tree(folder.path());
     let compose = |words: &[&str]| {
         let mut compose = project.compose();
+        compose.env("FAKE_PROJECT", &project.name);
         compose.current_dir(&folder).args(["-f", "docker-compose.yml", "-f"]);
         let run = compose.arg(docker_file("upstream.override.yml")).args(words).assert().success();
         String::from_utf8_lossy(&run.get_output().stdout).into_owned()
@@ -164,6 +166,38 @@ fn the_override_leaves_nothing_of_the_real_deployment() {
     let status = || http::request("GET", &status, &[("Authorization", "Bearer key")], "").json();
     wait_until("there is an invite code", || status()["steamInviteCode"].is_string());
     assert_eq!(tree(folder.path()), before);
+}
+
+#[test]
+#[ignore = "needs Docker: scripts/e2e.sh --docker"]
+fn the_override_replaces_no_container_and_deletes_no_volume_of_another_project() {
+    let (real, folder) = (Project::create(), tempfile::tempdir().unwrap());
+    if real.compose().args(["version", "--short"]).output().unwrap().stdout.starts_with(b"1.") {
+        return skip_for_lack_of("Compose 2.24.4 or later");
+    }
+    let service = serde_json::json!({
+        "image": e2e::image("server"), "command": "sleep 600", "init": true, "volumes": ["saves:/saves"],
+    });
+    let deployment = serde_json::json!({
+        "services": { "server": service, "steam-auth": service }, "volumes": { "saves": {} },
+    });
+    fs::write(folder.path().join("docker-compose.yml"), deployment.to_string()).unwrap();
+    fs::write(folder.path().join(".env"), format!("COMPOSE_PROJECT_NAME={}\n", real.name)).unwrap();
+    real.compose().current_dir(&folder).args(["up", "-d"]).assert().success();
+    let (containers, volumes) = (real.list("container"), real.list("volume"));
+    let overridden = |mut compose: assert_cmd::Command, words: &[&str]| {
+        compose.current_dir(&folder).args(["-f", "docker-compose.yml", "-f"]);
+        compose.arg(docker_file("upstream.override.yml")).args(words).assert()
+    };
+    for words in [&["up", "-d"][..], &["up", "-d", "--no-deps", "server"], &["create"]] {
+        for compose in [real.compose(), real.compose_without_a_name()] {
+            overridden(compose, words).failure().stderr(contains("the-fakes-start-only-with"));
+            assert_eq!(real.list("container"), containers);
+        }
+    }
+    assert_eq!(real.inspect(&real.container("server"), "{{.State.Status}}"), "running");
+    overridden(real.compose_without_a_name(), &["down", "--volumes"]).success();
+    assert_eq!((volumes.len(), real.list("volume")), (1, volumes));
 }
 
 #[test]

@@ -78,9 +78,15 @@ impl Machine {
             stand_ins.extend(stand_in.clone().map(|stand_in| (switch.name, stand_in)));
             let (after, boot) = stand_ins.first().cloned().unzip();
             drop(stand_ins);
-            if [before, after].contains(&Some(switch.name))
-                && let Err(error) = guest.container.recreate(boot)
-            {
+            if ![before, after].contains(&Some(switch.name)) {
+                continue;
+            }
+            // A fault comes with a new container. Its end leaves its lines in the log.
+            if stand_in.is_some() {
+                guest.container.stop(0);
+                guest.container.log.clear();
+            }
+            if let Err(error) = guest.container.recreate(boot) {
                 guest.container.log.line(error.to_string());
             }
         }

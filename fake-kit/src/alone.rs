@@ -108,12 +108,18 @@ async fn serve(env: Env, mut alone: Alone, programs: Programs) -> Result<ExitCod
     }
     let peers = Peers::named_in(&env, &shared, programs)?;
     let console = image::is_inside(&env)?.then(|| image::fit(&mut alone.program)).transpose()?;
+    let style =
+        if console.is_some() { image::Style::in_a_container() } else { image::Style::Plain };
     let name = alone.program.service.name().to_owned();
     let container = Container::new(
         &shared,
         ContainerSpec { name, program: alone.program, env, files: alone.files, ports },
     );
-    container.log.redirect(|line| drop(writeln!(std::io::stdout(), "{line}")));
+    container.log.redirect(move |line| {
+        if let Some(text) = style.show(line) {
+            writeln!(std::io::stdout(), "{text}").ok();
+        }
+    });
     let mut lifecycle = container.lifecycle();
     let containers = peers.twins().chain([container.clone()]).collect();
     let deployment = Deployment::start(shared, containers, at_start).await?;

@@ -7,6 +7,7 @@ use crate::{
     gate::Gate,
     hosting::Hosting,
     http::{Handler, RouteDoc},
+    supervisor::Ending,
     switches::{DISK_FULL, SLEEP},
     tasks::Tasks,
     wire::{self, Harm, REFUSE, WireFaults},
@@ -20,6 +21,7 @@ use tokio::sync::{broadcast, watch};
 const FIRST_RESTART_DELAY: Duration = Duration::from_millis(100);
 const LONGEST_RESTART_DELAY: Duration = Duration::from_secs(60);
 const UPTIME_THAT_RESETS_THE_DELAY: Duration = Duration::from_secs(10);
+const KILLED: i32 = 137;
 
 pub struct ContainerSpec {
     /// `server`, `steam`, `client-0`: its name in logs and in the state.
@@ -200,7 +202,9 @@ impl Container {
             }
             running.pending_restart = Tasks::default();
             let Status { restarts, finished_at, .. } = running.status;
-            let started_at = Some(self.clock.wall());
+            let now = self.clock.wall();
+            self.log.end_before(now);
+            let started_at = Some(now);
             running.status =
                 Status { running: true, restarts, started_at, finished_at, ..Status::default() };
             running.process.insert(Process::new(self.clone(), self.clock.restarted())).clone()
@@ -211,7 +215,12 @@ impl Container {
 
     /// As `docker stop` or `docker kill`: it stays down until it is started.
     pub fn stop(&self, code: i32) {
-        self.die(code, false);
+        let ending = match code {
+            0 => Ending::Stopped,
+            KILLED => Ending::Killed,
+            _ => Ending::Exited(code),
+        };
+        self.die(code, false, ending);
         let mut running = self.running.lock();
         running.status.restarting = false;
         running.pending_restart = Tasks::default();
@@ -219,7 +228,7 @@ impl Container {
 
     /// The process ends by itself or by the kernel's hand, and is restarted after Docker's delay.
     pub fn crash(self: &Arc<Self>, code: i32, out_of_memory: bool) {
-        let Some(uptime) = self.die(code, out_of_memory) else { return };
+        let Some(uptime) = self.die(code, out_of_memory, Ending::Exited(code)) else { return };
         let mut running = self.running.lock();
         running.status.restarting = true;
         running.status.restarts += 1;
@@ -237,8 +246,9 @@ impl Container {
     }
 
     /// Returns the uptime of the process, if there was one.
-    fn die(&self, code: i32, out_of_memory: bool) -> Option<Duration> {
+    fn die(&self, code: i32, out_of_memory: bool, ending: Ending) -> Option<Duration> {
         let uptime = self.end_process()?;
+        self.log.end_supervisor(ending);
         std::mem::take(&mut *self.connections.lock()).end();
         let status = &mut self.running.lock().status;
         (status.running, status.exit_code, status.oom_killed) = (false, code, out_of_memory);
@@ -259,6 +269,7 @@ impl Container {
     pub(crate) fn rewind(self: &Arc<Self>) {
         self.end_process();
         self.forget_runs();
+        self.log.clear();
         *self.hosting.lock() = Hosting::default();
         self.switches().for_each(|switch| self.flip(switch, switch.default));
         self.files.volumes().for_each(|volume| volume.rewind());
@@ -266,6 +277,5 @@ impl Container {
 
     pub(crate) fn forget_runs(&self) {
         *self.running.lock() = Running::default();
-        self.log.clear();
     }
 }

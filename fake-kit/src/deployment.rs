@@ -268,10 +268,7 @@ impl Deployment {
     /// What the service's containers have printed.
     pub fn log(&self, service: Service) -> Vec<String> {
         let containers = self.containers.iter().filter(|container| container.service() == service);
-        containers
-            .flat_map(|container| container.log.since(0))
-            .map(|line| line.text.to_string())
-            .collect()
+        containers.flat_map(|container| container.log.of_the_program(0)).collect()
     }
 
     /// The farm, the switches and the clock.

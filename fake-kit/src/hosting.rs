@@ -1,6 +1,6 @@
 //! What the machine that hosts a container can do to it, besides starting and stopping it.
 
-use crate::{Container, Error, PortRole, Process, program::Boot};
+use crate::{Container, Error, PortRole, Process, Service, program::Boot};
 use std::{
     net::SocketAddr,
     sync::{Arc, Weak},
@@ -19,8 +19,8 @@ pub(crate) struct Hosting {
 }
 
 impl Container {
-    /// Starts afresh on the same files, as `docker compose up --force-recreate` does. With a `stand_in`, such
-    /// as a broken image's, that runs at each start and the container's own program does not.
+    /// Starts afresh on the same files and log, with no restarts counted. With a `stand_in`, such as a broken
+    /// image's, that runs at each start and the container's own program does not.
     pub fn recreate(self: &Arc<Self>, stand_in: Option<Arc<Boot>>) -> Result<(), Error> {
         self.stop(0);
         self.forget_runs();
@@ -58,6 +58,12 @@ impl Container {
 
     pub(crate) fn boot(&self, process: &Process) -> Result<(), Error> {
         let stand_in = self.hosting.lock().stand_in.clone();
-        stand_in.as_deref().unwrap_or(&*self.program.boot)(process)
+        if let Some(stand_in) = stand_in {
+            return stand_in(process);
+        }
+        if matches!(self.service(), Service::Server | Service::Client) {
+            self.log.start_supervisor();
+        }
+        (self.program.boot)(process)
     }
 }

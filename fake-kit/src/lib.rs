@@ -35,6 +35,7 @@ mod program;
 pub mod replay;
 pub mod scenario;
 mod secrets;
+mod supervisor;
 mod switch;
 pub mod switches;
 pub mod system_text_json;

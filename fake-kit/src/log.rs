@@ -1,6 +1,6 @@
 //! A container's output: what `docker logs` would show.
 
-use crate::Clock;
+use crate::{Clock, supervisor::Speaker};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use std::{collections::VecDeque, sync::Arc};
@@ -15,16 +15,20 @@ pub struct LogLine {
     /// Counts from 0 and never restarts.
     pub number: u64,
     pub at: Timestamp,
+    /// Without tag or colour.
     pub text: Arc<str>,
+    pub(crate) speaker: Speaker,
 }
 
-type Sink = Box<dyn Fn(&str) + Send + Sync>;
+type Sink = Box<dyn Fn(&LogLine) + Send + Sync>;
 
 #[derive(Default)]
 struct Lines {
     kept: VecDeque<LogLine>,
     bytes: usize,
     next: u64,
+    /// Whose a line of the program is now.
+    speaker: Speaker,
 }
 
 /// The newest lines. They outlive a restart of the process, as a container's log does.
@@ -49,28 +53,64 @@ impl Log {
     }
 
     /// Sends each later line to `sink` instead of to `tracing`.
-    pub fn redirect(&self, sink: impl Fn(&str) + Send + Sync + 'static) {
+    pub fn redirect(&self, sink: impl Fn(&LogLine) + Send + Sync + 'static) {
         *self.sink.lock() = Some(Box::new(sink));
     }
 
     pub fn line(&self, text: impl AsRef<str>) {
-        for text in text.as_ref().split('\n') {
-            match &*self.sink.lock() {
-                Some(sink) => sink(text),
-                None => tracing::info!("{:<8} | {}", self.container, crate::printable(text)),
-            }
-            let mut lines = self.lines.lock();
-            lines.bytes += text.len();
-            while (lines.kept.len() == MOST_LINES || lines.bytes > MOST_BYTES)
-                && let Some(oldest) = lines.kept.pop_front()
-            {
-                lines.bytes -= oldest.text.len();
-            }
-            let line = LogLine { number: lines.next, at: self.clock.wall(), text: text.into() };
-            lines.kept.push_back(line);
-            lines.next += 1;
+        self.line_at(self.clock.wall(), text.as_ref());
+    }
+
+    /// For a line that was due earlier. Times never go back from one line to the next.
+    pub fn line_at(&self, at: Timestamp, text: &str) {
+        let speaker = self.lines.lock().speaker;
+        for text in text.split('\n') {
+            self.push(at, speaker, text);
+        }
+    }
+
+    pub(crate) fn line_of(&self, speaker: Speaker, text: &str) {
+        self.push(self.clock.wall(), speaker, text);
+    }
+
+    /// Dates all lines before `start`. On a manual clock, two runs could otherwise not be told apart by time.
+    pub(crate) fn end_before(&self, start: Timestamp) {
+        let latest = start - jiff::SignedDuration::from_millis(1);
+        for line in self.lines.lock().kept.iter_mut().rev().take_while(|line| line.at > latest) {
+            line.at = latest;
+        }
+    }
+
+    /// Makes later lines of the program this speaker's, and returns the one before.
+    pub(crate) fn hand_to(&self, speaker: Speaker) -> Speaker {
+        std::mem::replace(&mut self.lines.lock().speaker, speaker)
+    }
+
+    fn push(&self, at: Timestamp, speaker: Speaker, text: &str) {
+        let mut lines = self.lines.lock();
+        lines.bytes += text.len();
+        while (lines.kept.len() == MOST_LINES || lines.bytes > MOST_BYTES)
+            && let Some(oldest) = lines.kept.pop_front()
+        {
+            lines.bytes -= oldest.text.len();
+        }
+        let at = lines.kept.back().map_or(at, |last| last.at.max(at));
+        let line = LogLine { number: lines.next, at, text: text.into(), speaker };
+        lines.kept.push_back(line.clone());
+        lines.next += 1;
+        drop(lines);
+        match &*self.sink.lock() {
+            Some(sink) => sink(&line),
+            None if !line.is_the_programs() => {}
+            None => tracing::info!("{:<8} | {}", self.container, crate::printable(text)),
         }
         self.grown.notify_waiters();
+    }
+
+    /// What the program itself has printed, from this number on.
+    pub fn of_the_program(&self, number: u64) -> Vec<String> {
+        let lines = self.since(number).into_iter().filter(LogLine::is_the_programs);
+        lines.map(|line| line.text.to_string()).collect()
     }
 
     /// The number that the next line will have.
@@ -96,17 +136,7 @@ impl Log {
         }
     }
 
-    /// Forgets the lines with these numbers. The ranges are in order.
-    pub fn withdraw(&self, ranges: &[std::ops::Range<u64>]) {
-        let Lines { kept, bytes, .. } = &mut *self.lines.lock();
-        kept.retain(|line| {
-            let next = ranges.get(ranges.partition_point(|range| range.end <= line.number));
-            next.is_none_or(|range| line.number < range.start)
-        });
-        *bytes = kept.iter().map(|line| line.text.len()).sum();
-    }
-
-    pub(crate) fn clear(&self) {
+    pub fn clear(&self) {
         let mut lines = self.lines.lock();
         *lines = Lines { next: lines.next, ..Lines::default() };
     }

@@ -3,7 +3,7 @@
 use crate::{
     COMMANDS_FILE, INVITE_CODE_FILE, discovery,
     environment::farm_config,
-    game::{Game, record::RecordFile, storage::Storage},
+    game::{Game, Hold, record::RecordFile, storage::Storage},
     link,
     server::Server,
     stages::{self, Stage},
@@ -19,7 +19,8 @@ use std::{
 };
 use tokio::sync::watch;
 
-const CITES: Cites = cite!("server.boot-lines", "server.log-format", "server.event-lines");
+const CITES: Cites =
+    cite!("server.boot-lines", "server.log-format", "server.event-lines", "server.supervisor");
 const BANNER_DELAY: Duration = Duration::from_secs(5);
 /// The mod's services that have a counterpart here.
 const SERVICES: [&str; 10] = [
@@ -87,15 +88,19 @@ fn launch(
     let log = &server.log;
     let no_audio = "Game.Initialize() caught exception initializing XACT.";
     log.line_from("game", Level::Error, cite!("server.audio-error"), no_audio);
+    let version = server.game().farm.config.server_version.clone();
+    let mods = format!("Loaded 1 mods:\n   JunimoServer {version} by JunimoHost");
+    log.line_from("SMAPI", Level::Info, CITES, mods);
     log.phase("mod_load_started");
     // Neither file is needed to play, and the real mod goes on without them too.
     process.files().remove(INVITE_CODE_FILE).ok();
     if !process.shared().following.has(observations::Feature::NoCommandCatalogue) {
         process.files().write(COMMANDS_FILE, farm::console::catalogue()).ok();
     }
+    log.line(Level::Trace, CITES, "Disabled LoopingCueManager.Update (server audio is off)");
     log.line(Level::Info, CITES, "Loading services...");
     server.game().apply_at_boot(found);
-    let services = format!("Loaded {} services:\n  {}", SERVICES.len(), SERVICES.join("\n  "));
+    let services = format!("Loaded {} services:\n   {}", SERVICES.len(), SERVICES.join("\n   "));
     log.line(Level::Info, CITES, services + "\nServices loaded and ready!");
     log.phase("services_started");
 
@@ -107,6 +112,8 @@ fn launch(
         process.answer_datagrams(PortRole::Game, move |asked| discovery::answer(&sought, asked))?;
     }
     process.spawn(server.clone().keep_time());
+    process.spawn(server.clone().block_at_night());
+    process.spawn(server.clone().trace_lobby());
     process.spawn(print_late_banner(server.clone()));
     steam::attach(&server);
     if *stage.borrow() == Stage::Ready {
@@ -149,5 +156,5 @@ fn attach_switches(server: &Arc<Server>) {
         game.loading.takes = parse_duration(value).unwrap_or_default()
     });
     attach(&SNAPSHOT_LAG, |game, value| game.snapshot().lagging = value == "on");
-    attach(&FREEZE, |game, value| game.set_frozen(value == "on"));
+    attach(&FREEZE, |game, value| game.hold(Hold::Freeze, value == "on"));
 }

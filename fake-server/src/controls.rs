@@ -1,6 +1,6 @@
 //! What `fakectl` sees of the farm, and does to it.
 
-use crate::{log::EVENT_PREFIX, server::Server};
+use crate::{game::LOBBY_TRACE, log::EVENT_PREFIX, server::Server};
 use fake_kit::{Action, ClockMode, Controls, Error};
 use farm::{Command, Farm, FarmerId, World};
 use serde::Serialize;
@@ -91,7 +91,9 @@ impl Controls for Server {
         let status = if result.is_ok() { 200 } else { 409 };
         self.process.journal(kind, &subject, status, game.cites.drain(..));
         result.map_err(|refusal| Error::Refused(secrets.mask(&refusal.to_string())))?;
-        let printed = log.since(first_line).into_iter().map(|line| line.text.to_string());
-        Ok(printed.filter(|line| !line.starts_with(EVENT_PREFIX)).chain(whispers).collect())
+        let printed = log.of_the_program(first_line).into_iter();
+        let is_an_answer =
+            |line: &String| !line.starts_with(EVENT_PREFIX) && !line.contains(LOBBY_TRACE);
+        Ok(printed.filter(is_an_answer).chain(whispers).collect())
     }
 }

@@ -3,11 +3,13 @@
 use crate::{environment::is_test_mode, json};
 use fake_kit::{Cites, Process, printable};
 use farm::Level;
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::time::Duration;
 
 pub const EVENT_PREFIX: &str = "SDVD_EVENT ";
+const MOD: &str = "JunimoServer";
 
 #[derive(Clone)]
 pub struct ModLog {
@@ -21,16 +23,25 @@ impl ModLog {
     }
 
     pub fn line(&self, level: Level, cites: Cites, text: impl AsRef<str>) {
-        self.line_from("JunimoServer", level, cites, text);
+        self.line_from(MOD, level, cites, text);
     }
 
     /// `_cites` makes each caller name the behaviours behind its line.
     pub fn line_from(&self, source: &str, level: Level, _cites: Cites, text: impl AsRef<str>) {
-        let time = self.process.clock().wall().strftime("%H:%M:%S");
+        self.print(self.process.clock().wall(), source, level, text.as_ref());
+    }
+
+    /// For a line that was due a while `ago`.
+    pub fn line_dated(&self, ago: Duration, level: Level, _cites: Cites, text: String) {
+        self.print(self.process.clock().wall() - ago, MOD, level, &text);
+    }
+
+    fn print(&self, at: Timestamp, source: &str, level: Level, text: &str) {
+        let time = at.strftime("%H:%M:%S");
         let level = ["TRACE", "DEBUG", "INFO", "WARN", "ERROR"][level as usize];
         let head = format!("[{time} {level:<5} {source}] ");
-        for line in self.process.shared().secrets.mask(text.as_ref()).split('\n') {
-            self.process.log([head.as_str(), &printable(line)].concat());
+        for line in self.process.shared().secrets.mask(text).split('\n') {
+            self.process.container().log.line_at(at, &[head.as_str(), &printable(line)].concat());
         }
     }
 

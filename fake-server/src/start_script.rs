@@ -2,11 +2,12 @@
 
 use crate::{
     DOWNLOAD_MARKER, GAME_DIR,
+    environment::farm_config,
     log::ModLog,
     responder::{self, Phase, Responding},
     stages::Stage,
     switches::{
-        boot_obstacles::{Obstacles, Stage as Step},
+        boot_obstacles::{Obstacles, Stage as Step, game_update},
         steam_sdk,
     },
 };
@@ -69,15 +70,12 @@ pub async fn run(process: &Process, stage: &mut watch::Receiver<Stage>) {
     }
     process.log("Applying SMAPI runtime overrides...\nStarting SMAPI...");
     obstacles.pass(Step::Game).await;
-    if obstacles.lie_at(Step::Mods) {
-        ModLog::new(process).line_from(
-            "SMAPI",
-            Level::Info,
-            cite!("fault.slow-boot"),
-            "Loading mods...",
-        );
-        obstacles.pass(Step::Mods).await;
-    }
+    let game = game_update::delivered(process).unwrap_or_else(|| farm_config(process).game_version);
+    let banner = format!("SMAPI {SMAPI_VERSION} with Stardew Valley {game} on Unix");
+    let log = ModLog::new(process);
+    log.line_from("SMAPI", Level::Info, cite!("server.log-format"), banner);
+    log.line_from("SMAPI", Level::Debug, cite!("fault.slow-boot"), "Loading mods...");
+    obstacles.pass(Step::Mods).await;
 }
 
 /// Only a game volume of ours can be expected to hold a marker.

@@ -17,6 +17,7 @@ impl Farm {
     pub fn next_due(&self) -> Option<u64> {
         [self.next_clock_step(), self.bedtime_ms, self.next_bot_turn(), self.service_due()]
             .into_iter()
+            .chain([self.morning_due()])
             .flatten()
             .min()
     }
@@ -46,7 +47,9 @@ impl Farm {
     pub(crate) fn run_until(&mut self, until: u64) {
         while let Some(due) = self.next_due().filter(|due| *due <= until) {
             self.pass_time_to(due.max(self.now_ms));
-            if self.is_due(self.bedtime_ms) {
+            if self.is_due(self.morning_due()) {
+                self.end_day();
+            } else if self.is_due(self.bedtime_ms) {
                 self.host_goes_to_bed();
             } else if self.is_due(self.next_clock_step()) {
                 self.step_clock();
@@ -129,7 +132,7 @@ impl Farm {
         world.time_of_day = ten_minutes_after(world.time_of_day);
         if world.time_of_day == PASS_OUT_TIME {
             self.cite(cite!("farm.pass-out"));
-            self.end_day();
+            self.begin_night();
         } else {
             self.on_time_changed();
         }

@@ -23,14 +23,19 @@ pub enum Fault {
     OtherFarm(Option<OtherFarm>),
     LostFarmhands(u32),
     CabinsReverted(bool),
+    /// How many milliseconds a night takes. 0 also ends the one that is under way.
+    SlowNight(u64),
 }
 
 /// The game ticks and its clock stands still.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stuck {
     pub during: During,
-    /// A ready check that stays one short.
+    /// A ready check that never completes.
     pub check: Option<String>,
+    /// It waits for a player, and so also for the host, who is ready last.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_a_player: bool,
     /// What the host has open.
     pub menu: Option<String>,
     /// Shown in place of the world's own, which so stay as they are.
@@ -57,6 +62,8 @@ pub struct Faults {
     dead_lobby: Option<Platform>,
     loss: loss::Loss,
     set_aside: Option<Box<loss::TrueFarm>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) slow_night: Option<crate::night::SlowNight>,
 }
 
 impl Faults {
@@ -70,6 +77,7 @@ impl Faults {
             && !self.runaway_clock
             && self.abandoned_claims == 0
             && self.dead_lobby.is_none()
+            && self.slow_night.is_none()
             && self.loss == loss::Loss::default()
     }
 
@@ -88,6 +96,7 @@ impl Farm {
             Fault::OtherFarm(other) => self.change_loss(|loss| loss.farm = other),
             Fault::LostFarmhands(count) => self.change_loss(|loss| loss.farmhands = count),
             Fault::CabinsReverted(on) => self.change_loss(|loss| loss.cabins = on),
+            Fault::SlowNight(ms) => self.set_night_length(ms),
         }
     }
 
@@ -101,7 +110,7 @@ impl Farm {
     }
 
     pub fn is_night_in_progress(&self) -> bool {
-        self.saving || self.faults.stuck_during() == During::Night
+        self.saving || self.is_new_day() || self.faults.stuck_during() == During::Night
     }
 
     /// Somebody picked this slot and never made a character.

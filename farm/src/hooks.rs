@@ -108,12 +108,14 @@ impl Farm {
 
     /// A festival is on, so nobody can join.
     pub(crate) fn is_busy(&self) -> bool {
-        self.is_festival_running() || self.faults.stuck_during() != crate::During::Play
+        self.is_festival_running()
+            || self.is_new_day()
+            || self.faults.stuck_during() != crate::During::Play
     }
 
     /// The clock stands still although the game is not paused.
     pub(crate) fn is_clock_held(&self) -> bool {
-        self.is_festival_running() || self.faults.stuck.is_some()
+        self.is_festival_running() || self.is_new_day() || self.faults.stuck.is_some()
     }
 
     /// An object stands on this tile of the farm.

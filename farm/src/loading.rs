@@ -78,7 +78,7 @@ impl Farm {
         self.world = None;
         self.host_automation = false;
         self.paused = false;
-        self.bedtime_ms = None;
+        self.forget_night();
     }
 
     pub(crate) fn set_active_save(&mut self, name: Option<String>) {

@@ -11,7 +11,7 @@ use std::{net::Ipv4Addr, path::Path, sync::Arc};
 
 const MOST_CLIENTS: u16 = 256;
 const SESSION_DIR: &str = "/data/steam-session";
-const LAST_WORDS: u64 = 8;
+const LAST_WORDS: usize = 8;
 
 impl Ports {
     pub(crate) fn reserve(self, usual: u16) -> Result<Port, Error> {
@@ -165,9 +165,9 @@ fn refuse_if_one_exited(deployment: &Arc<Deployment>) -> Result<(), Error> {
     else {
         return Ok(());
     };
-    let lines = exited.log.since(exited.log.end().saturating_sub(LAST_WORDS));
-    let lines: Vec<_> =
-        lines.iter().map(|line| &*line.text).filter(|text| !text.trim().is_empty()).collect();
+    let mut lines = exited.log.of_the_program(0);
+    lines.retain(|text| !text.trim().is_empty());
+    let lines = &lines[lines.len().saturating_sub(LAST_WORDS)..];
     Err(Error::Refused(format!(
         "{} exited at boot, as the real one would:\n  {}",
         exited.name,

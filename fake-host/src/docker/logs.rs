@@ -21,9 +21,11 @@ impl Selection {
         let mut wire = Vec::new();
         for line in lines.iter().filter(|_| self.stdout) {
             let at = machine.shown(line.at);
-            if (self.since..=self.until).contains(&at) {
+            if (self.since..=self.until).contains(&at)
+                && let Some(text) = line.tagged()
+            {
                 let stamp = if self.timestamps { format!("{at:.9} ") } else { String::new() };
-                let text = machine.as_printed_inside(&machine.guests[self.guest], &line.text);
+                let text = machine.as_printed_inside(&machine.guests[self.guest], &text);
                 let text = format!("{stamp}{text}\n");
                 self.framing.append(&mut wire, Channel::Stdout, text.as_bytes());
             }

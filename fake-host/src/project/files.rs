@@ -32,6 +32,7 @@ impl Guest {
     /// What the game has printed since it last started.
     fn game_output(&self) -> Option<Vec<LogLine>> {
         let mut lines = self.container.log.since(0);
+        lines.retain(LogLine::is_the_programs);
         let start = lines.iter().rposition(|line| line.text.contains(GAME_STARTS));
         // A long log has lost its first lines.
         let has_started = start.is_some() || self.container.serves_http();
@@ -57,7 +58,7 @@ impl Machine {
             let text = || {
                 lines
                     .iter()
-                    .map(|line| self.as_printed_inside(guest, &line.text) + "\r\n")
+                    .map(|line| self.as_printed_inside(guest, &line.coloured()) + "\r\n")
                     .collect::<String>()
             };
             return Some(if path == CONSOLE_PIPE { Node::Pipe } else { Node::File(text().into()) });

@@ -1,6 +1,6 @@
 //! An ARM board, for which there is no image.
 
-use super::dies_saying;
+use super::dies_unsupervised;
 use crate::machine::Machine;
 use fake_kit::{Error, Service, Switch, cite};
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
     machine.setup.lock().arm = arm;
     for (service, program) in [(Service::Steam, "/usr/bin/dotnet"), (Service::Server, "/init")] {
         let failure =
-            arm.then(|| dies_saying(&[&format!("exec {program}: exec format error")], 255));
+            arm.then(|| dies_unsupervised(&[&format!("exec {program}: exec format error")], 255));
         machine.obstruct(service, &SWITCH, failure);
     }
     Ok(())

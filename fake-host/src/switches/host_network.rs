@@ -1,6 +1,6 @@
 //! The server shares the host's network.
 
-use super::dies_saying;
+use super::dies_unsupervised;
 use crate::machine::Machine;
 use fake_kit::{Error, Service, Switch, cite};
 use std::sync::Arc;
@@ -15,15 +15,19 @@ pub(super) static SWITCH: Switch = Switch {
     cites: cite!("host.host-network"),
 };
 
-const LAST_LINE: &str =
-    "[supervisor  ] service 'xvnc' failed to be started: not ready after 10000 msec, giving up.";
+const LINES: [&str; 4] = [
+    "[init        ] container is starting...",
+    "[init        ] giving control to process supervisor.",
+    "[supervisor  ] starting service 'xvnc'...",
+    "[supervisor  ] service 'xvnc' failed to be started: not ready after 10000 msec, giving up.",
+];
 
 pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
     machine.setup.lock().host_network = value == "on";
     machine.obstruct(
         Service::Server,
         &SWITCH,
-        (value == "on").then(|| dies_saying(&[LAST_LINE], 1)),
+        (value == "on").then(|| dies_unsupervised(&LINES, 1)),
     );
     Ok(())
 }

@@ -22,7 +22,7 @@ mod ssh_forwarding;
 mod sshd;
 
 use crate::machine::Machine;
-use fake_kit::{Boot, Error, Switch};
+use fake_kit::{Boot, Error, Process, Service, Switch};
 use std::sync::Arc;
 
 type Seam = fn(&Arc<Machine>, &str) -> Result<(), Error>;
@@ -73,6 +73,22 @@ pub(crate) fn attach(machine: &Arc<Machine>) -> Result<(), Error> {
 
 /// A stand-in for a container's program, which prints these lines and exits.
 fn dies_saying(lines: &[&str], code: i32) -> Arc<Boot> {
+    let dies = dies_unsupervised(lines, code);
+    Arc::new(move |process| {
+        supervise(process);
+        dies(process)
+    })
+}
+
+/// Of the two services, only the server has a supervisor.
+fn supervise(process: &Process) {
+    if process.container().service() == Service::Server {
+        process.container().log.start_supervisor();
+    }
+}
+
+/// Before a supervisor has started the game. The lines bring their own tags, if they have any.
+fn dies_unsupervised(lines: &[&str], code: i32) -> Arc<Boot> {
     let text = lines.join("\n");
     Arc::new(move |process| {
         process.log(&text);

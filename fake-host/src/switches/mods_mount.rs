@@ -16,6 +16,7 @@ pub(super) static SWITCH: Switch = Switch {
 };
 
 fn game_without_the_mod(process: &Process) -> Result<(), Error> {
+    super::supervise(process);
     let time = process.clock().wall().strftime("%H:%M:%S");
     process.log(format!(
         "Initializing SMAPI...\nStarting SMAPI...\n[{time} INFO  SMAPI] Loaded 0 mods."

@@ -18,6 +18,7 @@ const KILLED: i32 = 137;
 
 pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
     let killed: Arc<Boot> = Arc::new(|process| {
+        super::supervise(process);
         process.container().crash(KILLED, true);
         Ok(())
     });

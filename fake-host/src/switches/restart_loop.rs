@@ -1,6 +1,6 @@
 //! A container dies at every start.
 
-use super::dies_saying;
+use super::{dies_saying, dies_unsupervised};
 use crate::machine::Machine;
 use fake_kit::{Error, Service, Switch, cite};
 use std::sync::Arc;
@@ -19,6 +19,13 @@ pub(super) static SWITCH: Switch = Switch {
 };
 
 const SAY: &str = "say:";
+const INIT_SCRIPT_FAILS: [&str; 5] = [
+    "[init        ] container is starting...",
+    "[cont-env    ] loading container environment variables...",
+    "[cont-env    ] APP_NAME: executing...",
+    "[cont-env    ] APP_NAME: /etc/cont-env.d/APP_NAME: 1: DockerApp: not found",
+    "[cont-env    ] APP_NAME: terminated with error 127.",
+];
 
 pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
     let server = match value {
@@ -34,9 +41,7 @@ pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
             ],
             1,
         )),
-        "init-script" => {
-            Some(dies_saying(&["APP_NAME: /etc/cont-env.d/APP_NAME: 1: DockerApp: not found"], 127))
-        }
+        "init-script" => Some(dies_unsupervised(&INIT_SCRIPT_FAILS, 127)),
         _ => value.strip_prefix(SAY).map(|line| dies_saying(&[line], 1)),
     };
     machine.obstruct(Service::Server, &SWITCH, server);

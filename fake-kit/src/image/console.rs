@@ -114,8 +114,8 @@ impl Output {
                 if *line.text == *GAME_STARTS {
                     game_runs = true;
                     self.file.set_len(0).ok();
-                } else if game_runs {
-                    self.append(&line.text, MOST_OUTPUT_BYTES).ok();
+                } else if game_runs && line.is_the_programs() {
+                    self.append(&line.coloured(), MOST_OUTPUT_BYTES).ok();
                 }
             }
         }

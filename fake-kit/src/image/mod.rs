@@ -2,9 +2,11 @@
 
 mod ballast;
 mod console;
+mod style;
 
 use crate::{Env, Error, Program, alone::variable};
 use console::Console;
+pub(crate) use style::Style;
 
 pub const CONSOLE_PIPE: &str = "/tmp/smapi-input";
 pub const SERVER_OUTPUT: &str = "/tmp/server-output.log";

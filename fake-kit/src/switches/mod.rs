@@ -13,6 +13,17 @@ pub static STEAM: Switch = Switch {
     cites: cite!("switch.steam-unreachable"),
 };
 
+pub static STEAM_LOBBY: Switch = Switch {
+    name: "steam-lobby",
+    values: &["granted", "create-refused", "update-refused", "lost", "no-match"],
+    default: "granted",
+    parser: None,
+    effect: "Steam refuses to create or to update lobbies. `lost`: it forgets those that exist, whose updates \
+             then fail with NoMatch. `no-match`: it forgets new ones too. At each flip the server updates its \
+             lobby, and makes a new one if it is lost.",
+    cites: cite!("switch.steam-lobby-refused", "switch.steam-lobby-lost", "server.lobby-recreated"),
+};
+
 pub static SLEEP: Switch = Switch {
     name: "sleep",
     values: &["on", "off"],

@@ -143,12 +143,16 @@ impl DiagnosticsStateResponse {
             return;
         };
         let in_bed = farm.players.iter().filter(|player| player.in_bed).count();
-        self.net_ready.extend((in_bed > 0).then_some(ReadyCheck {
+        let (number_required, is_night) = (farm.sleepers_required(), farm.is_new_day());
+        // The host goes to bed after the players, and with that the night begins.
+        self.net_ready.extend((in_bed > 0 || is_night).then_some(ReadyCheck {
             id: "sleep".into(),
-            number_ready: in_bed,
-            number_required: self.online_farmer_count,
-            ..Default::default()
+            number_ready: if is_night { number_required } else { in_bed },
+            number_required,
+            is_ready: is_night,
+            is_locked: is_night,
         }));
+        self.show_night(is_night);
         if let Some(stuck) = &farm.faults.stuck {
             self.show(stuck);
         }
@@ -175,7 +179,8 @@ impl DiagnosticsStateResponse {
         let number_required = self.online_farmer_count.max(2);
         if let Some(id) = stuck.check.clone() {
             self.net_ready.retain(|check| check.id != id);
-            let number_ready = number_required - 1;
+            let lacks_a_player = stuck.lacks_a_player && self.online_farmer_count > 1;
+            let number_ready = number_required - 1 - usize::from(lacks_a_player);
             self.net_ready.push(ReadyCheck {
                 id,
                 number_ready,
@@ -183,10 +188,13 @@ impl DiagnosticsStateResponse {
                 ..Default::default()
             });
         }
-        let is_night = stuck.during == During::Night;
+        self.show_night(stuck.during == During::Night);
+        self.active_clickable_menu.clone_from(&stuck.menu);
+    }
+
+    fn show_night(&mut self, is_night: bool) {
         self.new_day_sync =
             NewDaySync { has_started: is_night, has_finished: false, is_active: is_night };
-        self.active_clickable_menu.clone_from(&stuck.menu);
     }
 }
 

@@ -126,7 +126,7 @@ async fn matching(
         // A periodic snapshot needs a timer only if it can end this wait.
         let next_chance = {
             let mut game = server.game();
-            let ticking = !game.ticks.is_frozen();
+            let ticking = game.takes_snapshots();
             let snapshot = game.snapshot();
             let held = matches(snapshot);
             if let Some(held) = held.filter(|_| snapshot.version > since) {

@@ -56,13 +56,18 @@ impl Game {
             }
         }
         self.step(Command::Invite(invite)).ok();
-        if let Some(lobby) = self.grants.steam_lobby.filter(|_| steam_lobby_published) {
-            self.log.line(
-                Level::Info,
-                CITES,
-                format!("Galaxy lobby updated with SteamLobbyId: {lobby}"),
-            );
+        if steam_lobby_published {
+            self.stamp_galaxy_lobby();
             self.print_banner();
+        }
+    }
+
+    /// Galaxy's lobby tells Steam's players which Steam lobby to enter.
+    pub fn stamp_galaxy_lobby(&self) {
+        let lobby = self.grants.steam_lobby.filter(|_| self.farm.invite.steam_lobby_published);
+        if let Some(lobby) = lobby {
+            let text = format!("Galaxy lobby updated with SteamLobbyId: {lobby}");
+            self.log.line(Level::Info, cite!("server.invite-code"), text);
         }
     }
 

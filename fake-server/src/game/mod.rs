@@ -1,10 +1,15 @@
 //! The game thread: the farm, and everything that its commands set off.
 
+mod holds;
 mod invite;
+mod lobby_trace;
 pub mod record;
 pub mod snapshot;
 pub mod storage;
 mod ticks;
+
+pub use holds::Hold;
+pub use lobby_trace::LOBBY_TRACE;
 
 use crate::{
     link::Links,
@@ -17,7 +22,7 @@ use fake_kit::{Cites, Process, cite};
 use farm::{Answer, Command, Event, Farm, Level, Refusal, Start};
 use record::Record;
 use snapshot::Snapshot;
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 use storage::Storage;
 use ticks::Ticks;
 use tokio::sync::{Notify, broadcast};
@@ -34,6 +39,8 @@ pub struct Signals {
     pub snapshot: Notify,
     pub world_loaded: Notify,
     pub api_closed: Notify,
+    night_began: Notify,
+    lobby_entered: Notify,
     /// Frames, ready to send.
     pub chat: broadcast::Sender<Bytes>,
 }
@@ -52,6 +59,10 @@ pub struct Game {
     pub loading: crate::api::Loading,
     pub farmhand_reads: u64,
     pub start: Start,
+    /// How long the game thread stands still when a night begins.
+    pub night_blocks: Duration,
+    holds: BTreeSet<Hold>,
+    lobby_stay: Option<lobby_trace::Stay>,
     snapshot: Snapshot,
     grants: Grants,
     /// Galaxy makes its lobby, and so the invite code, only for a game that hosts.
@@ -76,6 +87,8 @@ impl Game {
             snapshot: Notify::new(),
             world_loaded: Notify::new(),
             api_closed: Notify::new(),
+            night_began: Notify::new(),
+            lobby_entered: Notify::new(),
             chat: broadcast::Sender::new(MOST_UNSENT_CHAT_LINES),
         };
         Self {
@@ -89,6 +102,9 @@ impl Game {
             farmhand_reads: 0,
             grants: Grants::default(),
             hosting: false,
+            night_blocks: Duration::ZERO,
+            holds: BTreeSet::new(),
+            lobby_stay: None,
             process: process.clone(),
             log: ModLog::new(process),
             farm,
@@ -159,7 +175,13 @@ impl Game {
         }
         self.snapshot();
         let recorded = self.record.is_some().then(|| command.clone());
+        self.trace_lobby();
+        let was_night = self.farm.is_new_day();
         let outcome = self.farm.apply(command);
+        self.trace_lobby();
+        if self.farm.is_new_day() != was_night {
+            self.notice_night();
+        }
         if let (Some(record), Some(command)) = (&mut self.record, recorded)
             && let Err(error) = record.step(&command, &self.farm)
         {
@@ -172,7 +194,7 @@ impl Game {
             }
         }
         outcome.events.into_iter().for_each(|event| self.carry_out(event));
-        if self.snapshot.notice_change(&self.farm, self.now(), self.ticks.is_frozen()) {
+        if self.snapshot.notice_change(&self.farm, self.now(), !self.takes_snapshots()) {
             self.signals.snapshot.notify_waiters();
         }
         self.signals.rescheduled.notify_waiters();
@@ -182,12 +204,7 @@ impl Game {
     fn carry_out(&mut self, event: Event) {
         match event {
             Event::Send { connection, message } => self.links.send(connection, message),
-            Event::Log { level, text, cites } => {
-                let verbose = self.farm.settings.server.verbose_logging;
-                if level > Level::Trace || self.farm.config.verbose_logging.unwrap_or(verbose) {
-                    self.log.line(level, cites, text);
-                }
-            }
+            Event::Log { level, text, cites } => self.log.line(level, cites, text),
             Event::SmapiLog { level, text, cites } => {
                 self.log.line_from("SMAPI", level, cites, text)
             }
@@ -223,7 +240,7 @@ impl Game {
 
     /// The snapshot that a reader gets now.
     pub fn snapshot(&mut self) -> &mut Snapshot {
-        if !self.ticks.is_frozen() {
+        if self.takes_snapshots() {
             self.snapshot.roll_forward(&self.farm, self.now());
         }
         &mut self.snapshot
@@ -247,24 +264,6 @@ impl Game {
     pub fn queue(&mut self) {
         self.ticks.pending += u32::from(self.ticks.is_frozen());
         self.snapshot.forget_bodies();
-    }
-
-    pub fn set_frozen(&mut self, frozen: bool) {
-        if frozen == self.ticks.is_frozen() {
-            return;
-        }
-        self.catch_up();
-        self.snapshot().forget_bodies();
-        let now = self.now();
-        if frozen {
-            self.ticks.freeze(now);
-        } else {
-            self.ticks.thaw(now);
-            self.snapshot.resume(now);
-            self.signals.thawed.notify_waiters();
-        }
-        self.signals.snapshot.notify_waiters();
-        self.signals.rescheduled.notify_waiters();
     }
 
     pub fn load(&mut self) -> Result<Answer, Refusal> {

@@ -110,12 +110,12 @@ impl Snapshot {
     }
 
     /// Returns whether long polls have anything to look at.
-    pub fn notice_change(&mut self, farm: &Farm, now: Duration, frozen: bool) -> bool {
+    pub fn notice_change(&mut self, farm: &Farm, now: Duration, halted: bool) -> bool {
         self.forget_bodies();
         let content = Content::of(farm);
         let changed = content != self.content;
         self.outdated = changed;
-        if changed && !frozen && !self.lagging {
+        if changed && !halted && !self.lagging {
             self.publish(content, now);
         }
         changed
@@ -135,7 +135,7 @@ impl Snapshot {
         self.forget_bodies();
     }
 
-    /// No snapshot was taken during a freeze, and an overdue one is taken at its end.
+    /// No snapshot was taken during a freeze or a night, and an overdue one is taken at its end.
     pub fn resume(&mut self, now: Duration) {
         self.next_periodic = self.next_periodic.max(now);
     }

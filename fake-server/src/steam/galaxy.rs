@@ -3,12 +3,13 @@
 use super::sidecar::{Health, Sidecar};
 use crate::server::Server;
 use fake_kit::{Cites, cite};
-use farm::{Level, Rng};
+use farm::{Level, Platform, Rng};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 use std::time::Duration;
 
 const CITES: Cites = cite!("server.sidecar-calls", "server.sidecar-retries");
+const AGAIN: Cites = cite!("server.galaxy-relogin");
 const READY_WAIT: Duration = Duration::from_secs(30);
 const READY_POLL: Duration = Duration::from_secs(2);
 
@@ -83,6 +84,33 @@ pub async fn sign_in(server: &Server, sidecar: &mut Sidecar) -> Result<String, S
     log.event("auth_galaxy_success", json!({ "mode": "gameServer" }));
     let from_the_farm_file = server.game().start.invite_code().map(str::to_owned);
     Ok(from_the_farm_file.unwrap_or_else(|| made_up_code(server)))
+}
+
+pub fn is_lobby_dead(server: &Server) -> bool {
+    let game = server.game();
+    game.grants().galaxy_fault.is_some() || game.farm.faults.dead_lobby() == Some(Platform::Galaxy)
+}
+
+fn begin_to_sign_in_again(server: &Server) {
+    let lines = "Galaxy lobby not connected on reconnect (connected=False); re-establishing Galaxy auth\n\
+                 Removed dead GalaxyNetServer for re-auth\n\
+                 Galaxy re-sign-in submitted (reconnect recovery)";
+    server.log.line(Level::Info, AGAIN, lines);
+}
+
+pub fn fail_to_sign_in_again(server: &Server) {
+    begin_to_sign_in_again(server);
+    let text = "Galaxy re-login did not log on within timeout; will retry on next reconnect";
+    server.log.line(Level::Warn, AGAIN, text);
+}
+
+pub fn sign_in_again(server: &Server) {
+    begin_to_sign_in_again(server);
+    let lines = "Galaxy re-login logged on; re-stamping lobby\n\
+                 Late-adding Galaxy server (race condition recovery)...\n\
+                 Galaxy server added successfully, invite codes should now work.";
+    server.log.line(Level::Info, AGAIN, lines);
+    server.log.event("auth_galaxy_recovered", Value::Null);
 }
 
 /// Servers that share a sidecar have an account each, and must not share a code.

@@ -1,6 +1,7 @@
 //! The game server's own connection to Steam, which is the seam of `steam`, and what rests on it.
 
-mod galaxy;
+pub mod galaxy;
+mod lobby;
 mod readiness;
 mod sidecar;
 
@@ -9,7 +10,6 @@ pub use readiness::Readiness;
 use crate::{server::Server, switches::steam_sdk};
 use fake_kit::{Cites, PortRole, cite, switches::STEAM};
 use farm::{Level, Rng};
-use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 use sidecar::Sidecar;
 use std::sync::Arc;
@@ -18,7 +18,6 @@ use tokio::sync::watch;
 const CITES: Cites = cite!("server.steam-lines", "server.steam-session", "server.sidecar-calls");
 /// Steam's ids for anonymous game servers start here.
 const FIRST_SERVER_ID: u64 = 90_071_992_547_409_920;
-const LOBBY_SIZE_WITHOUT_A_FARM: i32 = 16;
 
 /// What Steam and Galaxy have granted so far.
 #[derive(Default)]
@@ -32,6 +31,8 @@ pub struct Grants {
     pub steam_lobby: Option<u64>,
     /// The seam of `galaxy`.
     pub galaxy_fault: Option<GalaxyFault>,
+    /// How often Galaxy's sign-in was lost.
+    pub galaxy_losses: u32,
     /// The seam of `stale-invite`.
     pub stale_code: Option<String>,
 }
@@ -63,6 +64,7 @@ pub fn attach(server: &Arc<Server>) {
     }
     server.process.log("Setting breakpad minidump AppID = 413150");
     server.log.line(Level::Info, CITES, "Steam GameServer initialized successfully!");
+    lobby::update_at_flips(server);
     server.process.spawn(stay_connected(server.clone(), reach));
 }
 
@@ -145,7 +147,7 @@ async fn initialise(server: &Arc<Server>, sidecar: &mut Sidecar) {
     match galaxy::sign_in(server, sidecar).await {
         Ok(code) => {
             publish_code(server, sidecar, code).await;
-            create_lobby(server, sidecar).await;
+            lobby::create(server, sidecar).await;
         }
         Err(why) => {
             server.log.line(Level::Error, CITES, format!("Deferred initialization failed: {why}"));
@@ -154,13 +156,17 @@ async fn initialise(server: &Arc<Server>, sidecar: &mut Sidecar) {
 }
 
 async fn recover(server: &Server, sidecar: &mut Sidecar) {
-    create_lobby(server, sidecar).await;
+    lobby::create(server, sidecar).await;
     if !server.game().grants().galaxy_initialised {
         return;
     }
     let code = server.game().grants().galaxy_code.clone();
     if let Some(code) = code {
-        skip_relogin(server, "reconnect");
+        if galaxy::is_lobby_dead(server) {
+            galaxy::fail_to_sign_in_again(server);
+        } else {
+            skip_relogin(server, "reconnect");
+        }
         publish_code(server, sidecar, code).await;
     } else if let Ok(code) = galaxy::sign_in(server, sidecar).await {
         publish_code(server, sidecar, code).await;
@@ -181,51 +187,4 @@ async fn publish_code(server: &Server, sidecar: &Sidecar, code: String) {
         sidecar.register_invite(&code, address).await;
     }
     server.game().change_grants(|grants| grants.galaxy_code = Some(code));
-}
-
-async fn create_lobby(server: &Server, sidecar: &mut Sidecar) {
-    #[derive(Deserialize)]
-    struct Created {
-        lobby_id: String,
-    }
-    let log = &server.log;
-    let (request, size) = {
-        let game = server.game();
-        let Some(id) = game.grants().server_id else { return };
-        let limit = game.farm.world.as_ref().map(|world| world.max_players);
-        let size = limit.filter(|limit| *limit > 0).unwrap_or(LOBBY_SIZE_WITHOUT_A_FARM);
-        let version = &game.farm.config.game_version;
-        (
-            json!({ "game_server_steam_id": id, "protocol_version": version, "max_members": size }),
-            size,
-        )
-    };
-    let created = sidecar.post::<Created>("/steam/lobby/create", request).await;
-    let lobby = match created
-        .and_then(|lobby| lobby.lobby_id.parse::<u64>().map_err(|error| error.to_string()))
-    {
-        Ok(lobby) => lobby,
-        Err(why) => {
-            log.line(Level::Error, CITES, format!("Failed to create Steam lobby via HTTP: {why}"));
-            let failure = json!({ "reason": "http_error", "exceptionType": "HttpRequestException", "message": why });
-            return log.event("auth_steam_lobby_create_failed", failure);
-        }
-    };
-    if server.game().grants().server_id.is_none() {
-        return log.line(
-            Level::Warn,
-            CITES,
-            format!("Discarding Steam lobby {lobby} from invalidated session"),
-        );
-    }
-    log.line(Level::Info, CITES, format!("Steam lobby created via HTTP: {lobby}"));
-    log.event(
-        "auth_steam_lobby_created",
-        json!({ "lobbyId": lobby.to_string(), "maxMembers": size }),
-    );
-    server.game().change_grants(|grants| grants.steam_lobby = Some(lobby));
-    let public = json!({ "lobby_id": lobby, "privacy": "public" });
-    if let Err(why) = sidecar.post::<IgnoredAny>("/steam/lobby/set-privacy", public).await {
-        log.line(Level::Warn, CITES, format!("Failed to set Steam lobby privacy: {why}"));
-    }
 }

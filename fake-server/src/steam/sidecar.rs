@@ -3,6 +3,7 @@
 use bytes::Bytes;
 use fake_kit::{Process, http};
 use hyper::{Method, Request, StatusCode, header};
+use observations::FAKE_HEADER;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::{net::SocketAddr, time::Duration};
@@ -12,7 +13,6 @@ const POST_TIMEOUT: Duration = Duration::from_secs(60);
 const RETRY_DELAYS: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 const TRANSIENT_STATUSES: [u16; 4] = [500, 502, 503, 504];
-const FAKE_HEADER: &str = "x-fake-junimo";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -78,9 +78,7 @@ impl Sidecar {
         let mut delays = RETRY_DELAYS.into_iter();
         loop {
             let answer = self.attempt(method.clone(), &path, body.clone(), timeout).await;
-            if let Some(answer) =
-                answer.filter(|answer| !TRANSIENT_STATUSES.contains(&answer.status().as_u16()))
-            {
+            if let Some(answer) = answer.filter(is_final) {
                 self.is_fake = answer.headers().contains_key(FAKE_HEADER);
                 return read(answer.status(), answer.body());
             }
@@ -110,6 +108,11 @@ impl Sidecar {
         let call = http::call(&self.process, request);
         self.process.clock().timeout(timeout, call).await.ok()?.ok()
     }
+}
+
+fn is_final(answer: &http::Answer) -> bool {
+    !TRANSIENT_STATUSES.contains(&answer.status().as_u16())
+        || String::from_utf8_lossy(answer.body()).contains(super::lobby::LOST)
 }
 
 fn read<T: DeserializeOwned>(status: StatusCode, body: &[u8]) -> Result<T, String> {

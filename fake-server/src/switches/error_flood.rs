@@ -15,7 +15,7 @@ pub static SWITCH: Switch = Switch {
     parser: Some(|value| parse(value).map(drop)),
     effect: "The game logs one error on every frame while the process stays up: rate= times a second (60), or \
              once every= so often. It is an audio cue's NullReferenceException, or your own say:TEXT, in which \
-             \\n starts a line. off takes the lines out of the log again.",
+             \\n starts a line.",
     cites: cite!("fault.error-flood"),
 };
 

@@ -1,7 +1,10 @@
 //! GOG Galaxy fails while Steam works.
 
 use super::output::{Entry, Output, When};
-use crate::{server::Server, steam::GalaxyFault};
+use crate::{
+    server::Server,
+    steam::{GalaxyFault, galaxy},
+};
 use fake_kit::{Switch, cite};
 use farm::Level;
 use std::sync::Arc;
@@ -26,10 +29,19 @@ pub fn seam(server: &Arc<Server>, value: &str) -> Option<Output> {
         "no-library" => Some(GalaxyFault::NoLibrary),
         _ => None,
     };
-    server.game().change_grants(|grants| grants.galaxy_fault = fault);
+    if fault.is_none() && server.game().grants().galaxy_initialised {
+        galaxy::sign_in_again(server);
+    }
+    let mut game = server.game();
+    game.change_grants(|grants| {
+        grants.galaxy_fault = fault;
+        grants.galaxy_losses += u32::from(fault == Some(GalaxyFault::SignInLost));
+    });
     let entry = match fault? {
         GalaxyFault::SignInLost => {
-            Entry::of_the_mod(Level::Warn, "Galaxy auth lost (GameServer mode), invocation #1")
+            let count = game.grants().galaxy_losses;
+            let text = format!("Galaxy auth lost (GameServer mode), invocation #{count}");
+            Entry::of_the_mod(Level::Warn, text)
         }
         GalaxyFault::NoLibrary => Entry::error("game", NO_LIBRARY),
     };

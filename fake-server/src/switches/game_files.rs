@@ -14,7 +14,8 @@ pub static SWITCH: Switch = Switch {
     default: "whole",
     parser: Some(|value| error(value).map(drop)),
     effect: "An asset fails to load, now and at every boot, although the download is marked complete. asset= \
-             names it, and say:TEXT logs your own error. whole is the new download that cures it.",
+             names it, and say:TEXT logs your own error. whole is the new download that cures it, \
+             and restarts the server.",
     cites: cite!("fault.damaged-game-file"),
 };
 

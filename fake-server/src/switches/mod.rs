@@ -14,6 +14,7 @@ pub(crate) mod mod_version;
 mod output;
 mod runaway_clock;
 pub(crate) mod save_pointer;
+mod slow_night;
 mod stale_invite;
 mod stale_lobby;
 pub(crate) mod steam_sdk;
@@ -26,7 +27,7 @@ pub use timing::{BOOT, SAVING, SLOW_LOAD, SNAPSHOT_LAG};
 use crate::server::Server;
 use fake_kit::{
     Process, Switch,
-    switches::{FREEZE, STEAM},
+    switches::{FREEZE, STEAM, STEAM_LOBBY},
 };
 use farm::{Command, Fault};
 use output::Output;
@@ -50,6 +51,7 @@ static WHILE_RUNNING: &[(&Switch, Seam)] = &[
     (&mod_error::SWITCH, mod_error::seam),
     (&runaway_clock::SWITCH, runaway_clock::seam),
     (&save_pointer::SWITCH, save_pointer::seam),
+    (&slow_night::SWITCH, slow_night::seam),
     (&stale_invite::SWITCH, stale_invite::seam),
     (&stale_lobby::SWITCH, stale_lobby::seam),
     (&world_stuck::SWITCH, world_stuck::seam),
@@ -65,9 +67,12 @@ static AT_BOOT: &[&Switch] = &[
     &steam_sdk::SWITCH,
 ];
 
+/// The game has loaded, or failed to load, what these damage. So their cure includes a restart.
+static CURED_BY_A_RESTART: [&Switch; 2] = [&game_files::SWITCH, &mod_error::SWITCH];
+
 pub(crate) fn all() -> Vec<&'static Switch> {
     let while_running = WHILE_RUNNING.iter().map(|(switch, _)| *switch);
-    let others = [&STEAM, &FREEZE, &BOOT, &SAVING, &SLOW_LOAD, &SNAPSHOT_LAG];
+    let others = [&STEAM, &STEAM_LOBBY, &FREEZE, &BOOT, &SAVING, &SLOW_LOAD, &SNAPSHOT_LAG];
     others.into_iter().chain(while_running).chain(AT_BOOT.iter().copied()).collect()
 }
 
@@ -89,9 +94,13 @@ pub(crate) fn attach_to_game(server: &Arc<Server>) {
         let (affected, attached) = (server.clone(), AtomicBool::new(false));
         let printer = output::Printer::default();
         server.process.on_switch(switch, move |value| {
+            let (is_a_flip, is_on) = (attached.swap(true, Relaxed), value != switch.default);
+            if is_a_flip && !is_on && CURED_BY_A_RESTART.iter().any(|it| it.name == switch.name) {
+                return affected.process.container().start_anew();
+            }
             // A boot without faults adds no command to the record.
-            if attached.swap(true, Relaxed) || value != switch.default {
-                printer.take_back(&affected);
+            if is_a_flip || is_on {
+                printer.stop();
                 if let Some(output) = seam(&affected, value) {
                     printer.print(&affected, switch.cites, output);
                 }

@@ -15,9 +15,11 @@ pub static SWITCH: Switch = Switch {
     parser: Some(|value| error(value).map(drop)),
     effect: "SMAPI logs an error about another mod, now and at every boot, and the API stays healthy. \
              missing-library: the image lacks the native library name= (libSkiaSharp). skipped: the mod \
-             name= is not loaded. say:TEXT logs your own error.",
+             name= is not loaded. say:TEXT logs your own error. off restarts the server.",
     cites: cite!("fault.mod-load-error"),
 };
+
+const SKIPPED: &str = "   Skipped mods";
 
 fn error(value: &str) -> Result<String, String> {
     let mut value = Value::parse(value)?;
@@ -29,7 +31,9 @@ fn error(value: &str) -> Result<String, String> {
             name.unwrap_or("libSkiaSharp")
         ),
         "skipped" | "on" => format!(
-            "Skipped mods\n   - {} 1.0.0 because it's no longer compatible.",
+            "{SKIPPED}\n   {}\n      These mods could not be added to your game.\n      \
+             - {} 1.0.0 because it's no longer compatible.",
+            "-".repeat(50),
             name.unwrap_or("ExampleMod")
         ),
         _ => return Err(value.unknown_kind()),
@@ -38,5 +42,9 @@ fn error(value: &str) -> Result<String, String> {
 }
 
 pub fn seam(_: &Arc<Server>, value: &str) -> Option<Output> {
-    Some(Entry::error("SMAPI", error(value).ok()?).printed(When::Once))
+    let text = error(value).ok()?;
+    // SMAPI gives each line of a list a head of its own.
+    let entries = if text.starts_with(SKIPPED) { text.lines().collect() } else { vec![&*text] };
+    let entries = entries.into_iter().map(|entry| Entry::error("SMAPI", entry)).collect();
+    Some(Output { entries, when: When::Once })
 }

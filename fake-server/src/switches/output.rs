@@ -1,10 +1,10 @@
-//! What a fault prints to the log, and takes out of it again when it ends.
+//! What a fault prints to the log.
 
 use crate::{log::ModLog, server::Server};
 use fake_kit::{Cites, printable};
 use farm::Level;
 use parking_lot::Mutex;
-use std::{collections::BTreeSet, ops::Range, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 use tokio::sync::oneshot;
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -54,27 +54,21 @@ impl Entry {
 /// One switch's lines.
 #[derive(Default)]
 pub struct Printer {
-    printed: Arc<Mutex<Vec<Range<u64>>>>,
     /// Dropping it ends the repeats.
     repeating: Mutex<Option<oneshot::Sender<()>>>,
 }
 
 impl Printer {
-    /// Left in the log, the lines would go on telling of a fault that is over.
-    pub fn take_back(&self, server: &Server) {
+    pub fn stop(&self) {
         self.repeating.lock().take();
-        server.process.container().log.withdraw(&std::mem::take(&mut *self.printed.lock()));
     }
 
     pub fn print(&self, server: &Arc<Server>, cites: Cites, Output { entries, when }: Output) {
-        let (process, printed) = (server.process.clone(), self.printed.clone());
+        let process = server.process.clone();
         let print = move |times: u32| {
-            let log = &process.container().log;
-            let first = log.end();
-            (0..times).flat_map(|_| &entries).for_each(|entry| entry.print(&process, cites));
-            let mut printed = printed.lock();
-            let start = printed.pop_if(|last| last.end == first).map_or(first, |last| last.start);
-            printed.push(start..log.end());
+            for entry in (0..times).flat_map(|_| &entries) {
+                entry.print(&process, cites);
+            }
         };
         let (keep, ended) = oneshot::channel();
         *self.repeating.lock() = Some(keep);

@@ -22,6 +22,7 @@ pub static SWITCH: Switch = Switch {
         "wedding",
         "ready-check id=MOVIE",
         "sleep",
+        "host-awake",
         "menu name=ShippingMenu",
         "clock-error",
     ],
@@ -29,8 +30,8 @@ pub static SWITCH: Switch = Switch {
     parser: Some(|value| parse(value, 0).map(drop)),
     effect: "The game ticks and /health stays ok, but the clock stands. A night never ends (event, night, \
              new-day-crash; new-game also makes POST /newgame and /reload answer 504), a scene never ends \
-             (festival, wedding, ready-check), a player keeps the rest waiting at 2:00 (sleep), the host has a \
-             menu open, or each ten-minute step throws (clock-error). since= is how long /wait/status says \
+             (festival, wedding, ready-check), a player (sleep) or the host (host-awake) keeps the rest \
+             waiting at 2:00, the host has a menu open, or each ten-minute step throws (clock-error). since= is how long /wait/status says \
              that it has lasted already, 1h by default. say:TEXT logs your own error. off lets the day go on \
              where it stopped.",
     cites: cite!("fault.world-stuck"),
@@ -82,9 +83,10 @@ fn parse(value: &str, groom: FarmerId) -> Result<Plan, String> {
         }
         "wedding" => (scene(format!("weddingEnd{groom}")), None),
         "ready-check" => (scene(named("id", "festivalStart")?), None),
-        "sleep" => {
+        kind @ ("sleep" | "host-awake") => {
             let (check, time_of_day) = (Some("sleep".into()), Some(PASS_OUT_TIME));
-            (Stuck { check, time_of_day, ..Stuck::default() }, None)
+            let lacks_a_player = kind == "sleep";
+            (Stuck { check, lacks_a_player, time_of_day, ..Stuck::default() }, None)
         }
         "menu" => (Stuck { menu: Some(named("name", "DialogueBox")?), ..Stuck::default() }, None),
         "clock-error" => (Stuck::default(), Some(CLOCK_ERROR)),

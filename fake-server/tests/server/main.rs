@@ -1,6 +1,9 @@
 mod boot;
 mod game_link;
 mod http_replay;
+mod lobbies;
+mod log;
+mod night;
 mod reads;
 mod rig;
 mod saves;

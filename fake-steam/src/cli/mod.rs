@@ -111,7 +111,7 @@ where
         &shared,
         ContainerSpec { name: "steam".into(), program, env, files, ports: Vec::new() },
     );
-    container.log.redirect(|line| drop(writeln!(std::io::stdout(), "{line}")));
+    container.log.redirect(|line| drop(writeln!(std::io::stdout(), "{}", line.text)));
     let _deployment = Deployment::start(shared.clone(), vec![container], switches).await?;
     // Without a control port nobody could move a manual clock, so it runs ahead by itself.
     let skip_pauses = async {

@@ -12,7 +12,10 @@ mod ticket;
 mod token;
 
 use crate::steam::{Conditions, Steam};
-use fake_kit::{Process, Switch, switches::STEAM};
+use fake_kit::{
+    Process, Switch,
+    switches::{STEAM, STEAM_LOBBY},
+};
 use std::sync::Arc;
 
 type Apply = fn(&str, &Steam, &mut Conditions);
@@ -23,7 +26,7 @@ static ALL: [(&Switch, Apply); 11] = [
     (&download::SWITCH, download::apply),
     (&guard::SWITCH, guard::apply),
     (&licence::SWITCH, licence::apply),
-    (&lobby::SWITCH, lobby::apply),
+    (&STEAM_LOBBY, lobby::apply),
     (&login::SWITCH, login::apply),
     (&network::SWITCH, network::apply),
     (&sign_in::SWITCH, sign_in::apply),

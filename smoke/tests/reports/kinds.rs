@@ -147,10 +147,11 @@ fn a_flood_keeps_its_rate_and_survives_a_year_long_jump() {
     rig.wait(4);
     assert_eq!(count(), 50);
     rig.wait(365 * 24 * 3600);
-    assert!(count() > 50);
+    let printed = count();
+    assert!(printed > 50);
     rig.set("error-flood", "off");
     rig.wait(5);
-    assert_eq!(count(), 0);
+    assert_eq!(count(), printed);
 }
 
 #[test]

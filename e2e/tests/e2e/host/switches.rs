@@ -40,7 +40,8 @@ fn each_restart_loop_shows_its_last_line() {
             stack.advance("1s");
             // Docker has waited 0.1, 0.2 and 0.4 s.
             assert_eq!(inspect(&docker, container, STATE), format!("restarting {code} false 4"));
-            docker.run(&["logs", "--tail", "2", container]).stdout(contains(line));
+            // The supervisor has the last two lines.
+            docker.run(&["logs", "--tail", "4", container]).stdout(contains(line));
             assert!(!answers(if container == SERVER { &stack.at.server } else { &stack.at.steam }));
         });
     }
@@ -207,4 +208,19 @@ fn a_reset_undoes_every_fault_of_the_host() {
     stack.ctl(&["reset"]);
     assert_eq!(inspect(&docker, SERVER, STATE), WELL);
     assert!(answers(&stack.at.server));
+}
+
+#[test]
+fn docker_logs_has_tags_on_the_server_only_and_keeps_a_cured_fault() {
+    let Some((stack, docker)) = stack_with_docker(&[]) else { return };
+    while_set(&stack, &docker, "restart-loop", "say:Segmentation fault", || {});
+    let log = docker.text(&["logs", SERVER]);
+    assert!(log.starts_with("[init        ] container is starting..."), "{log}");
+    assert!(
+        log.contains("[app         ] Segmentation fault\r\n[supervisor  ] service 'app' exited")
+    );
+    let copy = docker.text(&["exec", SERVER, "cat", "/tmp/server-output.log"]);
+    assert!(copy.contains("\x1b[97m[") && !copy.contains("[app ") && !copy.contains("[supervisor"));
+    let sidecar = docker.text(&["logs", "sdvd-steam-auth"]);
+    assert!(sidecar.contains("[SteamService]") && !sidecar.contains("[app "), "{sidecar}");
 }

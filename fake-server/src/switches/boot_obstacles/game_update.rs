@@ -1,7 +1,7 @@
 //! The game is newer than the image's mod.
 
 use super::{Stage, Stop};
-use crate::{start_script::SMAPI_VERSION, switches::value::version};
+use crate::switches::value::version;
 use fake_kit::{Process, Switch, cite};
 
 pub static SWITCH: Switch = Switch {
@@ -14,11 +14,16 @@ pub static SWITCH: Switch = Switch {
     cites: cite!("fault.game-newer-than-mod"),
 };
 
-pub(super) fn stop(process: &Process, value: &str) -> Option<Stop> {
-    let (game, time) = (version(value).ok()?, process.clock().wall().strftime("%H:%M:%S"));
+/// The game's version, if it is a newer one.
+pub fn delivered(process: &Process) -> Option<String> {
+    version(&process.container().switch_value(&SWITCH)).ok().map(Into::into)
+}
+
+pub(super) fn stop(process: &Process) -> Option<Stop> {
+    delivered(process)?;
+    let time = process.clock().wall().strftime("%H:%M:%S");
     let says = format!(
-        "[{time} INFO  SMAPI] SMAPI {SMAPI_VERSION} with Stardew Valley {game} on Unix\n\
-         [{time} ERROR SMAPI] Broken code in JunimoServer.dll: reference to \
+        "[{time} ERROR SMAPI] Broken code in JunimoServer.dll: reference to \
          StardewValley.WorldMaps.WorldMapManager.GetPositionData (no such method)."
     );
     Some(Stop { stage: Stage::Mods, says: Some(says) })

@@ -68,7 +68,7 @@ pub struct Obstacles {
 impl Obstacles {
     pub fn of(process: &Process) -> Self {
         let value = |switch| process.container().switch_value(switch);
-        let broken_mod = || game_update::stop(process, &value(&game_update::SWITCH));
+        let broken_mod = || game_update::stop(process);
         Self {
             process: process.clone(),
             slow: slow::parse(&value(&slow::SWITCH)).ok(),

@@ -1,0 +1,79 @@
+//! What stops the game thread, or only its snapshots.
+
+use super::Game;
+use crate::server::Server;
+use std::sync::Arc;
+
+/// The thread runs once nothing holds it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hold {
+    Freeze,
+    /// The change of day.
+    Night,
+}
+
+impl Game {
+    pub fn hold(&mut self, hold: Hold, held: bool) {
+        if held {
+            self.holds.insert(hold);
+        } else {
+            self.holds.remove(&hold);
+        }
+        self.set_frozen(!self.holds.is_empty());
+    }
+
+    pub fn takes_snapshots(&self) -> bool {
+        !self.ticks.is_frozen() && !self.farm.is_new_day()
+    }
+
+    fn set_frozen(&mut self, frozen: bool) {
+        if frozen == self.ticks.is_frozen() {
+            return;
+        }
+        self.catch_up();
+        self.snapshot().forget_bodies();
+        let now = self.now();
+        if frozen {
+            self.ticks.freeze(now);
+        } else {
+            self.ticks.thaw(now);
+            self.snapshot.resume(now);
+            self.signals.thawed.notify_waiters();
+        }
+        self.trace_lobby();
+        self.signals.snapshot.notify_waiters();
+        self.signals.rescheduled.notify_waiters();
+    }
+
+    /// Call it when a command has begun a night or ended one.
+    pub(super) fn notice_night(&mut self) {
+        if self.farm.is_new_day() {
+            self.log.event("snapshot_skipped_newday", serde_json::Value::Null);
+            self.signals.night_began.notify_one();
+        } else {
+            self.snapshot.resume(self.now());
+        }
+        self.signals.snapshot.notify_waiters();
+    }
+}
+
+impl Server {
+    /// Holds the game thread at the start of each night, for as long as `slow-night` says.
+    pub async fn block_at_night(self: Arc<Self>) {
+        self.signals.night_began.notified().await;
+        loop {
+            let blocks = {
+                let mut game = self.game();
+                let blocks = game.night_blocks;
+                let is_held = !blocks.is_zero() && game.farm.is_new_day();
+                game.hold(Hold::Night, is_held);
+                blocks
+            };
+            // The switch may end this night early, and the next one may begin.
+            if self.clock().timeout(blocks, self.signals.night_began.notified()).await.is_err() {
+                self.game().hold(Hold::Night, false);
+                self.signals.night_began.notified().await;
+            }
+        }
+    }
+}

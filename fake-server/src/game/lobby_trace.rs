@@ -1,0 +1,68 @@
+//! The TRACE lines that a player in the password lobby causes, four a second.
+//!
+//! They are printed in batches, each with its own time, so that they cost the farm no timer.
+
+use super::Game;
+use crate::server::Server;
+use fake_kit::cite;
+use farm::Level;
+use std::{sync::Arc, time::Duration};
+
+pub const LOBBY_TRACE: &str = "[Lobby] Ready-check:";
+const PERIOD: Duration = Duration::from_millis(250);
+const BATCH: Duration = Duration::from_secs(1);
+/// Of a long jump of the clock, only this much at the start of a stay and at the jump's end is printed.
+const MAX_TRACED: Duration = Duration::from_secs(600);
+
+pub(super) struct Stay {
+    began: Duration,
+    next_line: Duration,
+}
+
+impl Game {
+    fn excluded(&self) -> usize {
+        self.farm.players.len() + 1 - self.farm.sleepers_required()
+    }
+
+    /// Prints the lines that have fallen due. Call it before and after the farm changes.
+    pub(super) fn trace_lobby(&mut self) {
+        let (now, excluded) = (self.now(), self.excluded());
+        if excluded == 0 || self.ticks.is_frozen() {
+            self.lobby_stay = None;
+            return;
+        }
+        if self.lobby_stay.is_none() {
+            self.signals.lobby_entered.notify_one();
+        }
+        let stay = self.lobby_stay.get_or_insert(Stay { began: now, next_line: now + PERIOD });
+        let jump_ends = now + self.process.clock().skippable(Duration::ZERO);
+        let required = self.farm.sleepers_required();
+        while stay.next_line <= now {
+            let tail_begins = jump_ends.saturating_sub(MAX_TRACED);
+            if (stay.began + MAX_TRACED..tail_begins).contains(&stay.next_line) {
+                stay.next_line = tail_begins.min(now + PERIOD);
+                continue;
+            }
+            let text = format!("{LOBBY_TRACE} {required} required, {excluded} excluded");
+            self.log.line_dated(
+                now - stay.next_line,
+                Level::Trace,
+                cite!("server.lobby-trace"),
+                text,
+            );
+            stay.next_line += PERIOD;
+        }
+    }
+}
+
+impl Server {
+    pub async fn trace_lobby(self: Arc<Self>) {
+        loop {
+            self.signals.lobby_entered.notified().await;
+            while self.game().lobby_stay.is_some() {
+                self.clock().sleep(BATCH.max(self.clock().skippable(BATCH))).await;
+                self.game().trace_lobby();
+            }
+        }
+    }
+}

@@ -156,7 +156,11 @@ impl Deployment {
         self.shared.journal.clear();
         self.shared.clock.rejoin_the_real_date();
         *self.since_start.lock() = self.shared.clock.restarted();
-        self.boot().await
+        let booted = self.boot().await;
+        for container in &self.containers {
+            container.files.volumes().for_each(|volume| volume.release());
+        }
+        booted
     }
 
     pub fn container(&self, service: Service) -> Option<&Arc<Container>> {

@@ -50,7 +50,7 @@ pub use clock::{Clock, ClockMode, Elapsed, Sleep};
 pub use container::{Container, ContainerSpec, Lifecycle, Status};
 pub use deployment::{Deployment, Setting, Shared};
 pub use env::Env;
-pub use files::{Files, OWNERSHIP_MARKER, Volume};
+pub use files::{Files, MOST_FILE_BYTES, OWNERSHIP_MARKER, SET_ASIDE, Volume};
 pub use gate::Gated;
 pub use host_id::HostId;
 pub use hosting::Doorman;

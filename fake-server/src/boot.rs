@@ -46,8 +46,9 @@ pub fn boot(process: &Process, start: &Start, record: Option<&RecordFile>) -> Re
     let mut config = farm_config(process);
     config.server_version =
         switches::mod_version::reported(process).unwrap_or(config.server_version);
-    let storage = Storage::new(process, &config.settings_path);
+    let mut storage = Storage::new(process, &config);
     let found = storage.boot_command()?;
+    config.earlier_boots = storage.count_boot();
     let record = record.map(|file| file.start(&config)).transpose()?;
     let game = {
         let (process, start) = (process.clone(), start.clone());
@@ -99,6 +100,7 @@ fn launch(
     }
     log.line(Level::Trace, CITES, "Disabled LoopingCueManager.Update (server audio is off)");
     log.line(Level::Info, CITES, "Loading services...");
+    server.game().storage.back_up();
     server.game().apply_at_boot(found);
     let services = format!("Loaded {} services:\n   {}", SERVICES.len(), SERVICES.join("\n   "));
     log.line(Level::Info, CITES, services + "\nServices loaded and ready!");

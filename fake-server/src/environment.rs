@@ -49,6 +49,7 @@ pub fn farm_config(process: &Process) -> Config {
     let from_a_commit = server_version.starts_with("git-");
     Config {
         seed: shared.seed,
+        earlier_boots: 0,
         build: shared.build.clone(),
         server_version: if from_a_commit { &default.server_version } else { server_version }.into(),
         game_version: game_version.into(),

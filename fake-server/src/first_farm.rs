@@ -1,5 +1,6 @@
 //! The value of `--farm` and `FAKE_FARM`.
 
+use crate::saves::outside;
 use fake_kit::Error;
 use farm::Start;
 use std::path::PathBuf;
@@ -12,6 +13,7 @@ pub enum Farm {
     New,
     /// Three farmhands and a free slot, on Spring 3.
     Sample,
+    /// A farm file, or a save: its file, its folder or a backup. It is only read.
     File(PathBuf),
 }
 
@@ -33,6 +35,9 @@ impl Farm {
             Self::File(path) => path,
         };
         let refuse = |cause: String| Error::Refused(format!("{}: {cause}", path.display()));
+        if outside::is_save(path) {
+            return outside::read(path).map(|world| Start::Save(world.into())).map_err(refuse);
+        }
         let text = fake_kit::text_file::read(path)
             .map_err(|error| Error::Refused(format!("{error}; a farm is new, sample or a file")))?;
         Start::parse(&text).map_err(|error| refuse(error.to_string()))

@@ -12,6 +12,7 @@ mod link;
 mod log;
 mod picture;
 mod responder;
+mod saves;
 mod server;
 mod stages;
 mod start_script;

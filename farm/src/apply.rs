@@ -43,6 +43,7 @@ impl Farm {
         match command {
             Command::SettingsFile { text } => self.settings_file = text,
             Command::Boot { saves, active_save } => self.boot(saves, active_save),
+            Command::SavesFolder { saves, damage } => self.find_saves(saves, damage),
             Command::Load(start) => return self.load_or_create(&start),
             Command::Unload => self.unload(),
             Command::Advance { ms } => return self.advance(ms),

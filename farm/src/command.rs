@@ -1,5 +1,6 @@
 //! Every way in which the farm can be changed.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,13 @@ pub enum Command {
     Boot {
         saves: Vec<Arc<World>>,
         active_save: Option<String>,
+    },
+    /// What the saves folder holds now. Send it, if that has changed, before a command that looks there.
+    SavesFolder {
+        /// What loads from each folder, be it by a fallback.
+        saves: Vec<Arc<World>>,
+        /// Why a folder's main file cannot be read.
+        damage: BTreeMap<String, String>,
     },
     /// Loads the active save, or else makes the farm that `Start` describes.
     Load(Start),
@@ -122,6 +130,19 @@ pub struct NewGame {
     pub max_players: Option<i32>,
     pub profit_margin: Option<f32>,
     pub separate_wallets: Option<bool>,
+}
+
+impl Command {
+    /// Whether [`Command::SavesFolder`] is due before it.
+    pub fn looks_at_saves(&self) -> bool {
+        use crate::valley::TestCommand::{CopySave, Import};
+        match self {
+            Self::Load(_) | Self::Reload | Self::NewGame(_) => true,
+            Self::Test(command) => matches!(command, CopySave { .. } | Import { .. }),
+            Self::Console { line } => line.to_ascii_lowercase().contains("saves"),
+            _ => false,
+        }
+    }
 }
 
 impl Who {

@@ -7,6 +7,9 @@ use crate::password::Password;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Config {
     pub seed: u64,
+    /// How often the server has started before in this run. Each start draws other ids.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub earlier_boots: u64,
     /// The BUILD_ID that is being faked.
     pub build: String,
     pub server_version: String,
@@ -41,10 +44,15 @@ pub struct Config {
     pub strict_settings: bool,
 }
 
+fn is_zero(number: &u64) -> bool {
+    *number == 0
+}
+
 impl Default for Config {
     fn default() -> Self {
         Self {
             seed: 0,
+            earlier_boots: 0,
             build: observations::DEFAULT_BUILD.to_owned(),
             server_version: "1.4.1".to_owned(),
             game_version: "1.6.15".to_owned(),

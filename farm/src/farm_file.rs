@@ -17,6 +17,8 @@ pub enum Start {
     #[default]
     New,
     File(Box<FarmFile>),
+    /// A copy of a save from elsewhere.
+    Save(Box<World>),
 }
 
 /// Made by [`Start::parse`]. What it leaves out comes from the settings or the seed.
@@ -67,7 +69,7 @@ impl Start {
     /// The code that Galaxy should hand out for this farm, with its one-letter prefix.
     pub fn invite_code(&self) -> Option<&str> {
         match self {
-            Self::New => None,
+            Self::New | Self::Save(_) => None,
             Self::File(file) => file.invite_code.as_deref(),
         }
     }

@@ -35,7 +35,7 @@ impl FormatError {
 impl Versioned {
     pub(crate) fn check(&self, known: u64) -> Result<(), String> {
         match self.format {
-            format if format == known => Ok(()),
+            format if (1..=known).contains(&format) => Ok(()),
             format if format > known => {
                 Err(format!("format {format} is newer than this build, which reads format {known}"))
             }

@@ -27,6 +27,7 @@ mod rng;
 pub mod save;
 pub mod settings;
 mod state;
+mod stored;
 pub mod valley;
 mod world;
 

@@ -1,16 +1,18 @@
 //! Booting, loading a save, and leaving it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use observations::cite;
 use serde_json::json;
 
 use crate::calendar::DAY_START;
+use crate::settings::CabinStrategy;
 use crate::{Answer, Event, Farm, Level, Refusal, Start, World, mask};
 
 impl Farm {
     pub(crate) fn boot(&mut self, saves: Vec<Arc<World>>, active_save: Option<String>) {
-        self.saves = saves.into_iter().map(|world| (world.save_name.clone(), world)).collect();
+        self.find_saves(saves, BTreeMap::new());
         self.active_save = active_save;
         self.on_read_settings();
         self.log_password_protection();
@@ -21,32 +23,35 @@ impl Farm {
             return Err(Refusal::other("A farm is already loaded"));
         }
         self.cite(cite!("farm.boot-loads-active-save"));
-        match (self.loadable_save().filter(|_| !self.config.force_new_game), start) {
-            (Some(save), _) => self.load(World::clone(&save)),
+        match (self.active_folder().filter(|_| !self.config.force_new_game), start) {
+            (Some(name), _) => self.load(&name, self.saves.get(&name).cloned(), None),
             (None, Start::New) => self.create_from_settings(),
             (None, Start::File(file)) => self.create_from_file(file),
+            (None, Start::Save(save)) => {
+                let save = self.adopt_save(save);
+                self.load(&save.save_name.clone(), Some(Arc::new(save)), None);
+            }
         }
         Ok(Answer::Done)
     }
 
     pub(crate) fn reload_by_request(&mut self) -> Result<Answer, Refusal> {
         self.require_empty("reload")?;
-        self.loadable_save().ok_or(Refusal::NoSave)?;
+        self.active_folder().ok_or(Refusal::NoSave)?;
         self.log(Level::Info, cite!("farm.reload"), "[API] World reload requested");
         self.reload()
     }
 
     /// Drops everybody and the unsaved day, reads the settings again, and loads the active save.
     pub(crate) fn reload(&mut self) -> Result<Answer, Refusal> {
-        let mut save = World::clone(&*self.loadable_save().ok_or(Refusal::NoSave)?);
-        if let Some(world) = &self.world {
-            // The mod remembers the last strategy apart from any save, and migrates from that one.
-            save.cabin_strategy = world.cabin_strategy;
-        }
+        let name = self.active_folder().ok_or(Refusal::NoSave)?;
+        // The mod remembers the last strategy apart from any save, and migrates from that one.
+        let strategy = self.world.as_ref().map(|world| world.cabin_strategy);
+        let save = self.saves.get(&name).cloned();
         self.return_to_title();
         self.log(Level::Info, cite!("farm.reload"), "Reloading current world from API request");
         self.on_read_settings();
-        self.load(save);
+        self.load(&name, save, strategy);
         Ok(Answer::Done)
     }
 
@@ -92,13 +97,30 @@ impl Farm {
         }
     }
 
-    fn loadable_save(&self) -> Option<Arc<World>> {
-        self.saves.get(self.active_save.as_ref()?).cloned()
+    pub fn is_active_save_unreadable(&self) -> bool {
+        self.world.is_none() && self.active_folder().is_some_and(|it| !self.saves.contains_key(&it))
     }
 
-    fn load(&mut self, mut world: World) {
-        let text = format!("Loading Save: {}", world.save_name);
+    /// The mod asks only whether the folder exists.
+    fn active_folder(&self) -> Option<String> {
+        self.active_save.clone().filter(|name| self.has_save_folder(name))
+    }
+
+    /// Without a file that can be read, the game stays unloaded and says nothing.
+    fn load(&mut self, name: &str, save: Option<Arc<World>>, strategy: Option<CabinStrategy>) {
+        let text = format!("Loading Save: {name}");
         self.log(Level::Info, cite!("farm.boot-loads-active-save", "farm.saves-at-night"), text);
+        let Some(mut world) = save.map(Arc::unwrap_or_clone) else {
+            return self.cite(cite!("saves.fallback"));
+        };
+        if self.save_damage.contains_key(name) {
+            let text =
+                format!("Save file {name} was corrupted; auto-recovered it from the backup.");
+            let cites = cite!("saves.fallback");
+            self.cite(cites);
+            self.emit(Event::GameLog { level: Level::Warn, text, cites });
+        }
+        world.cabin_strategy = strategy.unwrap_or(world.cabin_strategy);
         world.time_of_day = DAY_START;
         world.max_players = self.settings.server.max_players;
         world.host.wake_up_at_home();

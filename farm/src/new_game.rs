@@ -12,8 +12,6 @@ use crate::{
 const FIXTURE_FARM: &str = "JunimoTest.SecondFarm";
 const WILDERNESS: i32 = 4;
 const INTRO_EVENT: &str = "60367";
-/// Keeps a save's folder name within what file systems allow.
-const MAX_SAVE_NAME_LETTERS: usize = 48;
 
 impl Farm {
     pub(crate) fn create_from_settings(&mut self) {
@@ -69,8 +67,6 @@ impl Farm {
         let Settings { game, server } = plan;
         let map = self.resolve_map(plan);
         let game_id = game.random_seed.unwrap_or_else(|| self.rng.number());
-        let letters = game.farm_name.chars().filter(|letter| letter.is_alphanumeric());
-        let folder: String = letters.take(MAX_SAVE_NAME_LETTERS).collect();
         let mut host = Farmer {
             id: self.rng.number().cast_signed(),
             name: HOST_NAME.to_owned(),
@@ -83,7 +79,7 @@ impl Farm {
         };
         host.wake_up_at_home();
         World {
-            save_name: format!("{folder}_{game_id}"),
+            save_name: self.free_save_name(&game.farm_name, game_id),
             farm_name: game.farm_name.clone(),
             date: Date::FIRST,
             time_of_day: DAY_START,

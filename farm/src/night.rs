@@ -18,7 +18,7 @@ pub(crate) struct SlowNight {
 }
 
 impl Farmer {
-    pub(crate) fn wake_up_at_home(&mut self) {
+    pub fn wake_up_at_home(&mut self) {
         self.place = Place::new(self.home.clone(), BED);
     }
 }
@@ -112,23 +112,31 @@ impl Farm {
 
     pub(crate) fn save_now(&mut self) {
         if let Some(world) = self.world.clone() {
-            self.store_save(world);
+            self.write_save(world, true);
         }
     }
 
-    /// Puts a save on disk. Of several nights in one command, only the last is written.
+    /// Puts a save on disk that the mod has copied or changed.
     pub(crate) fn store_save(&mut self, world: World) {
+        self.write_save(world, false);
+    }
+
+    /// Of several nights in one command, only the last is written.
+    fn write_save(&mut self, world: World, mut by_game: bool) {
         let (name, world) = (world.save_name.clone(), Arc::new(world));
         self.saves.insert(name.clone(), world.clone());
         if self.is_true_farm_set_aside() {
             return;
         }
+        self.save_damage.remove(&name);
+        self.happenings.damaged_saves.remove(&name);
         let is_earlier =
             |event: &Event| matches!(event, Event::Save { name: of, .. } if *of == name);
         if let Some(earlier) = self.outbox.events.iter().rposition(is_earlier) {
-            self.outbox.events.remove(earlier);
+            let earlier = self.outbox.events.remove(earlier);
+            by_game |= matches!(earlier, Event::Save { by_game: true, .. });
         }
-        self.emit(Event::Save { name, world });
+        self.emit(Event::Save { name, world, by_game });
     }
 
     pub(crate) fn save_failed(&mut self, name: String, cause: &str, kept: Option<Arc<World>>) {

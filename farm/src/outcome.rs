@@ -80,6 +80,12 @@ pub enum Event {
         text: String,
         cites: Cites,
     },
+    /// A line that the game logs under its own name.
+    GameLog {
+        level: Level,
+        text: String,
+        cites: Cites,
+    },
     /// An `SDVD_EVENT` line; only under `SDVD_ENV=test`.
     Diagnostic {
         name: &'static str,
@@ -99,6 +105,8 @@ pub enum Event {
     Save {
         name: String,
         world: Arc<World>,
+        /// The game saves, and keeps the last save as `_old`. The mod only rewrites a save.
+        by_game: bool,
     },
     /// Remember which save the next boot loads.
     ActiveSave {

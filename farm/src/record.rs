@@ -9,7 +9,7 @@ use crate::chat::LoggedIn;
 use crate::format::{Versioned, to_json, without_bom};
 use crate::{Command, Config, Farm, FormatError};
 
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 const OUR_VERSION: &str = env!("CARGO_PKG_VERSION");
 const MAX_LINE_BYTES: u64 = 64 << 20;
 /// Without it, a record that was cut between two lines would pass for a whole one.
@@ -91,6 +91,7 @@ pub fn replay(record: impl BufRead, allow_other_build: bool) -> Result<Replayed,
         return Err(ReplayError::OtherBuild { recorded: header.fake_junimo });
     }
     let mut farm = Farm::new(header.config);
+    farm.repeats_ids = header.format == 1;
     let mut steps = 0;
     while lines.require("the record is cut short: its end mark is missing")? != END {
         let Step { step, command, hash: recorded } = lines.parse()?;

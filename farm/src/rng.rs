@@ -1,6 +1,7 @@
 //! The farm's only source of chance.
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 /// A generator whose whole state is one number, so that it can be stored and hashed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -9,6 +10,12 @@ pub struct Rng(u64);
 impl Rng {
     pub fn new(seed: u64) -> Self {
         Self(seed)
+    }
+
+    /// Leaves the sequence for one that depends on `salt` too.
+    pub(crate) fn mix(&mut self, salt: &[u8]) {
+        let digest = Sha256::new().chain_update(self.0.to_le_bytes()).chain_update(salt).finalize();
+        self.0 = u64::from_le_bytes(std::array::from_fn(|index| digest[index]));
     }
 
     pub fn number(&mut self) -> u64 {

@@ -1,4 +1,5 @@
-//! The save format: a world as JSON, with a version and a checksum.
+//! A world as JSON, with a version and a checksum. It travels inside the game's XML, and a file
+//! that holds nothing else is a save of format 1.
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;

@@ -29,6 +29,12 @@ pub struct Farm {
     /// The saves on disk, by name.
     pub saves: BTreeMap<String, Arc<World>>,
     pub active_save: Option<String>,
+    /// Why a folder's main file cannot be read. If `saves` has that name too, a fallback can.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub save_damage: BTreeMap<String, String>,
+    /// As in the run that made a record of format 1, which replays only so.
+    #[serde(skip)]
+    pub(crate) repeats_ids: bool,
     /// Connections that are still picking a farmhand.
     pub callers: Vec<Caller>,
     /// Who is online, in the order of joining. The host is not among them.
@@ -132,14 +138,20 @@ impl Invite {
 impl Farm {
     /// A process at its title screen, before [`crate::Command::Boot`].
     pub fn new(config: Config) -> Self {
+        let mut rng = Rng::new(config.seed);
+        if config.earlier_boots > 0 {
+            rng.mix(&config.earlier_boots.to_le_bytes());
+        }
         Self {
             now_ms: 0,
-            rng: Rng::new(config.seed),
+            rng,
             settings: Settings::default(),
             settings_file: None,
             world: None,
             saves: BTreeMap::new(),
             active_save: None,
+            save_damage: BTreeMap::new(),
+            repeats_ids: false,
             callers: Vec::new(),
             players: Vec::new(),
             invite: Invite::default(),

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use crops::{Crop, CropCare, CropSighting};
 pub use festival::{FestivalView, ReadyCheck};
 pub use host::HOST_PARKING_TILE;
-pub use import::{DAMAGED_SAVE_TEXT, Imported, is_bare_save_name};
+pub use import::{DAMAGED_SAVE_CAUSE, DAMAGED_SAVE_TEXT, Imported, is_bare_save_name};
 pub use marriage::Ceremony;
 pub use test_command::{CropEdit, ImportSource, TestAnswer, TestCommand};
 
@@ -43,6 +43,12 @@ pub struct Valley {
     pending_swap: Option<import::PendingSwap>,
 }
 
+impl Valley {
+    pub fn is_host_blank(&self) -> bool {
+        self.host_is_blank
+    }
+}
+
 /// What these rules keep in the running process alone.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Happenings {
@@ -50,7 +56,7 @@ pub struct Happenings {
     qi_plane_tonight: bool,
     /// The ceremonies that each player has watched since joining.
     watched_weddings: BTreeMap<FarmerId, Vec<Ceremony>>,
-    /// Folders that hold [`DAMAGED_SAVE_TEXT`] in place of a save.
+    /// Folders whose main file cannot be read.
     pub damaged_saves: std::collections::BTreeSet<String>,
     /// `saveImportFinalizeCount`.
     pub finalized_imports: u32,

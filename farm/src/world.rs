@@ -18,6 +18,9 @@ pub const FARMHOUSE: &str = "FarmHouse";
 pub struct World {
     /// The save's folder name, `<farm name>_<game id>`.
     pub save_name: String,
+    /// The game's id, where `save_name` does not end with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub odd_game_id: Option<u64>,
     pub farm_name: String,
     pub map: FarmMap,
     pub date: Date,
@@ -61,6 +64,9 @@ pub struct Farmer {
     pub days_played: u32,
     pub house_upgrade_level: u32,
     pub cave_choice: u32,
+    /// What a save gave, unless that is what a farmer starts with. Nothing earns or spends it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub money: Option<i64>,
     pub spouse: Option<String>,
     /// Friendship points by villager.
     pub friendships: BTreeMap<String, i32>,

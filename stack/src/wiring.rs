@@ -53,6 +53,7 @@ fn place_settings(options: &Builder, env: &Env, files: &Files) -> Result<(), Err
             settings.to_file_text()
         }
     };
+    files.spare(path);
     files.write(path, text).map_err(|error| about(Path::new(path), error))
 }
 
@@ -98,8 +99,12 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
     let with_game = || Files::default().mount(GAME_DIR, game_files.clone());
     let sidecar_files = with_game().mount(SESSION_DIR, Volume::in_memory());
     fake_steam::install_game(&sidecar_files).map_err(|error| about(Path::new(GAME_DIR), error))?;
+    let (saves, settings) = (kept("saves")?, kept("settings")?);
+    // A start that is refused leaves the state folder as it was.
+    saves.hold();
+    settings.hold();
     let server_files =
-        with_game().mount(SAVES_DIR, kept("saves")?).mount(SETTINGS_DIR, kept("settings")?);
+        with_game().mount(SAVES_DIR, saves.clone()).mount(SETTINGS_DIR, settings.clone());
     place_settings(&options, &environment.server(), &server_files)?;
 
     let shared = Shared::following(options.clock, options.seed, following);
@@ -149,6 +154,10 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         refuse_if_one_exited(background.deployment())?;
     }
     let control = background.attach(|deployment| Control::serve(deployment, control))?;
+    for volume in [saves, settings] {
+        volume.release();
+        volume.flush().map_err(|error| about(volume.folder().unwrap_or(Path::new("")), error))?;
+    }
     Ok(Stack {
         addresses,
         control,

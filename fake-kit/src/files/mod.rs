@@ -1,8 +1,10 @@
 //! The files that a container sees: volumes mounted at paths.
 
+mod keeping;
 mod volume;
 
-pub use volume::{OWNERSHIP_MARKER, Volume};
+pub use keeping::SET_ASIDE;
+pub use volume::{MOST_FILE_BYTES, OWNERSHIP_MARKER, Volume};
 
 use crate::Clock;
 use bytes::Bytes;
@@ -110,6 +112,12 @@ impl Files {
         }
         volume.touch(within, self.clock.as_ref().map_or_else(Timestamp::now, Clock::wall));
         Ok(())
+    }
+
+    /// If the file is on disk, the next write or removal first copies it to [`SET_ASIDE`].
+    pub fn spare(&self, path: &str) {
+        let (volume, within) = self.locate(path);
+        volume.spare(within);
     }
 
     /// When a file was last written, on the fake's clock.

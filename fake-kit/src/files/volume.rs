@@ -15,27 +15,32 @@ use std::{
 
 /// A fake writes to a folder only if this file is in it. Emptiness proves nothing.
 pub const OWNERSHIP_MARKER: &str = ".fake-junimo";
-const MOST_FILE_BYTES: u64 = 64 << 20;
+pub const MOST_FILE_BYTES: u64 = 256 << 20;
 const ENOSPC: i32 = 28;
+const EROFS: i32 = 30;
 
 /// `None` is a file that is absent.
 type Contents = BTreeMap<String, Option<Bytes>>;
 
 #[derive(Default)]
-struct Memory {
+pub(super) struct Memory {
     /// Hides what the folder holds under the same path.
-    overlay: Contents,
+    pub overlay: Contents,
     /// What each changed path held at the checkpoint.
     undo: Contents,
     modified: BTreeMap<String, Timestamp>,
     full: bool,
+    read_only: bool,
+    pub treasured: bool,
+    pub held: bool,
+    pub spared: BTreeSet<String>,
 }
 
 pub struct Volume {
     folder: Option<PathBuf>,
     writes_to_folder: bool,
     _lock: Option<File>,
-    memory: Mutex<Memory>,
+    pub(super) memory: Mutex<Memory>,
 }
 
 impl Volume {
@@ -102,6 +107,15 @@ impl Volume {
         self.folder.as_deref()
     }
 
+    pub(super) fn own_folder(&self) -> Option<&Path> {
+        self.folder().filter(|_| self.writes_to_folder)
+    }
+
+    /// For a fault: writes fail as on a read-only mount.
+    pub fn set_read_only(&self, read_only: bool) {
+        self.memory.lock().read_only = read_only;
+    }
+
     pub fn is_full(&self) -> bool {
         self.memory.lock().full
     }
@@ -115,10 +129,15 @@ impl Volume {
         self.memory.lock().undo.clear();
     }
 
-    /// Reads see the checkpoint again. The folder changes only with later writes.
+    /// Reads see the checkpoint again. The folder changes only with later writes. A treasured one
+    /// waits for [`Self::release`] too.
     pub(crate) fn rewind(&self) {
         let mut memory = self.memory.lock();
         let undo = memory.undo.clone();
+        if memory.treasured {
+            memory.held = true;
+            memory.spared.extend(undo.keys().cloned());
+        }
         memory.overlay.extend(undo);
     }
 
@@ -137,9 +156,7 @@ impl Volume {
         let remembered = self.memory.lock().overlay.get(path).cloned();
         match (remembered, self.on_disk(path)?) {
             (Some(Some(content)), _) => Ok(content),
-            (None, Some(file)) => {
-                Ok(crate::text_file::read_at_most(fs::File::open(file)?, MOST_FILE_BYTES)?.into())
-            }
+            (None, Some(file)) => Ok(crate::text_file::read_bytes(&file, MOST_FILE_BYTES)?.into()),
             _ => Err(io::ErrorKind::NotFound.into()),
         }
     }
@@ -153,7 +170,10 @@ impl Volume {
     }
 
     pub(super) fn change(&self, path: &str, content: Option<Bytes>) -> io::Result<()> {
-        let file = self.on_disk(path)?.filter(|_| self.writes_to_folder);
+        self.on_disk(path)?;
+        if self.memory.lock().read_only {
+            return Err(io::Error::from_raw_os_error(EROFS));
+        }
         if content.is_some() && self.is_full() {
             return Err(io::Error::from_raw_os_error(ENOSPC));
         }
@@ -161,17 +181,16 @@ impl Volume {
             let before = self.read(path).ok();
             self.memory.lock().undo.insert(path.to_owned(), before);
         }
-        let Some(file) = file else {
-            self.memory.lock().overlay.insert(path.to_owned(), content);
+        let hidden = self.memory.lock().overlay.insert(path.to_owned(), content);
+        if self.memory.lock().held {
             return Ok(());
-        };
-        match content {
-            Some(content) => replace(&file, &content)?,
-            None if file.exists() => fs::remove_file(file)?,
-            None => {}
         }
-        self.memory.lock().overlay.remove(path);
-        Ok(())
+        self.flush().inspect_err(|_| {
+            let mut memory = self.memory.lock();
+            if memory.overlay.remove(path).is_some() {
+                memory.overlay.extend(hidden.map(|hidden| (path.to_owned(), hidden)));
+            }
+        })
     }
 
     pub(super) fn touch(&self, path: &str, at: Timestamp) {
@@ -194,15 +213,20 @@ impl Volume {
         let on_disk = entries.into_iter().flatten().flatten().map(|entry| entry.file_name());
         let mut names: BTreeSet<_> =
             on_disk.map(|name| name.to_string_lossy().into_owned()).collect();
+        let mut emptied = BTreeSet::new();
         for (path, content) in &self.memory.lock().overlay {
             let below = if folder.is_empty() { Some(path.as_str()) } else { inside(path, folder) };
             let Some(below) = below.filter(|below| !below.is_empty()) else { continue };
             if content.is_some() {
                 names.extend(below.split('/').next().map(str::to_owned));
+            } else if let Some((child, _)) = below.split_once('/') {
+                emptied.insert(child.to_owned());
             } else {
                 names.remove(below);
             }
         }
+        emptied.retain(|child| self.list(format!("{folder}/{child}").trim_matches('/')).is_empty());
+        names.retain(|name| !emptied.contains(name));
         names.retain(|name| !name.starts_with(OWNERSHIP_MARKER));
         names
     }

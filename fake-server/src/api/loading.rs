@@ -116,7 +116,14 @@ async fn load(call: &mut Call, kind: Kind, online: usize, command: Command) -> A
             format!("Failed to initiate {started}: {CANCELED}"),
         );
     };
-    let outcome = async { loaded.wait_for(Option::is_some).await.ok()?.clone() };
+    let outcome = async {
+        let outcome = loaded.wait_for(Option::is_some).await.ok()?.clone();
+        // The mod waits in vain for a save that the game could not read.
+        if matches!(outcome, Some(Ok(_))) && server.game().farm.is_active_save_unreadable() {
+            std::future::pending::<()>().await;
+        }
+        outcome
+    };
     match server.clock().timeout(LOAD_WAIT, outcome).await.ok().flatten() {
         None => failure(StatusCode::GATEWAY_TIMEOUT, format!("{work} timed out (120s)")),
         Some(Err(refusal @ Refusal::ClientsConnected { .. })) => {

@@ -14,6 +14,7 @@ pub use lobby_trace::LOBBY_TRACE;
 use crate::{
     link::Links,
     log::{ModLog, whole_ms},
+    saves::Listing,
     steam::Grants,
     websocket,
 };
@@ -123,6 +124,7 @@ impl Game {
         if !matches!(command, Command::Link { .. } | Command::LinkClosed { .. }) {
             self.offer_settings_file();
         }
+        self.offer_saves(&command);
         self.step(command)
     }
 
@@ -134,6 +136,7 @@ impl Game {
     /// No time passes for the farm, so that the same seed gives the same hash on a real clock too.
     pub fn apply_at_boot(&mut self, command: Command) {
         self.offer_settings_file();
+        self.offer_saves(&command);
         self.step(command).ok();
     }
 
@@ -165,6 +168,21 @@ impl Game {
         let text = self.storage.read_settings();
         if text != self.farm.settings_file {
             self.step(Command::SettingsFile { text }).ok();
+        }
+    }
+
+    fn offer_saves(&mut self, before: &Command) {
+        // While a fault shows another farm, its saves are in memory alone.
+        let is_on_disk = self.process.is_running() && !self.farm.is_true_farm_set_aside();
+        if !before.looks_at_saves() || !is_on_disk {
+            return;
+        }
+        let Listing { saves, damage, .. } = self.storage.saves.list();
+        let is_known = saves.iter().eq(self.farm.saves.values())
+            && damage == self.farm.save_damage
+            && damage.keys().eq(&self.farm.happenings.damaged_saves);
+        if !is_known {
+            self.step(Command::SavesFolder { saves, damage }).ok();
         }
     }
 
@@ -208,6 +226,7 @@ impl Game {
             Event::SmapiLog { level, text, cites } => {
                 self.log.line_from("SMAPI", level, cites, text)
             }
+            Event::GameLog { level, text, cites } => self.log.line_from("game", level, cites, text),
             Event::Diagnostic { name, data } => self.log.event(name, data),
             Event::Chat { player_name, text } => {
                 let frame = websocket::chat_frame(&player_name, &text, self.process.clock().wall());
@@ -218,9 +237,9 @@ impl Game {
                     whispers.push(format!("to {to}: {text}"));
                 }
             }
-            Event::Save { name, world } => {
-                if let Err(error) = self.storage.write_save(&name, &world) {
-                    let kept = self.storage.read_save(&name).ok().flatten();
+            Event::Save { name, world, by_game } => {
+                if let Err(error) = self.storage.write_save(&world, by_game) {
+                    let kept = self.storage.saves.world(&name);
                     self.step(Command::SaveFailed { name, cause: error.to_string(), kept }).ok();
                 } else {
                     let text = "SaveGame.Save() completed without exceptions.";

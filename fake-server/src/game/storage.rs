@@ -1,13 +1,18 @@
-//! The saves, the pointer to the active one, and the settings file.
+//! What the server stores: the saves, the pointer to the active one, and the settings file.
 
-use crate::{SAVES_DIR, log::ModLog};
-use fake_kit::{Cites, Error, Files, Process, cite};
-use farm::{Command, Level, World};
+use crate::{
+    SAVES_DIR,
+    log::ModLog,
+    saves::{Listing, Saves},
+    switches::save_file,
+};
+use fake_kit::{Cites, Error, Files, OWNERSHIP_MARKER, Process, cite};
+use farm::{Command, Config, Level, World, settings::Settings};
 use serde::{Deserialize, Serialize};
-use std::{io, sync::Arc};
+use std::io;
 
-const CITES: Cites = cite!("server.save-files");
-const POINTER: &str = ".smapi/mod-data/junimohost.server/junimohost.gameloader.json";
+const CITES: Cites = cite!("server.save-files", "saves.game-files");
+pub const POINTER: &str = ".smapi/mod-data/junimohost.server/junimohost.gameloader.json";
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -16,15 +21,14 @@ struct Pointer {
 }
 
 pub struct Storage {
-    files: Files,
+    pub saves: Saves,
+    process: Process,
     settings_path: String,
     log: ModLog,
+    /// What the pointer on disk names.
+    active_save: Option<String>,
     /// It could not be written, and is tried again with each save.
     unwritten_pointer: Option<Pointer>,
-}
-
-pub fn save_path(name: &str) -> String {
-    format!("{SAVES_DIR}/Saves/{name}/{name}")
 }
 
 pub fn pointer_path() -> String {
@@ -35,83 +39,144 @@ pub fn pointer_text(name: Option<String>) -> String {
     serde_json::to_string_pretty(&Pointer { save_name_to_load: name }).expect("a name is a string")
 }
 
+pub fn pointed_at(pointer: &[u8]) -> serde_json::Result<Option<String>> {
+    let text = String::from_utf8_lossy(pointer);
+    serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map(|it: Pointer| it.save_name_to_load)
+}
+
+/// Names the file as the user sees it. `problem` starts with a colon.
+pub fn refusal(files: &Files, path: &str, problem: &str) -> Error {
+    let (volume, within) = files.locate(path);
+    let file = volume.folder().map_or(path.into(), |folder| folder.join(within));
+    Error::Refused(format!("{}{problem}. The file was left as it is.", file.display()))
+}
+
 impl Storage {
-    pub fn new(process: &Process, settings_path: &str) -> Self {
+    pub fn new(process: &Process, config: &Config) -> Self {
+        for path in [SAVES_DIR, &config.settings_path] {
+            process.files().locate(path).0.treasure();
+        }
         Self {
-            files: process.files().clone(),
-            settings_path: settings_path.to_owned(),
+            saves: Saves::new(process.files(), &config.game_version),
+            process: process.clone(),
+            settings_path: config.settings_path.clone(),
             log: ModLog::new(process),
+            active_save: None,
             unwritten_pointer: None,
         }
     }
 
+    fn files(&self) -> &Files {
+        self.process.files()
+    }
+
     /// The command that starts the mod with what is on disk.
-    pub fn boot_command(&self) -> Result<Command, Error> {
-        // What a foreign volume holds is the real game's, and we cannot read that.
-        let foreign = self.files.locate(SAVES_DIR).0.is_foreign();
-        let names = self.files.list(&format!("{SAVES_DIR}/Saves"));
-        let saves = names.iter().filter_map(|name| self.read_save(name).transpose());
-        let saves = saves.filter(|save| save.is_ok() || !foreign).collect::<Result<_, _>>()?;
-        let pointer = self.read(&pointer_path(), |text| {
-            serde_json::from_str::<Pointer>(text.trim_start_matches('\u{feff}'))
-                .map_err(|error| (error.line(), error.to_string()))
-        });
-        let pointer = if foreign { pointer.unwrap_or_default() } else { pointer? };
-        Ok(Command::Boot {
-            saves,
-            active_save: pointer.and_then(|pointer| pointer.save_name_to_load),
-        })
-    }
-
-    pub fn read_save(&self, name: &str) -> Result<Option<Arc<World>>, Error> {
-        self.read(&save_path(name), |text| {
-            let mut world = farm::save::decode(text).map_err(|error| (error.line, error.cause))?;
-            // A copied save goes by its folder's name, or it would be written over the original.
-            world.save_name = name.to_owned();
-            Ok(Arc::new(world))
-        })
-    }
-
-    fn read<T>(
-        &self,
-        path: &str,
-        decode: impl FnOnce(&str) -> Result<T, (usize, String)>,
-    ) -> Result<Option<T>, Error> {
-        let problem = match self.files.read(path) {
-            Ok(bytes) => match decode(&String::from_utf8_lossy(&bytes)) {
-                Ok(decoded) => return Ok(Some(decoded)),
-                Err((line, cause)) => format!(":{line}: {cause}"),
-            },
-            Err(error) => match error.kind() {
-                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => return Ok(None),
-                _ => format!(": {error}"),
-            },
-        };
-        let (volume, within) = self.files.locate(path);
-        let file = volume.folder().map_or(path.into(), |folder| folder.join(within));
-        Err(Error::Refused(format!("{}{problem}. The file was left as it is.", file.display())))
-    }
-
-    pub fn write_save(&mut self, name: &str, world: &World) -> io::Result<()> {
-        self.files.write(&save_path(name), farm::save::encode(world))?;
-        if let Some(pointer) = self.unwritten_pointer.take() {
-            self.point_to(pointer.save_name_to_load);
+    pub fn boot_command(&mut self) -> Result<Command, Error> {
+        let is_foreign = self.files().locate(SAVES_DIR).0.is_foreign();
+        self.active_save =
+            if is_foreign { self.pointer().unwrap_or(None) } else { self.pointer()? };
+        self.lift_fault();
+        let Listing { saves, damage, refusal } = self.saves.list();
+        refusal.map_or(Ok(()), Err)?;
+        for (name, cause) in damage {
+            tracing::warn!("the save {name:?} is damaged: {cause}");
         }
-        Ok(())
+        self.apply_fault();
+        Ok(Command::Boot { saves, active_save: self.active_save.clone() })
+    }
+
+    fn pointer(&self) -> Result<Option<String>, Error> {
+        let refuse = |problem: String| refusal(self.files(), &pointer_path(), &problem);
+        match self.files().read(&pointer_path()) {
+            Ok(text) => pointed_at(&text).map_err(|it| refuse(format!(":{}: {it}", it.line()))),
+            Err(error) => match error.kind() {
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Ok(None),
+                _ => Err(refuse(format!(": {error}"))),
+            },
+        }
+    }
+
+    /// Gives the number of boots before this one. It is kept outside the volumes, which a boot need not change.
+    pub fn count_boot(&self) -> u64 {
+        let path = format!("/{OWNERSHIP_MARKER}.boots");
+        let text = self.files().read(&path).unwrap_or_default();
+        let earlier: u64 = String::from_utf8_lossy(&text).trim().parse().unwrap_or(0);
+        self.files().write(&path, format!("{}\n", earlier.wrapping_add(1))).ok();
+        earlier
+    }
+
+    pub fn back_up(&self) {
+        let say = |level, text| {
+            self.log.line_from("Save Backup", level, cite!("saves.smapi-backup"), text);
+        };
+        match self.saves.back_up(self.process.clock().wall()) {
+            Ok(None) => {}
+            Ok(Some(path)) => say(Level::Trace, format!("Backed up to {path}.")),
+            Err(error) => {
+                say(Level::Warn, "Couldn't back up saves (see log file for details).".into());
+                say(Level::Trace, error.to_string());
+            }
+        }
+    }
+
+    pub fn write_save(&mut self, world: &World, by_game: bool) -> io::Result<()> {
+        let written = self.saves.mend().and_then(|()| self.saves.write(world, by_game));
+        match self.unwritten_pointer.take_if(|_| written.is_ok()) {
+            Some(pointer) => self.point_to(pointer.save_name_to_load),
+            None => self.apply_fault(),
+        }
+        written
     }
 
     pub fn point_to(&mut self, name: Option<String>) {
+        if self.active_save.as_ref().is_some_and(|last| self.saves.is_real(last)) {
+            self.files().spare(&pointer_path());
+        }
         // A pointer to a save that is not there yet would make a restart forget the farm that is.
-        let is_saved = name.as_ref().is_none_or(|name| self.files.exists(&save_path(name)));
-        let written = is_saved && self.write(&pointer_path(), pointer_text(name.clone()));
-        self.unwritten_pointer = (!written).then_some(Pointer { save_name_to_load: name });
+        let is_saved = name.as_ref().is_none_or(|name| self.saves.exists(name));
+        if is_saved && self.write(&pointer_path(), pointer_text(name.clone())) {
+            (self.active_save, self.unwritten_pointer) = (name, None);
+        } else {
+            self.unwritten_pointer = Some(Pointer { save_name_to_load: name });
+        }
+        self.apply_fault();
+    }
+
+    /// Makes the files what the switch `save-file` says.
+    pub fn follow_switch(&self) {
+        self.lift_fault();
+        self.apply_fault();
+    }
+
+    fn lift_fault(&self) {
+        self.files().locate(SAVES_DIR).0.set_read_only(false);
+        if let Err(error) = self.saves.mend() {
+            tracing::warn!("save-file cannot mend the save yet: {error}");
+        }
+    }
+
+    fn apply_fault(&self) {
+        self.files().locate(SAVES_DIR).0.set_read_only(save_file::is_unwritable(&self.process));
+        if let (Some(damage), Some(name)) = (save_file::damage(&self.process), &self.active_save)
+            && let Err(error) = self.saves.mend().and_then(|()| self.saves.damage(name, damage))
+        {
+            tracing::warn!("save-file cannot damage the save: {error}");
+        }
     }
 
     pub fn read_settings(&self) -> Option<String> {
-        Some(String::from_utf8_lossy(&self.files.read(&self.settings_path).ok()?).into_owned())
+        Some(String::from_utf8_lossy(&self.files().read(&self.settings_path).ok()?).into_owned())
     }
 
+    /// The mod writes over a file that it cannot read, and drops comments and unknown keys.
     pub fn write_settings(&self, text: String) {
+        let is_plain = |last: String| {
+            Settings::parse(&last).is_ok_and(|read| read.settings.to_file_text() == last)
+        };
+        if self.files().exists(&self.settings_path) && !self.read_settings().is_some_and(is_plain) {
+            self.files().spare(&self.settings_path);
+        }
         self.write(&self.settings_path, text);
     }
 
@@ -119,6 +184,6 @@ impl Storage {
         let report = |error: &_| {
             self.log.line(Level::Error, CITES, format!("Failed to write {path}: {error}"));
         };
-        self.files.write(path, text).inspect_err(report).is_ok()
+        self.files().write(path, text).inspect_err(report).is_ok()
     }
 }

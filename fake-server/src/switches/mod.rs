@@ -13,6 +13,7 @@ mod mod_error;
 pub(crate) mod mod_version;
 mod output;
 mod runaway_clock;
+pub(crate) mod save_file;
 pub(crate) mod save_pointer;
 mod slow_night;
 mod stale_invite;
@@ -50,6 +51,7 @@ static WHILE_RUNNING: &[(&Switch, Seam)] = &[
     (&missing_font::SWITCH, missing_font::seam),
     (&mod_error::SWITCH, mod_error::seam),
     (&runaway_clock::SWITCH, runaway_clock::seam),
+    (&save_file::SWITCH, save_file::seam),
     (&save_pointer::SWITCH, save_pointer::seam),
     (&slow_night::SWITCH, slow_night::seam),
     (&stale_invite::SWITCH, stale_invite::seam),

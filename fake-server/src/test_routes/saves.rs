@@ -5,11 +5,7 @@ use super::{
     shapes::*,
     writes::{apply, run, unexpected},
 };
-use crate::{
-    api::Call,
-    game::{Game, storage::save_path},
-    json::Object,
-};
+use crate::{api::Call, game::Game, json::Object};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use fake_kit::Files;
 use farm::{
@@ -88,7 +84,12 @@ fn source_name(game: &Game, asked: Option<String>) -> String {
 
 fn copy_save(game: &mut Game, source: &str, damage: bool) -> Result<String, Refusal> {
     match apply(game, TestCommand::CopySave { source: source.to_owned(), damage })? {
-        TestAnswer::Save { name } if damage || game.farm.saves.contains_key(&name) => Ok(name),
+        TestAnswer::Save { name } if damage => {
+            let written = game.farm.is_true_farm_set_aside()
+                || game.storage.saves.write_text(&name, DAMAGED_SAVE_TEXT).is_ok();
+            written.then_some(name).ok_or_else(|| Refusal::other(NOT_WRITTEN))
+        }
+        TestAnswer::Save { name } if game.farm.saves.contains_key(&name) => Ok(name),
         _ => Err(Refusal::other(NOT_WRITTEN)),
     }
 }
@@ -163,10 +164,7 @@ fn import(
 
 /// Empty if there is no such file.
 fn file_hash(game: &Game, files: &Files, name: &str) -> String {
-    let bytes = match game.farm.happenings.damaged_saves.contains(name) {
-        true => Ok(DAMAGED_SAVE_TEXT.into()),
-        false => files.read(&save_path(name)),
-    };
+    let bytes = files.read(&game.storage.saves.main_path(name));
     bytes.map(|bytes| BASE64_STANDARD.encode(Sha256::digest(bytes))).unwrap_or_default()
 }
 
@@ -175,6 +173,7 @@ pub async fn save_tmp_exists(call: &mut Call) -> Tried<TestSaveFileOpResponse> {
     if !is_bare_save_name(&name) {
         return refused("saveName must be a bare folder name (no path separators)");
     }
-    let exists = call.server.process.files().exists(&(save_path(&name) + ".tmp"));
+    let draft = call.server.game().storage.saves.main_path(&name) + ".tmp";
+    let exists = call.server.process.files().exists(&draft);
     Ok(TestSaveFileOpResponse { success: true, exists, ..Default::default() })
 }

@@ -61,21 +61,6 @@ fn a_farm_made_on_a_full_disk_is_found_once_it_could_be_saved() {
 }
 
 #[test]
-fn a_damaged_or_newer_save_stops_the_boot_and_stays_as_it_was() {
-    let folder = tempfile::tempdir().unwrap();
-    drop(on_disk(folder.path()).start());
-    let file = only_save(folder.path());
-    let whole = fs::read_to_string(&file).unwrap();
-    for bad in [whole[..whole.len() / 2].to_owned(), whole.replacen("1", "99", 1)] {
-        fs::write(&file, &bad).unwrap();
-        let error = on_disk(folder.path()).try_start().err().unwrap().to_string();
-        let after_the_name = error.strip_prefix(&format!("{}:", file.display())).unwrap();
-        assert!(after_the_name.starts_with(char::is_numeric), "{error}");
-        assert_eq!(fs::read_to_string(&file).unwrap(), bad);
-    }
-}
-
-#[test]
 fn real_saves_in_a_foreign_volume_are_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir_all(folder.path().join("Saves/Real_1")).unwrap();

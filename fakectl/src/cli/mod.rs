@@ -96,7 +96,7 @@ pub struct StackArgs {
     /// [default: usual for up, auto for exec]
     #[arg(long)]
     pub ports: Option<PortChoice>,
-    /// The farm to start with
+    /// The farm to start with; a file is a farm file, a real save, its folder or a backup
     #[arg(long, default_value = "new", value_name = "new|sample|FILE")]
     pub farm: String,
     /// How many test clients to run

@@ -37,7 +37,7 @@ pub(super) struct TrueFarm {
 
 impl Farm {
     /// While this holds, saves stay in memory.
-    pub(crate) fn is_true_farm_set_aside(&self) -> bool {
+    pub fn is_true_farm_set_aside(&self) -> bool {
         self.faults.set_aside.is_some()
     }
 

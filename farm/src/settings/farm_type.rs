@@ -118,6 +118,21 @@ impl FarmMap {
         }
     }
 
+    /// The text of a save's `whichFarm`.
+    pub fn as_saved(&self) -> String {
+        match self {
+            Self::Vanilla(index) => index.to_string(),
+            Self::Additional(id) => id.clone(),
+        }
+    }
+
+    pub fn from_saved(text: &str) -> Self {
+        match FarmType::from_text(text) {
+            FarmType::Id(id) if !id.is_empty() => Self::Additional(id),
+            index => index.resolve(&[""; 0]).unwrap_or_default(),
+        }
+    }
+
     /// The game's key for the map, which `/status` gives as `farmTypeKey`.
     pub fn key(&self) -> String {
         match self {

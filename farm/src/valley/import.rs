@@ -8,8 +8,8 @@ use crate::{Farm, Farmer, FarmerId, HOST_NAME, Identity, Level, Ownership, Refus
 
 /// What a save holds after `POST /test/corrupt_save`.
 pub const DAMAGED_SAVE_TEXT: &str = "<SaveGame><player>NOT WELL FORMED";
-const DAMAGE: &str = "Unexpected end of file has occurred. The following elements are not closed: \
-                      player, SaveGame. Line 1, position 34.";
+pub const DAMAGED_SAVE_CAUSE: &str = "Unexpected end of file has occurred. The following elements \
+                                      are not closed: player, SaveGame. Line 1, position 34.";
 
 const AS_IS: Cites = cite!("import.as-is");
 const SWAP: Cites = cite!("import.swap-host");
@@ -65,8 +65,17 @@ impl Farm {
         })
     }
 
-    pub(super) fn has_save_folder(&self, name: &str) -> bool {
+    pub(crate) fn has_save_folder(&self, name: &str) -> bool {
         self.saves.contains_key(name) || self.happenings.damaged_saves.contains(name)
+    }
+
+    /// The mod reads a save's main file, and knows nothing of the game's fallback.
+    pub(super) fn main_file(&self, name: &str) -> Result<&World, &str> {
+        match (self.save_damage.get(name), self.saves.get(name)) {
+            (Some(cause), _) => Err(cause),
+            (None, Some(save)) => Ok(save),
+            (None, None) => Err(DAMAGED_SAVE_CAUSE),
+        }
     }
 
     pub(super) fn is_loaded_save(&self, name: &str) -> bool {
@@ -74,8 +83,8 @@ impl Farm {
     }
 
     fn import_as_is(&mut self, name: &str) -> Result<Imported, String> {
-        let save = self.saves.get(name).ok_or_else(|| {
-            format!("Save '{name}' could not be parsed: {DAMAGE}. Restore a backup, then import.")
+        let save = self.main_file(name).map_err(|cause| {
+            format!("Save '{name}' could not be parsed: {cause}. Restore a backup, then import.")
         })?;
         if save.valley.pending_swap.is_some() {
             return Err(format!(
@@ -117,10 +126,9 @@ impl Farm {
                         gains Steam/GOG connectivity).";
             self.log(Level::Warn, SWAP, text);
         }
-        let save = self.saves.get(name);
-        let mut save = World::clone(
-            save.ok_or_else(|| format!("Save '{name}' could not be parsed: {DAMAGE}"))?,
-        );
+        let save = self.main_file(name).cloned();
+        let mut save =
+            save.map_err(|cause| format!("Save '{name}' could not be parsed: {cause}"))?;
         if save.valley.host_is_blank {
             return self.repoint_swap(save, identity);
         }
@@ -209,11 +217,11 @@ impl Farm {
             let cause = format!("Invalid source save name '{source}' (Parameter 'sourceName')");
             return Err(Refusal::Other(cause));
         }
-        if self.happenings.damaged_saves.contains(source) {
-            return Err(Refusal::other(DAMAGE));
+        if !self.has_save_folder(source) {
+            return Err(Refusal::other(format!("Source save '{source}' not found")));
         }
-        let missing = || Refusal::other(format!("Source save '{source}' not found"));
-        let mut copy = World::clone(self.saves.get(source).ok_or_else(missing)?);
+        let mut copy = self.main_file(source).map_err(Refusal::other)?.clone();
+        copy.odd_game_id = None;
         let (farm_name, game_id) = source.rsplit_once('_').unwrap_or((source, ""));
         let mut game_id: u64 = game_id.parse().unwrap_or(1_000_000_000);
         while self.has_save_folder(&copy.save_name) || self.is_loaded_save(&copy.save_name) {

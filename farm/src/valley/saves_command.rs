@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use observations::{Cites, cite};
 
 use super::Imported;
-use crate::settings::{FarmMap, FarmType};
+use crate::settings::FarmType;
 use crate::{Farm, Level, Refusal, World};
 
 const CITES: Cites = cite!("import.saves-command");
@@ -42,7 +42,7 @@ impl Farm {
         }
         self.log(Level::Info, CITES, "Available Saves:");
         for name in names {
-            let details = self.saves.get(&name).map_or_else(String::new, |save| {
+            let details = self.main_file(&name).ok().map_or_else(String::new, |save| {
                 format!("  {}, {} cabins", farm_type(save).1, save.cabins.len())
             });
             let line = if self.is_loaded_save(&name) {
@@ -56,7 +56,7 @@ impl Farm {
     }
 
     fn describe_save(&mut self, name: &str) -> Result<(), Refusal> {
-        let Some(save) = self.saves.get(name) else {
+        let Ok(save) = self.main_file(name) else {
             let text = if self.has_save_folder(name) {
                 format!("Could not read save info for '{name}'.")
             } else {
@@ -168,10 +168,7 @@ fn flag(args: &[&str], name: &str) -> Option<usize> {
 
 /// As a save stores it, and as people call it.
 fn farm_type(save: &World) -> (String, String) {
-    let stored = match &save.map {
-        FarmMap::Vanilla(index) => index.to_string(),
-        FarmMap::Additional(id) => id.clone(),
-    };
+    let stored = save.map.as_saved();
     let shown = FarmType::from_text(&stored).display_name();
     (stored, shown)
 }

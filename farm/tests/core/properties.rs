@@ -226,6 +226,22 @@ proptest! {
     }
 
     #[test]
+    fn a_restart_draws_no_stored_id_and_takes_no_stored_name(game in games()) {
+        let (farm, _) = game.play(|_, _, _| {});
+        let ids = |world: &World| world.farmers().map(|farmer| farmer.id).collect::<Vec<_>>();
+        let mut again = Table { farm: farm.clone(), events: vec![] }.restarted();
+        for name in ["Cid", "Dot", "Eve"] {
+            again.run(Command::PlayerJoin { name: name.into() }).ok();
+            again.run(Command::PlayerLeave { name: name.into() }).ok();
+        }
+        prop_assert!(all_differ(ids(again.world()).into_iter()));
+        again.ok(Command::NewGame(NewGame::default()));
+        prop_assert!(!farm.saves.contains_key(&again.world().save_name));
+        let stored = farm.saves.values().flat_map(|save| ids(save));
+        prop_assert!(all_differ(stored.chain(ids(again.world()))));
+    }
+
+    #[test]
     fn replay_gives_the_same_hash(game in games()) {
         let (farm, commands) = game.play(|_, _, _| {});
         let (text, _) = record(&game.config, &commands);

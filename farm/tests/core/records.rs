@@ -75,6 +75,13 @@ fn golden_records_are_current() {
 }
 
 #[test]
+fn a_record_of_format_1_replays_with_the_ids_that_it_repeated() {
+    let old = include_str!("golden/format-1.jsonl");
+    assert!(replay(old.as_bytes(), true).unwrap().steps > 5);
+    assert!(replay(old.replacen("\"format\":1", "\"format\":2", 1).as_bytes(), true).is_err());
+}
+
+#[test]
 fn the_seed_decides_the_farm() {
     assert_eq!(a_week_of_bots(1), a_week_of_bots(1));
     let world =
@@ -150,7 +157,7 @@ fn another_build_or_format_is_refused() {
     assert!(fault(&other).contains("made by Fake Junimo 0.0.1"));
     assert!(replay(other.as_bytes(), true).is_ok());
     assert!(
-        fault(&text.replacen("\"format\":1", "\"format\":2", 1))
-            .starts_with("line 1: format 2 is newer")
+        fault(&text.replacen("\"format\":2", "\"format\":3", 1))
+            .starts_with("line 1: format 3 is newer")
     );
 }

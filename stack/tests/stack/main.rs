@@ -5,7 +5,11 @@ mod game_port;
 mod host_id;
 mod library;
 mod listener;
+mod lost_farms;
+mod real_saves;
+mod save_files;
 mod scenarios;
+mod stored;
 mod wire;
 
 use fake_junimo::{Farm, Stack};

@@ -52,6 +52,6 @@ fn a_huge_save_stops_the_boot_and_is_left_as_it_is() {
     let save = folder.path().join(format!("saves/Saves/{name}/{name}"));
     make_huge(&save);
     let run = run_capped("fakectl", &["up", "--ports", "auto", "--state-dir", state]);
-    run.code(1).stderr(contains("larger than 64 MiB"));
+    run.code(1).stderr(contains("larger than 256 MiB"));
     assert_eq!(save.metadata().unwrap().len(), 4 << 30);
 }

@@ -77,9 +77,11 @@ pub fn run_with_peers(
     describe: impl FnOnce(&Env) -> Result<Alone, Error>,
     programs: Programs,
 ) -> ExitCode {
-    let logging = Logging::to_stderr(LevelFilter::INFO);
-    crate::descriptors::raise_limit();
     let env = Env::of_this_process();
+    // In an image stderr is part of the log, which holds only what the real one prints.
+    let is_quiet = image::is_inside(&env) == Ok(true) && env.get("FAKE_CONTROL_PORT") != Some("0");
+    let logging = Logging::to_stderr(if is_quiet { LevelFilter::WARN } else { LevelFilter::INFO });
+    crate::descriptors::raise_limit();
     let outcome =
         describe(&env).and_then(|alone| new_runtime()?.block_on(serve(env, alone, programs)));
     drop(logging);

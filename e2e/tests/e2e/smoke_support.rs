@@ -87,7 +87,10 @@ impl Report {
 
     #[track_caller]
     pub fn is_clean(&self) -> &Self {
-        assert_eq!(self.exits(0).with("warn"), Vec::<&Value>::new());
+        let mut warnings = self.exits(0).with("warn");
+        // By default the fakes have no key and no VNC password.
+        warnings.retain(|check| check["id"] != "exposure");
+        assert_eq!(warnings, Vec::<&Value>::new());
         self
     }
 

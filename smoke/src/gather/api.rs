@@ -5,7 +5,8 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use tokio::time::Instant;
 
-use super::views::Status;
+use super::pulse::ask_health;
+use super::views::{Health, Status};
 use crate::budget::Budget;
 use crate::reach::{Api, Exchange, FailureKind};
 
@@ -42,7 +43,10 @@ pub async fn read_api(api: &Api, budget: &Budget) -> Vec<Exchange> {
         exchanges.push(api.get(budget, path).await);
     }
     if is_the_mod {
-        let reads = join_all(READ_ROUTES.map(|path| api.get(budget, path)));
+        let reads = join_all(READ_ROUTES.map(async |path| match path {
+            "/health" => ask_health(api, budget).await,
+            _ => api.get(budget, path).await,
+        }));
         let (reads, websocket) = tokio::join!(reads, api.websocket(budget));
         exchanges.extend(reads);
         exchanges.push(websocket);
@@ -58,13 +62,22 @@ pub async fn watch(api: &Api, budget: &Budget, length: Duration) -> Vec<Exchange
         if budget.pause(left.min(SAMPLE_EVERY)).await.is_err() {
             break;
         }
-        let pair = [api.get(budget, "/status").await, api.get(budget, "/health").await];
+        let pair = [api.get(budget, "/status").await, ask_health(api, budget).await];
         // A sample that the run itself cut short says nothing about the server.
         if budget.left().is_zero() || budget.is_interrupted() {
             break;
         }
         let answered = pair.iter().all(|exchange| exchange.outcome.is_ok());
+        // The diagnostics need the game thread, and tell something only about players.
+        let is_played = pair[0].json::<Status>().is_ok_and(|it| it.world.is_played())
+            && pair[1]
+                .json::<Health>()
+                .is_ok_and(|it| it.doubt().is_none() && it.game_available != Some(false));
         samples.extend(pair);
+        if is_played {
+            let state = api.get(budget, "/diagnostics/state").await;
+            samples.extend(state.outcome.is_ok().then_some(state));
+        }
         if !answered {
             break;
         }

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use super::views::{Diagnostics, World};
-use super::{Facts, watch};
+use super::views::{Diagnostics, Lobby, Missing, World};
+use super::{Facts, MAX_FRESH_SECONDS, watch};
 use crate::budget::Budget;
-use crate::reach::Api;
+use crate::reach::{Api, Exchange, Service};
 
 const CHANGED_AGO: &str = "x-predicate-changed-at-ms-ago";
+/// The seconds in which the host is home and in bed, once the players are.
+pub const HOST_FOLLOWS_WITHIN: i64 = 4;
 const LOOKS: usize = 8;
 const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
 
@@ -44,18 +46,50 @@ impl Facts {
         Some(ms / 1000)
     }
 
+    pub fn missing_party(&self) -> Option<Missing> {
+        self.missing_party_in(self.exchange("/diagnostics/state").ok()?)
+    }
+
+    fn missing_party_in(&self, diagnostics: &Exchange) -> Option<Missing> {
+        let in_lobby = self.read::<Lobby>("/auth").map_or(0, |lobby| lobby.pending_count);
+        let players = self.status().ok()?.world.player_count();
+        diagnostics.json::<Diagnostics>().ok()?.missing_party(players, in_lobby)
+    }
+
+    /// For how many seconds of this run a ready check has lacked the same party.
+    pub fn has_waited(&self) -> i64 {
+        let (party, samples) =
+            (self.missing_party(), self.all(Service::Server, "/diagnostics/state"));
+        let mut run = samples.rev().take_while(|it| self.missing_party_in(it) == party);
+        let latest = run.next().map_or(0, |it| it.started_ms);
+        run.last().map_or(0, |first| ((latest - first.started_ms) / 1000) as i64)
+    }
+
     /// Whether only more samples can tell a healthy world from a stuck or a runaway one.
     fn is_in_doubt(&self) -> bool {
         let Some(world) = self.status().ok().filter(|it| it.is_online).map(|it| it.world) else {
             return false;
         };
+        // Without a tick there is nothing more to see, and --wait is for that.
+        if !self.health().is_ok_and(|health| health.doubt().is_none()) {
+            return false;
+        }
+        if !self.is_health_current() {
+            return self.all(Service::Server, "/health").count() < 2;
+        }
+        if self.status_age().is_some_and(|age| age > MAX_FRESH_SECONDS) {
+            return false;
+        }
         let has_menu =
             self.read::<Diagnostics>("/diagnostics/state").is_ok_and(|it| it.menu().is_some());
         match question(&world) {
-            _ if self.health().is_ok_and(|health| health.is_frozen) => false,
             Some(_) if world.is_ready && !world.is_night_in_progress() => true,
             Some(_) => self.lasted_before().is_none(),
-            None => has_menu && world.player_count() > 0,
+            None if !world.is_played() => false,
+            None if self.missing_party().is_some_and(|party| party != Missing::Player) => {
+                self.has_waited() < HOST_FOLLOWS_WITHIN
+            }
+            None => has_menu,
         }
     }
 }

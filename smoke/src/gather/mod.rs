@@ -12,6 +12,7 @@ mod lasting;
 mod layout;
 mod log;
 mod machine;
+mod pulse;
 mod saves;
 pub mod views;
 
@@ -25,8 +26,9 @@ pub use deployment::{Deployment, SIDECAR_ROUTES, inspect, read_deployment, serve
 pub use discover::{DISPOSABLE_LABEL, Found, discover};
 pub use facts::{Facts, NotChecked, Via};
 pub use farm_mark::FarmMark;
-pub use lasting::look_again;
+pub use lasting::{HOST_FOLLOWS_WITHIN, look_again};
 pub use layout::{Layout, SAVES_FOLDER, SETTINGS};
 pub use log::{Flaw, Log, LogEntry, LogLevel};
 pub use machine::Machine;
+pub use pulse::MAX_FRESH_SECONDS;
 pub use saves::{DOWNLOAD_MARKER, Disk, SAVE_POINTER, SaveFile, Saves};

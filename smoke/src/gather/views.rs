@@ -2,12 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::MAX_FRESH_SECONDS;
+use crate::text::{Text, text};
+
+pub const PASS_OUT_TIME: u32 = 2600;
+const WAITING_DIALOG: &str = "ReadyCheckDialog";
+
 /// `GET /status`. A later build's boot responder gives only `isOnline` and `phase`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
     pub is_online: bool,
     pub phase: Option<String>,
+    pub last_updated: Option<String>,
     #[serde(flatten)]
     pub world: World,
     #[serde(flatten)]
@@ -41,11 +48,20 @@ impl World {
         self.day_transition_complete == Some(false)
     }
 
+    pub fn is_played(&self) -> bool {
+        self.is_ready && self.player_count() > 0
+    }
+
+    pub fn is_last_hour(&self) -> bool {
+        self.time_of_day > 2500
+    }
+
     /// An empty farm runs on late at night, so that the day can end, and on the mod's festival days.
     pub fn should_be_paused(&self) -> bool {
         const GRANDPAS_VISIT: (u32, usize, u32) = (3, 0, 1);
         self.player_count == Some(0)
-            && (600..=2500).contains(&self.time_of_day)
+            && self.time_of_day >= 600
+            && !self.is_last_hour()
             && self.date.festival().is_none()
             && self.date.order() != Some(GRANDPAS_VISIT)
     }
@@ -126,6 +142,23 @@ pub struct Health {
     pub last_tick_ms: Option<u64>,
     pub tick_count: u64,
     pub is_frozen: bool,
+    status: Option<String>,
+    /// Read from the game at each request, unlike `/status`. False at night, and during an event.
+    pub game_available: Option<bool>,
+}
+
+impl Health {
+    /// Why this answer does not show a ticking game.
+    pub fn doubt(&self) -> Option<&'static str> {
+        let is_late = |ms: u64| ms > 1000 * MAX_FRESH_SECONDS as u64;
+        if self.tick_count == 0 || self.last_tick_ms.is_none() {
+            Some("there has been no tick yet")
+        } else if self.is_frozen || self.last_tick_ms.is_some_and(is_late) {
+            Some("it is frozen")
+        } else {
+            self.status.as_ref().filter(|it| *it != "ok").map(|_| "its status is not ok")
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -178,6 +211,8 @@ pub struct Lobby {
 #[serde(rename_all = "camelCase", default)]
 pub struct Diagnostics {
     pub other_farmer_uids: Vec<i64>,
+    /// With the host.
+    online_farmer_count: u32,
     pub net_ready: Vec<ReadyCheck>,
     pub farmhand_data: Vec<Slot>,
     /// What the server could not read, such as everything while its game thread is blocked.
@@ -191,11 +226,27 @@ impl Diagnostics {
         self.net_ready.iter().find(|it| (1..it.number_required).contains(&it.number_ready))
     }
 
+    /// Whom the unfinished check waits for. `in_lobby` of the `players` are left out of checks.
+    pub fn missing_party(&self, players: u32, in_lobby: u32) -> Option<Missing> {
+        let check = self.unfinished_check()?;
+        // The snapshot's count may be a second old.
+        let players = players.max(self.online_farmer_count.saturating_sub(1));
+        let is_host_ready = self.active_clickable_menu.as_deref() == Some(WAITING_DIALOG);
+        Some(if check.number_required - 1 > players {
+            Missing::NobodyOnline
+        } else if !is_host_ready
+            && check.number_ready + 1 == check.number_required
+            && check.number_ready >= players.saturating_sub(in_lobby)
+        {
+            Missing::Host
+        } else {
+            Missing::Player
+        })
+    }
+
     /// What the host has open, unless it only waits for the others.
     pub fn menu(&self) -> Option<&str> {
-        self.active_clickable_menu
-            .as_deref()
-            .filter(|name| !["", "ReadyCheckDialog"].contains(name))
+        self.active_clickable_menu.as_deref().filter(|name| !["", WAITING_DIALOG].contains(name))
     }
 }
 
@@ -207,10 +258,25 @@ pub struct ReadyCheck {
     pub number_required: u32,
 }
 
-impl std::fmt::Display for ReadyCheck {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "\"{}\", {} of {} ready", self.id, self.number_ready, self.number_required)
+impl ReadyCheck {
+    pub fn describe(&self) -> Text {
+        let Self { ref id, number_ready, number_required } = *self;
+        text!(
+            "\"{id}\", {number_ready} of {number_required} ready",
+            id,
+            number_ready,
+            number_required
+        )
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Missing {
+    Player,
+    /// It follows only once all the players are ready.
+    Host,
+    /// The check needs more farmers than there are.
+    NobodyOnline,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 mod symptoms;
+mod world;
 
 use super::*;
 use crate::gather::views::Date;
@@ -27,10 +28,20 @@ fn status(changes: Value) -> Exchange {
 
 fn over_http(changes: Value) -> Facts {
     let mut facts = Facts { exchanges: vec![status(changes)], ..Facts::default() };
-    answer(&mut facts, "/health", json!({"lastTickMs": 4, "tickCount": 9, "isFrozen": false}));
-    answer(&mut facts, "/settings", json!({}));
+    health(&mut facts, json!({}));
+    answer(&mut facts, "/settings", json!({"game": {}}));
+    answer(&mut facts, "/diagnostics/state", json!({"netReady": [], "farmhandData": []}));
     answer(&mut facts, "/cabins", json!({"availableCount": 1}));
     facts
+}
+
+/// A current `/health` of a ticking game, with `changes` laid over it.
+fn health(facts: &mut Facts, changes: Value) {
+    let mut body = json!({"status": "ok", "lastTickMs": 4, "tickCount": 9, "isFrozen": false});
+    body.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    let mut health = exchange(Service::Server, "/health", 200, body);
+    health.outcome.as_mut().unwrap().headers.push(("x-request-id".into(), "this-request".into()));
+    facts.exchanges.push(health);
 }
 
 fn answer(facts: &mut Facts, path: &str, body: Value) {
@@ -116,7 +127,7 @@ fn a_stall_is_a_freeze_unless_it_is_a_short_one_during_the_save() {
     };
     let night = json!({"dayTransitionComplete": false});
     assert_fails_first(&stalled(json!({}), 6000), "game-loop", "frozen");
-    assert_fails_first(&stalled(night.clone(), 31_000), "game-loop", "frozen");
+    assert_fails_first(&stalled(night.clone(), 121_000), "game-loop", "frozen");
     assert_eq!(verdict(&stalled(night, 6000), "game-loop").status, Status::Warn);
 }
 

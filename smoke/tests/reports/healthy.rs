@@ -21,7 +21,7 @@ enum Sort {
     Empty,
     Playing,
     Bots,
-    EmptyFestivalDay,
+    SlowNight,
     AtTheFestival,
     Night,
     LastHourAlone,
@@ -32,7 +32,7 @@ const SORTS: [Sort; 8] = [
     Sort::Empty,
     Sort::Playing,
     Sort::Bots,
-    Sort::EmptyFestivalDay,
+    Sort::SlowNight,
     Sort::AtTheFestival,
     Sort::Night,
     Sort::LastHourAlone,
@@ -53,10 +53,13 @@ fn check(&seed: &u64) -> Result<(), String> {
     // Every sort comes over SSH too, where the log and its audio error are read.
     let via = if seed % 100 < SORTS.len() as u64 { Via::Ssh } else { Via::Http };
     let (year, festival) = (rng.u32(1..6), FESTIVALS[rng.usize(..4)]);
+    // No season has a festival on this day or the next, which an empty farm would lose.
+    let plain_day = rng.u32(1..=6) + 16 * rng.u32(0..=1);
     let (year, season, day, time) = match sort {
-        Sort::EmptyFestivalDay | Sort::AtTheFestival => (year, festival.0, festival.1, festival.2),
+        Sort::AtTheFestival => (year, festival.0, festival.1, festival.2),
         Sort::GrandpasVisit => (3, "spring", 1, 600),
-        Sort::LastHourAlone => (year, SEASONS[rng.usize(..4)], rng.u32(1..=28), 2510),
+        Sort::LastHourAlone => (year, SEASONS[rng.usize(..4)], plain_day, 2510),
+        Sort::Empty => (year, SEASONS[rng.usize(..4)], plain_day, rng.u32(6..=24) * 100),
         _ => (year, SEASONS[rng.usize(..4)], rng.u32(1..=28), rng.u32(6..=24) * 100),
     };
     let mut farm =
@@ -68,13 +71,18 @@ fn check(&seed: &u64) -> Result<(), String> {
     let builder = Stack::builder().seed(seed).manual_clock();
     let rig = Rig::on_farm(&farm, if matches!(via, Via::Ssh) { builder.vps() } else { builder });
     let seconds = match sort {
-        Sort::Empty | Sort::EmptyFestivalDay | Sort::GrandpasVisit => rng.u64(0..600),
+        Sort::Empty | Sort::GrandpasVisit => rng.u64(0..600),
         Sort::LastHourAlone => rng.u64(0..60),
         Sort::Playing => rig.stack.join("Farmer0").map(|()| rng.u64(0..2000)).unwrap(),
         Sort::Bots => rig.stack.bots(rng.u32(1..5)).map(|()| rng.u64(0..3000)).unwrap(),
         Sort::AtTheFestival => {
             go_to_the_festival(&rig, festival.3);
             rng.u64(0..1500)
+        }
+        Sort::SlowNight => {
+            rig.stack.join("Farmer0").unwrap();
+            rig.set("world-stuck", "night since=0s");
+            rng.u64(0..115)
         }
         Sort::Night => {
             rig.stack.join("Farmer0").unwrap();

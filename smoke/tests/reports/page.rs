@@ -1,9 +1,10 @@
-//! The table in docs/field-reports.md.
+//! The table in docs/field-reports.md, and the figures there and in the README.
 
-use crate::table::{Report, reports};
+use std::collections::BTreeMap;
 
-const HEAD: &str =
-    "| Report | What happened | On the fake | smoke over SSH or Docker | Over HTTP |\n";
+use crate::table::{Report, WithoutLog, reports};
+
+const HEAD: &str = "| Report | What happened | On the fake | smoke over SSH or Docker | Without the log | Over HTTP |\n";
 
 fn verdict(expected: &str) -> String {
     let (head, words) = expected.split_once(": ").unwrap_or((expected, ""));
@@ -12,7 +13,7 @@ fn verdict(expected: &str) -> String {
     format!("`{check}` {status}s{quoted}")
 }
 
-fn row(report: &Report) -> String {
+fn row(report: &Report, without_log: Option<&WithoutLog>) -> String {
     let at_start = report.start.iter().map(|setting| format!("`--set {setting}`"));
     let flips =
         report.play.iter().filter_map(|step| Some(format!("`{}`", step.split_once(" set ")?.1)));
@@ -27,19 +28,43 @@ fn row(report: &Report) -> String {
             (or_pass(&report.ssh), or_pass(&report.http))
         }
     };
+    let without_log = match without_log {
+        Some(WithoutLog::Stands) => "the same",
+        Some(WithoutLog::Unnamed) => "an alarm, but not its cause",
+        Some(WithoutLog::Unseen) => "no alarm",
+        None => "",
+    };
     let Report { id, url, story, .. } = report;
-    format!("| [{id}]({url}) | {story} | {} | {ssh} | {http} |\n", how.join(", "))
+    format!("| [{id}]({url}) | {story} | {} | {ssh} | {without_log} | {http} |\n", how.join(", "))
 }
 
-#[test]
-fn the_docs_table_is_the_tested_one() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/field-reports.md");
-    let current = std::fs::read_to_string(path).unwrap();
-    let (prose, _) = current.split_once(HEAD).expect("the page ends with the table");
-    let rows: String = reports().iter().map(row).collect();
-    let page = format!("{prose}{HEAD}|---|---|---|---|---|\n{rows}");
+/// The part of `file` from `start` up to `end`, or to its own end, must be `text`.
+fn assert_holds(file: &str, start: &str, end: Option<&str>, text: &str) {
+    let path = format!("{}/../{file}", env!("CARGO_MANIFEST_DIR"));
+    let current = std::fs::read_to_string(&path).unwrap();
+    let (before, rest) = current.split_once(start).expect(start);
+    let after = end.map_or("", |end| &rest[rest.find(end).expect(end)..]);
+    let page = format!("{before}{start}{text}{after}");
     match std::env::var_os("BLESS") {
         Some(_) => std::fs::write(path, page).unwrap(),
-        None => assert!(page == current, "docs/field-reports.md is stale: rerun with BLESS=1"),
+        None => assert!(page == current, "{file} is stale: rerun with BLESS=1"),
     }
+}
+
+/// `diagnosed` has each report that smoke diagnosed, by its id.
+pub fn assert_the_docs_say(diagnosed: &BTreeMap<String, WithoutLog>) {
+    const PAGE: &str = "docs/field-reports.md";
+    let reports = reports();
+    let rows: String = reports.iter().map(|it| row(it, diagnosed.get(&it.id))).collect();
+    assert_holds(PAGE, HEAD, None, &format!("|---|---|---|---|---|---|\n{rows}"));
+
+    let count = |sort| diagnosed.values().filter(|it| **it == sort).count();
+    let named = diagnosed.len();
+    let (unnamed, unseen) = (count(WithoutLog::Unnamed), count(WithoutLog::Unseen));
+    let by_log = unnamed + unseen;
+    let figures = format!(
+        "{by_log} of the {named} diagnoses rest only on a quoted log line. Without it, {unnamed} of those still raise an \
+         alarm, and {unseen} raise none."
+    );
+    assert_holds(PAGE, "## What the diagnoses rest on\n\n", Some("\n"), &figures);
 }

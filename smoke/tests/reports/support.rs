@@ -70,9 +70,11 @@ impl Rig {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let mut checks =
             runtime.block_on(smoke::run::run(&options)).unwrap().checked.remove(0).checks;
-        // Both warnings are true: an advanced clock is ahead of this machine's, and the fakes keep no backup.
+        // These warnings are true: an advanced clock is ahead of this machine's, and the fakes keep no
+        // backup and have no password.
         checks.retain(|check| {
-            !["clock-skew", "backup"].contains(&check.id.as_str()) || check.is(Status::Fail)
+            !["clock-skew", "backup", "exposure"].contains(&check.id.as_str())
+                || check.is(Status::Fail)
         });
         Checks(checks)
     }

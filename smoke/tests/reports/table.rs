@@ -1,5 +1,9 @@
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
 use fake_junimo::ClockMode;
 use serde::Deserialize;
+use smoke::judge::Status;
 
 use crate::support::{Rig, Via, each, sample};
 
@@ -53,20 +57,50 @@ fn rig(report: &Report) -> Rig {
     rig
 }
 
-fn reproduce(report: &Report) -> Result<(), String> {
+/// What is left of a diagnosis when the log cannot be read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum WithoutLog {
+    Stands,
+    /// Something still fails or warns, but the cause is not named.
+    Unnamed,
+    Unseen,
+}
+
+fn compare(report: &Report, rig: &Rig, via: Via, expected: Option<&str>) -> Result<(), String> {
+    let outcome = rig.smoke(via).compare(expected.unwrap_or("pass"));
+    outcome.map_err(|difference| format!("{} over {via:?}: {difference}", report.id))
+}
+
+fn play(report: &Report) -> Result<Rig, String> {
     let rig = rig(report);
-    let compare = |via, expected: Option<&str>| {
-        let outcome = rig.smoke(via).compare(expected.unwrap_or("pass"));
-        outcome.map_err(|difference| format!("{} over {via:?}: {difference}", report.id))
-    };
     if report.baseline {
-        compare(Via::Ssh, None).and(compare(Via::Http, None))?;
+        compare(report, &rig, Via::Ssh, None).and(compare(report, &rig, Via::Http, None))?;
     }
     match report.normal {
         Some(_) => crate::normal::show(&report.id, &rig),
         None => rig.stack.play(&report.play.join("\n")).unwrap(),
     }
-    compare(Via::Ssh, report.ssh.as_deref()).and(compare(Via::Http, report.http.as_deref()))
+    Ok(rig)
+}
+
+fn reproduce(report: &Report) -> Result<Option<WithoutLog>, String> {
+    let rig = play(report)?;
+    compare(report, &rig, Via::Ssh, report.ssh.as_deref())?;
+    compare(report, &rig, Via::Http, report.http.as_deref())?;
+    // A run that only warned has become the baseline.
+    let rig = if report.baseline { play(report)? } else { rig };
+    Ok(report.ssh.as_ref().map(|diagnosis| {
+        rig.set("docker-drop", "/logs");
+        let checks = rig.smoke(Via::Ssh);
+        assert!(checks.get("log-errors").is(Status::Skip), "{}: the log was read", report.id);
+        if checks.compare(diagnosis).is_ok() {
+            WithoutLog::Stands
+        } else if checks.compare("pass").is_ok() {
+            WithoutLog::Unseen
+        } else {
+            WithoutLog::Unnamed
+        }
+    }))
 }
 
 #[test]
@@ -74,7 +108,13 @@ fn each_report_is_reproduced_and_diagnosed() {
     let mut reports = reports();
     reports.retain(|report| report.unseen.is_none());
     assert!(reports.len() >= 45);
-    each(&reports, reproduce);
+    let diagnosed = Mutex::new(BTreeMap::new());
+    each(&reports, |report| {
+        let without_log = reproduce(report)?;
+        diagnosed.lock().unwrap().extend(without_log.map(|it| (report.id.clone(), it)));
+        Ok(())
+    });
+    crate::page::assert_the_docs_say(&diagnosed.into_inner().unwrap());
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 use crate::gather::{Facts, Via};
 use crate::judge::Restart::{DoesNotHelp, HelpsButLosesTheDay};
+use crate::judge::signatures::RESTART;
 use crate::judge::{Judged, Verdict};
-use crate::reach::{Answer, FailureKind};
+use crate::reach::{Answer, Failure, FailureKind};
+use crate::text::{Text, quote, text};
 
 pub fn api(facts: &Facts) -> Judged {
     if facts.deployment.as_ref().is_some_and(|it| !it.server.is_api_enabled()) {
@@ -16,16 +18,9 @@ pub fn api(facts: &Facts) -> Judged {
     let answer = match &facts.exchange("/status")?.outcome {
         Ok(answer) => answer,
         Err(failure) if matches!(failure.kind, FailureKind::TooLarge | FailureKind::Malformed) => {
-            return Ok(something_else().evidence([failure]));
+            return Ok(something_else().evidence([&failure.detail]));
         }
-        Err(failure) => {
-            return Ok(Verdict::fail(
-                "the server's API does not answer",
-                "See whether the mod loaded: docker compose logs server. The image tagged latest (1.4.1) has no API.",
-                HelpsButLosesTheDay,
-            )
-            .evidence([failure]));
-        }
+        Err(failure) => return unanswered(facts, failure),
     };
     if facts.status().is_ok() || is_key_refusal(answer) {
         return Ok(Verdict::pass("JunimoServer's API answers"));
@@ -52,6 +47,41 @@ pub fn api(facts: &Facts) -> Judged {
     Ok(Verdict::fail(cause, fix, DoesNotHelp).evidence(describe(answer)))
 }
 
+fn unanswered(facts: &Facts, failure: &Failure) -> Judged {
+    /// A shorter wait was cut off by `--timeout`.
+    const MIN_WAIT_MS: u64 = 500;
+    let deployment = facts.deployment.as_ref();
+    let was_given_time = facts.exchange("/status")?.elapsed_ms >= MIN_WAIT_MS
+        || deployment.is_some_and(|it| matches!(it.published_port, Some(Err(_))));
+    let had_opened =
+        deployment.is_some_and(|it| it.server.last_entry_with("API server listening").is_some());
+    let (cause, fix, restart) = match failure.kind {
+        // The API has threads of its own, which answer through a freeze and through a night.
+        FailureKind::TimedOut if was_given_time => (
+            "the server's process hangs: its API takes a connection and does not answer",
+            text!("Unless the host is just overloaded, only a restart helps. {restart}", restart = RESTART),
+            HelpsButLosesTheDay,
+        ),
+        FailureKind::Refused | FailureKind::Closed if had_opened => (
+            "the server's API does not answer any more, though it had started",
+            text!("The game may still run, so let the players sleep first. {restart}", restart = RESTART),
+            HelpsButLosesTheDay,
+        ),
+        FailureKind::Refused | FailureKind::Closed => (
+            "the server's API does not answer",
+            "See whether the mod loaded: docker compose logs server. The image tagged latest (1.4.1) has no API.".into(),
+            DoesNotHelp,
+        ),
+        // Such as an image without curl, which says nothing about the server.
+        _ => {
+            let cause = text!("the API could not be asked: {why}", why = &failure.detail);
+            let fix = "Run smoke again with a longer --timeout, or give the API's address as the target.";
+            return Ok(Verdict::warn(cause, fix).blocking());
+        }
+    };
+    Ok(Verdict::fail(cause, fix, restart).evidence([&failure.detail]))
+}
+
 fn something_else() -> Verdict {
     Verdict::fail(
         "what answers here is not JunimoServer's API",
@@ -60,10 +90,11 @@ fn something_else() -> Verdict {
     )
 }
 
-fn describe(answer: &Answer) -> [String; 2] {
+fn describe(answer: &Answer) -> [Text; 2] {
     let kind = answer.header("content-type").unwrap_or("no content type");
     let start: Vec<_> = answer.body.split_whitespace().take(30).collect();
-    [format!("GET /status answered {} ({kind})", answer.status), start.join(" ")]
+    let (status, kind) = (answer.status, quote(kind));
+    [text!("GET /status answered {status} ({kind})", status, kind), start.join(" ").into()]
 }
 
 fn is_key_refusal(answer: &Answer) -> bool {
@@ -74,10 +105,11 @@ pub fn key(facts: &Facts) -> Judged {
     // Later builds leave /status open, so it proves nothing about the key.
     let answer = |path| facts.exchange(path).ok().and_then(|exchange| exchange.answer());
     if !["/status", "/settings"].into_iter().filter_map(answer).any(is_key_refusal) {
-        facts.read::<serde::de::IgnoredAny>("/settings")?;
-        return Ok(Verdict::pass(match facts.has_key {
-            true => "the key is accepted",
-            false => "the API needs no key, so keep its port closed to the internet",
+        facts.require("/settings", &["game"])?;
+        return Ok(Verdict::pass(if facts.has_key {
+            "the key is accepted"
+        } else {
+            "the API needs no key, so keep its port closed to the internet"
         }));
     }
     let (cause, fix) = match (facts.via, facts.has_key) {

@@ -4,7 +4,9 @@ mod access;
 mod backup;
 mod boot;
 mod containers;
+mod exposure;
 mod files;
+mod game_loop;
 mod joining;
 mod last_words;
 mod lobbies;
@@ -17,6 +19,7 @@ mod slots;
 mod steam;
 mod stuck;
 mod versions;
+mod waiting;
 mod world;
 
 use super::{Check, Judged};
@@ -47,7 +50,7 @@ pub const CHECKS: &[Check] = &[
     check("api-key", &["api"], access::key),
     check("identity", &["api-key"], versions::identity),
     check("world-loaded", &["api-key"], boot::world_loaded),
-    check("game-loop", &["world-loaded"], world::game_loop),
+    check("game-loop", &["world-loaded"], game_loop::game_loop),
     check("world-progress", &["game-loop", "error-loop"], world::progress),
     check("invite-code", &["world-loaded", "steam-login", "mods"], joining::invite_code),
     check("lobbies", &["invite-code"], lobbies::lobbies),
@@ -64,4 +67,5 @@ pub const CHECKS: &[Check] = &[
     check("clock-skew", &["deployment"], machine::clock_skew),
     check("route-shapes", &["game-loop"], shapes::routes),
     check("websocket", &["api-key"], shapes::websocket),
+    check("exposure", &["container"], exposure::exposure),
 ];

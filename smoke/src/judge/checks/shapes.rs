@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::gather::Facts;
 use crate::judge::{Judged, Verdict};
 use crate::reach::WEBSOCKET_ACCEPT;
+use crate::text::{Text, text};
 
 /// The fields that every known build gives on a loaded farm: `name:type`, where `list[].name` is
 /// a field of each item.
@@ -37,18 +38,23 @@ pub fn routes(facts: &Facts) -> Judged {
     let mut faults = Vec::new();
     for (path, fields) in SHAPES {
         match facts.exchange(path)?.json::<Value>() {
-            Err(why) => faults.push(why),
+            Err(why) => faults.push(Text::from(why)),
             Ok(body) => faults.extend(
                 fields
                     .split_whitespace()
                     .filter_map(|field| field.split_once(':'))
                     .filter(|(name, kind)| !has(&body, name, kind))
-                    .map(|(name, kind)| format!("GET {path}: {name} is missing or not {kind}")),
+                    .map(|(name, kind)| {
+                        text!("GET {path}: {name} is missing or not {kind}", path, name, kind)
+                    }),
             ),
         }
     }
     if faults.is_empty() {
-        return Ok(Verdict::pass(format!("{} read routes answer in their shape", SHAPES.len())));
+        return Ok(Verdict::pass(text!(
+            "{count} read routes answer in their shape",
+            count = SHAPES.len()
+        )));
     }
     let fix = "Panels and bots may break. See every difference with: smoke diff";
     Ok(Verdict::warn("some routes do not answer in their known shape", fix).evidence(faults))
@@ -74,8 +80,10 @@ pub fn websocket(facts: &Facts) -> Judged {
         Ok(answer) if answer.header("sec-websocket-accept") == Some(WEBSOCKET_ACCEPT) => {
             return Ok(Verdict::pass("/ws accepts a WebSocket handshake"));
         }
-        Ok(answer) => format!("GET /ws answered {} without the accept key", answer.status),
-        Err(failure) => format!("GET /ws: {failure}"),
+        Ok(answer) => {
+            text!("GET /ws answered {status} without the accept key", status = answer.status)
+        }
+        Err(failure) => text!("GET /ws: {why}", why = &failure.detail),
     };
     Ok(Verdict::warn(
         "the WebSocket handshake fails, so chat bridges cannot connect",

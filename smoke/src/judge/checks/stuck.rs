@@ -1,17 +1,24 @@
 //! The game ticks and lets nobody in. Is that a night or a scene, or will it never end?
 
 use crate::gather::Facts;
-use crate::gather::views::{Diagnostics, World};
+use crate::gather::views::{Diagnostics, Missing, World};
 use crate::judge::errors::repeats;
 use crate::judge::signatures::RESTART;
 use crate::judge::{Restart, Verdict, span};
+use crate::text::{Text, quote, text};
+
+/// The seconds that the server's own `/newgame` gives a night.
+pub(super) const MAX_CHANGE_OF_DAY: i64 = 120;
+/// A player may stay on the night's summary for 2,000 s, after the change of day.
+pub(super) const MAX_NIGHT: i64 = 2000 + MAX_CHANGE_OF_DAY;
 
 /// The seconds after which something is worth a warning, and after which it is stuck.
 struct Patience(i64, i64);
 
-/// The server's own `/newgame` gives a night 120 s.
-const NIGHT: Patience = Patience(12, 120);
-/// With nobody to wait for, the mod ends a night or a scene at once.
+const NIGHT: Patience = Patience(MAX_CHANGE_OF_DAY, MAX_NIGHT);
+/// No player can be reading the summary.
+const NIGHT_WITHOUT_READERS: Patience = Patience(MAX_CHANGE_OF_DAY / 2, MAX_CHANGE_OF_DAY);
+/// With nobody to wait for, the mod ends a scene at once.
 const ALONE: Patience = Patience(12, 60);
 /// Somebody has finished, and waits for the others.
 const AT_A_CHECK: Patience = Patience(12, 5 * 60);
@@ -21,16 +28,32 @@ const FESTIVAL: Patience = Patience(40 * 60, 45 * 60);
 const FESTIVAL_LINES: [&str; 2] = ["triggering festival end", "[FestivalLeave]"];
 
 pub(super) fn night(facts: &Facts, world: &World, state: &Diagnostics) -> Verdict {
-    let seconds = facts.lasted(World::is_night_in_progress);
-    let why = match (state.unfinished_check(), state.menu()) {
-        _ if world.date.day == 0 => "the new game's first day has not begun".to_owned(),
-        (Some(check), _) => format!("it waits at {check}"),
-        (_, Some(menu)) => format!("the host is stuck in a {menu}"),
-        _ => "the host is stuck in an overnight event, or in the change of day".to_owned(),
+    let is_held = facts.is_snapshot_held_by_the_night();
+    let held_for = facts.status_age().filter(|_| is_held).unwrap_or(0);
+    let seconds = facts.lasted(World::is_night_in_progress).max(held_for);
+    let is_hopeless = facts.missing_party() == Some(Missing::NobodyOnline);
+    let why = match (state.unfinished_check().map(|it| it.describe()), state.menu()) {
+        _ if world.date.day == 0 => "the new game's first day has not begun".into(),
+        (Some(check), _) if is_hopeless => {
+            text!("it waits at {check}, which is more than are online", check)
+        }
+        (Some(check), _) => text!("it waits at {check}", check),
+        (_, Some(menu)) => text!("the host has a {menu} open", menu = quote(menu)),
+        _ if world.player_count() > 0 && seconds < MAX_NIGHT => {
+            "a player may still be reading the night's summary".into()
+        }
+        _ => "the host is stuck in an overnight event, or in the change of day".into(),
     };
-    let cause = format!("the game ticks, but the night has lasted {}: {why}", span(seconds));
-    let seen = "GET /status: dayTransitionComplete is false";
-    alarm(facts, world, (seconds, NIGHT), cause)
+    let time = span(seconds);
+    let cause = text!("the game ticks, but the night has lasted {time}: {why}", time, why);
+    let seen = if is_held {
+        "GET /health: gameAvailable is false, and /status has stood since the evening"
+    } else {
+        "GET /status: dayTransitionComplete is false"
+    };
+    let has_readers = world.player_count() > 0 && !is_hopeless;
+    let patience = if has_readers { NIGHT } else { NIGHT_WITHOUT_READERS };
+    alarm(facts, seconds, patience, cause)
         .map_or_else(|| Verdict::pass("a night is in progress"), |alarm| alarm.evidence([seen]))
 }
 
@@ -43,36 +66,41 @@ pub(super) fn scene(facts: &Facts, world: &World, state: &Diagnostics) -> Verdic
         _ if is_wedding => ("a wedding", AT_A_CHECK),
         (None, Some(_)) => ("an event", AT_A_CHECK),
         // Older builds do not tell the two apart.
-        (None, None) if world.day_transition_complete.is_none() => ("a night or an event", SCENE),
+        (None, None) if world.day_transition_complete.is_none() => ("a night or an event", NIGHT),
         (None, None) => ("an event", SCENE),
     };
-    let mut seen = format!("{what} has lasted {}, and nobody can join meanwhile", span(seconds));
+    let is_hopeless = facts.missing_party() == Some(Missing::NobodyOnline);
+    let patience = if world.player_count() == 0 || is_hopeless { ALONE } else { patience };
+    let time = span(seconds);
+    let mut seen = text!("{what} has lasted {time}, and nobody can join meanwhile", what, time);
     if let Some(check) = check {
-        seen += &format!("; it waits at {check}");
+        seen = text!("{seen}; it waits at {check}", seen, check = check.describe());
     } else if let Some(menu) = state.menu() {
-        seen += &format!("; the host has a {menu} open");
+        seen = text!("{seen}; the host has a {menu} open", seen, menu = quote(menu));
     }
-    // Guests come to this check by themselves, as the ceremony ends.
-    if is_wedding && check.is_some_and(|it| it.number_ready + 1 == it.number_required) {
-        seen += ", and the host is the missing party";
+    // Guests come to a wedding's check by themselves, as the ceremony ends.
+    if is_hopeless {
+        seen = text!("{seen}, which is more than are online", seen);
+    } else if is_wedding && facts.missing_party() == Some(Missing::Host) {
+        seen = text!("{seen}, and the host is the missing party", seen);
     }
+    let moment = world.moment();
     let server = facts.deployment.as_ref().map(|it| &it.server).filter(|_| festival.is_some());
     let lines = FESTIVAL_LINES.iter().filter_map(|text| server?.last_entry_with(text));
-    match alarm(facts, world, (seconds, patience), format!("the game ticks, but {seen}")) {
-        None => Verdict::pass(format!("{}: {seen}", world.moment())),
+    match alarm(facts, seconds, patience, text!("the game ticks, but {seen}", seen)) {
+        None => Verdict::pass(text!("{moment}: {seen}", moment, seen)),
         Some(alarm) => alarm
-            .evidence([format!("GET /status: isReady is false at {}", world.moment())])
+            .evidence([text!("GET /status: isReady is false at {moment}", moment)])
             .evidence(lines.map(|line| &line.text)),
     }
 }
 
 fn alarm(
     facts: &Facts,
-    world: &World,
-    (seconds, patience): (i64, Patience),
-    cause: String,
+    seconds: i64,
+    Patience(warn, fail): Patience,
+    cause: Text,
 ) -> Option<Verdict> {
-    let Patience(warn, fail) = if world.player_count() == 0 { ALONE } else { patience };
     let verdict = if seconds >= fail {
         Verdict::fail(cause, RESTART, Restart::HelpsButLosesTheDay)
     } else if seconds >= warn {

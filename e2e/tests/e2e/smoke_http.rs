@@ -39,7 +39,7 @@ fn a_frozen_game_fails_the_game_loop_and_skips_what_needs_it() {
     stack.advance("6s");
     let report = while_time_passes(&stack, &["--target", &stack.at.server]);
     report.exits(1).fails_first("game-loop", "frozen").has("world-progress", "skip", "frozen");
-    report.has("farmhand-owners", "skip", "does not give farmhandData");
+    report.has("farmhand-owners", "skip", "was not asked");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use tokio::time::Instant;
 
-use super::pulse::ask_health;
+use super::pulse::{MAX_FRESH_SECONDS, ask_health, snapshot_age};
 use super::views::{Health, Status};
 use crate::budget::Budget;
 use crate::reach::{Api, Exchange, FailureKind};
@@ -38,12 +38,16 @@ pub async fn read_api(api: &Api, budget: &Budget) -> Vec<Exchange> {
     }
     let is_the_mod = status.json::<Status>().is_ok_and(|status| status.phase.is_none());
     let world = status.json::<Status>().ok().filter(|status| status.is_online).map(|it| it.world);
+    // The diagnostics run on the game thread. At night that would take a snapshot, which the
+    // server avoids as unsafe, and which would hide how long the night has lasted.
+    let is_standing = snapshot_age(&status).is_some_and(|age| age > MAX_FRESH_SECONDS);
+    let routes = READ_ROUTES.into_iter().filter(|it| !is_standing || *it != "/diagnostics/state");
     let mut exchanges = vec![status];
     if let Some(path) = world.as_ref().and_then(super::lasting::question) {
         exchanges.push(api.get(budget, path).await);
     }
     if is_the_mod {
-        let reads = join_all(READ_ROUTES.map(async |path| match path {
+        let reads = join_all(routes.map(async |path| match path {
             "/health" => ask_health(api, budget).await,
             _ => api.get(budget, path).await,
         }));

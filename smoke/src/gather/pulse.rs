@@ -26,8 +26,12 @@ pub(super) async fn ask_health(api: &Api, budget: &Budget) -> Exchange {
     exchange
 }
 
+pub(super) fn snapshot_age(exchange: &Exchange) -> Option<i64> {
+    Some(number(exchange, "x-snapshot-age-ms")? / 1000)
+}
+
 fn number(exchange: &Exchange, header: &str) -> Option<i64> {
-    exchange.answer()?.header(header)?.parse::<u32>().ok().map(i64::from)
+    exchange.answer()?.header(header)?.parse().ok()
 }
 
 impl Facts {
@@ -45,8 +49,7 @@ impl Facts {
 
     /// For how many seconds the server has taken no snapshot, by its own word.
     pub fn snapshot_age(&self) -> Option<i64> {
-        let answer = self.exchange("/status").ok()?.answer()?;
-        Some(answer.header("x-snapshot-age-ms")?.parse::<i64>().ok()? / 1000)
+        snapshot_age(self.exchange("/status").ok()?)
     }
 
     /// The age of the latest `/status` in seconds, with any that a cache has added.

@@ -226,6 +226,11 @@ impl Diagnostics {
         self.net_ready.iter().find(|it| (1..it.number_required).contains(&it.number_ready))
     }
 
+    /// The game keeps this one all day, so it means something only once it is time for bed.
+    pub fn sleep_check(&self) -> Option<&ReadyCheck> {
+        self.net_ready.iter().find(|it| it.id == "sleep" && it.number_ready < it.number_required)
+    }
+
     /// Whom the unfinished check waits for. `in_lobby` of the `players` are left out of checks.
     pub fn missing_party(&self, players: u32, in_lobby: u32) -> Option<Missing> {
         let check = self.unfinished_check()?;

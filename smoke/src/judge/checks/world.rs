@@ -2,7 +2,7 @@
 
 use super::{stuck, waiting::waiting};
 use crate::gather::Facts;
-use crate::gather::views::{Diagnostics, World};
+use crate::gather::views::{Diagnostics, PASS_OUT_TIME, World};
 use crate::judge::signatures::RESTART;
 use crate::judge::{Judged, Restart, Status, Verdict, span};
 use crate::text::text;
@@ -26,7 +26,8 @@ pub fn progress(facts: &Facts) -> Judged {
     if !world.is_ready {
         return Ok(stuck::scene(facts, &world, &state));
     }
-    if let Some(check) = state.unfinished_check() {
+    let is_bedtime = world.is_played() && world.time_of_day >= PASS_OUT_TIME;
+    if let Some(check) = state.unfinished_check().or(state.sleep_check().filter(|_| is_bedtime)) {
         return Ok(waiting(facts, &world, check));
     }
     let (moment, players) = (world.moment(), world.player_count());

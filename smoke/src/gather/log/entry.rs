@@ -104,6 +104,11 @@ impl LogEntry {
         self.level == Some(LogLevel::Error)
     }
 
+    /// Whether its level is known to be below a warning.
+    pub fn is_chatter(&self) -> bool {
+        self.level.is_some_and(|level| level < LogLevel::Warn)
+    }
+
     /// Whether it is the runtime's report of what ended the process.
     pub fn is_abort(&self) -> bool {
         is_abort(&self.text)

@@ -15,6 +15,7 @@ pub use self::entry::{LogEntry, LogLevel};
 use super::{Container, NotChecked};
 use crate::budget::Budget;
 use crate::reach::{Engine, Failure, LogPart};
+use crate::text::{Text, text};
 
 /// A long log is read from the boot until both of these have passed.
 const MIN_BYTES_FROM_BOOT: usize = 8 << 20;
@@ -35,6 +36,18 @@ pub enum Flaw {
     Unread(Failure),
     Cut,
     Garbled { lines: usize },
+}
+
+impl Flaw {
+    pub fn describe(&self) -> Text {
+        match self {
+            Self::Unread(failure) => text!("the log was not read: {why}", why = &failure.detail),
+            Self::Cut => "the log is cut in the middle of a line".into(),
+            Self::Garbled { lines } => {
+                text!("the log is not UTF-8 text (lines: {lines})", lines = *lines)
+            }
+        }
+    }
 }
 
 impl Log {
@@ -136,13 +149,8 @@ impl Container {
     /// Whether the newest entries can be trusted to hold every error. Ask before a pass.
     pub fn log_is_readable(&self) -> Result<(), NotChecked> {
         const SAMPLE: usize = 50;
-        match &self.log.flaw {
-            Some(Flaw::Unread(why)) => return Err(format!("the log was not read: {why}").into()),
-            Some(Flaw::Cut) => return Err("the log is cut in the middle of a line".into()),
-            Some(Flaw::Garbled { lines }) => {
-                return Err(format!("the log is not UTF-8 text (lines: {lines})").into());
-            }
-            None => {}
+        if let Some(flaw) = &self.log.flaw {
+            return Err(flaw.describe().into());
         }
         let of_app = self.entries().filter(|entry| entry.is_from_app());
         let mut of_app = of_app.filter(|entry| !entry.text.starts_with("SDVD_EVENT"));

@@ -1,9 +1,12 @@
 //! Is it still starting, or never going to?
 
-use super::last_words::{is_complaint, is_prompt, known_cause, last_lines, stage_of};
-use crate::gather::{Deployment, Facts, LogEntry};
-use crate::judge::signatures::{DOWNLOAD, WAITING_FOR_FILES};
+use super::last_words::{is_complaint, is_prompt, known_cause, last_lines};
+use super::skipped_mods::skipped_mods;
+use crate::gather::{Container, Deployment, Facts, LogEntry, LogLevel};
+use crate::judge::errors::gist;
+use crate::judge::signatures::{DOWNLOAD, Mark, Topic, WAITING_FOR_FILES, stage_of, worst};
 use crate::judge::{Judged, Restart, Verdict, span};
+use crate::text::{Text, text};
 
 /// Small hosts have been seen to need over five minutes.
 const STAGE_LIMIT_SECONDS: i64 = 15 * 60;
@@ -14,109 +17,213 @@ const WAIT: &str = "Wait a few minutes, then run smoke again.";
 
 pub fn boot(facts: &Facts) -> Judged {
     let phase = facts.status().ok().and_then(|status| status.phase);
-    let answered = facts.exchange("/status").is_ok_and(|status| status.outcome.is_ok());
-    Ok(match (&facts.deployment, phase) {
-        (_, None) if facts.status().is_ok() => Verdict::pass("the server's mod has started"),
-        (Some(deployment), None) if answered || !deployment.server.is_api_enabled() => {
-            return Err("the API does not tell".into());
+    match (&facts.deployment, phase) {
+        (_, None) if facts.status().is_ok() => Ok(Verdict::pass("the server's mod has started")),
+        (Some(deployment), phase) => {
+            let answered = facts.exchange("/status").is_ok_and(|status| status.outcome.is_ok());
+            if phase.is_none() && (answered || has_ended(&deployment.server)) {
+                return after_the_boot(facts, &deployment.server);
+            }
+            in_progress(facts, deployment)
         }
-        (Some(deployment), _) => from_the_log(facts, deployment)?,
-        (None, Some(phase)) => Verdict::warn(
-            format!("the server is still booting: {phase}"),
+        (None, Some(phase)) => Ok(Verdict::warn(
+            text!("the server is still booting: {phase}", phase),
             "Wait a few minutes. If it lasts, --target ssh://user@host can tell why.",
         )
-        .blocking(),
-        (None, None) => return Err("the API does not tell".into()),
-    })
+        .blocking()),
+        (None, None) => Err("the API does not tell".into()),
+    }
 }
 
 fn limit(facts: &Facts) -> i64 {
     facts.boot_limit.map_or(STAGE_LIMIT_SECONDS, |limit| limit.as_secs() as i64)
 }
 
-fn from_the_log(facts: &Facts, deployment: &Deployment) -> Judged {
-    let server = &deployment.server;
-    if let Some(known) = known_cause(deployment, server.entries()) {
+fn has_ended(server: &Container) -> bool {
+    Mark::BootEnded.last(server.entries()).is_some()
+}
+
+fn after_the_boot(facts: &Facts, server: &Container) -> Judged {
+    if let Some(known) = known_cause(facts, server, &server.entries().collect::<Vec<_>>()) {
         return Ok(known);
     }
-    let stages = server.entries().filter_map(|line| Some((stage_of(line)?, line.at)));
+    if !has_ended(server) {
+        return Err("neither the API nor the log tells".into());
+    }
+    server.log_is_readable()?;
+    Ok(Verdict::pass("the log shows that the server's mod has started"))
+}
+
+fn in_progress(facts: &Facts, deployment: &Deployment) -> Judged {
+    let server = &deployment.server;
+    let run: Vec<_> = server.entries().collect();
+    if let Some(known) = known_cause(facts, server, &run).or_else(|| without_its_mod(facts, server))
+    {
+        return Ok(known);
+    }
+    let stages = server.entries().filter_map(|entry| Some((stage_of(entry)?, entry.first_at())));
     let stage = stages.clone().next_back().map(|(stage, _)| stage);
     let since = stages.filter(|(name, _)| Some(*name) == stage).find_map(|(_, at)| at);
     let seconds = since.and_then(|at| facts.age(at)).or(facts.uptime()).unwrap_or(0);
-    let time = span(seconds);
+    let time = Text::from(span(seconds));
     if stage == Some(WAITING_FOR_FILES) {
-        return Ok(waiting_for_files(deployment, &time));
+        return waiting_for_files(facts, deployment, time);
     }
-    let is_over = server.last_entry_with("API server listening").is_some();
-    let last = server.entries().next_back().filter(|_| !is_over);
-    let silence = last.and_then(|line| facts.age(line.at?)).unwrap_or(seconds);
+    let last = server.entries().rfind(|entry| entry.is_from_app()).or(run.last().copied());
+    let silence = last.and_then(|entry| facts.age(entry.at?)).unwrap_or(seconds);
     let doing = stage.unwrap_or("setting up its container");
+    // Whatever is logged with a level has been caught, and the boot goes on, unless it is an error.
+    let is_last_word = |entry: &LogEntry| {
+        is_complaint(entry) && entry.level != Some(LogLevel::Warn) && !is_about_other_mods(entry)
+    };
+    let is_moving = silence < SILENCE_SECONDS && last.is_some_and(|it| is_new(it, &run));
     let verdict = match last {
-        Some(line) if is_prompt(line) => Verdict::fail(
-            format!("the boot is hung at a prompt that nobody can answer: {}", line.message()),
+        Some(entry) if is_prompt(entry) => Verdict::fail(
+            text!("the boot is hung at a prompt that nobody can answer: {words}", words = gist(entry)),
             "Remove what makes it ask, then run: docker compose restart server",
             Restart::DoesNotHelp,
         ),
-        Some(line) if is_complaint(line) && silence >= SILENCE_SECONDS => Verdict::fail(
-            format!("the boot stopped {} ago, while {doing}: {}", span(silence), line.message()),
+        Some(entry) if is_last_word(entry) && silence >= SILENCE_SECONDS => Verdict::fail(
+            text!(
+                "the boot stopped {ago} ago, while {doing}: {words}",
+                ago = span(silence),
+                doing,
+                words = gist(entry)
+            ),
             MEND,
             Restart::DoesNotHelp,
         ),
-        _ if is_over || (stage.is_none() && seconds >= limit(facts)) => {
+        _ if stage.is_none() && seconds >= limit(facts) => {
+            server.log_is_readable()?;
             return Err("the log shows no boot in progress".into());
         }
-        _ if seconds < limit(facts) => {
-            Verdict::warn(format!("the server is still booting: {doing} for {time}"), WAIT)
-                .blocking()
+        _ if stage.is_none() && run.iter().all(|entry| entry.is_from_app()) => Verdict::warn(
+            text!("the server may still be booting: it started {time} ago, and its log shows no stage", time),
+            WAIT,
+        )
+        .blocking(),
+        _ if seconds < limit(facts) || is_moving => still_booting(server, doing, time),
+        _ => {
+            let cause = text!("the boot is stuck: {doing} for {time}", doing, time);
+            Verdict::fail(cause, MEND, Restart::Helps)
         }
-        _ => Verdict::fail(format!("the boot is stuck: {doing} for {time}"), MEND, Restart::Helps),
     };
     Ok(verdict.evidence(last_lines(server)))
 }
 
-pub(super) fn latest_about_downloads(deployment: &Deployment) -> Option<&LogEntry> {
-    let sidecar = deployment.sidecar.as_ref().filter(|sidecar| sidecar.is_running())?;
-    sidecar.entries().rfind(|line| line.text.to_lowercase().contains("download"))
+fn is_about_other_mods(entry: &LogEntry) -> bool {
+    entry.source.as_deref() == Some("SMAPI") && entry.message().starts_with("- ")
 }
 
-fn waiting_for_files(deployment: &Deployment, time: &str) -> Verdict {
+fn is_new(last: &LogEntry, run: &[&LogEntry]) -> bool {
+    let kind = last.kind();
+    run.iter().filter(|entry| entry.kind() == kind).count() == 1
+}
+
+fn still_booting(server: &Container, doing: &'static str, time: Text) -> Verdict {
+    let cause = text!("the server is still booting: {doing} for {time}", doing, time);
+    let since_a_good_boot = Mark::BootEnded.after(server.log.entries.iter());
+    let earlier =
+        since_a_good_boot.into_iter().filter(|it| it.at.is_some() && it.at < server.started_at);
+    let verdict = match earlier.filter(|entry| Mark::ScriptBegan.is_in(entry)).count() {
+        0 | 1 => Verdict::warn(cause, WAIT),
+        count => Verdict::warn(
+            text!("{cause}; the {count} boots before this one were cut short", cause, count),
+            "Let this one run to its end. If nobody stops it by hand, look for a watchdog, or a lack of memory.",
+        ),
+    };
+    verdict.blocking()
+}
+
+/// The game is up, and the mod that would open the API is not.
+fn without_its_mod(facts: &Facts, server: &Container) -> Option<Verdict> {
+    let is_own = |entry: &&LogEntry| entry.source.as_deref() == Some("JunimoServer");
+    let own = server.entries().filter(is_own);
+    if let Some(seen) =
+        worst(facts, Topic::Mods, own.clone()).filter(|it| it.entry.contains("on entry"))
+    {
+        let cause = text!("the server's mod failed to start: {words}", words = gist(seen.entry));
+        return Some(Verdict::fail(cause, MEND, Restart::DoesNotHelp).evidence(seen.entry.lines()));
+    }
+    if own.count() > 0 {
+        return None;
+    }
+    if let Some(skipped) = skipped_mods(server).iter().find(|it| it.is_the_servers_own()) {
+        return Some(skipped.failure());
+    }
+    let launched = Mark::ModsLaunched.last(server.entries())?;
+    server.log_is_whole().ok()?;
+    let verdict = Verdict::fail(
+        "the game runs without the server's mod, so nothing listens behind the port",
+        "Mount your mods in a folder below /data/Mods, not over it. Then run: docker compose up -d",
+        Restart::DoesNotHelp,
+    );
+    Some(verdict.evidence([&launched.text]))
+}
+
+pub(super) fn latest_about_downloads(deployment: &Deployment) -> Option<&LogEntry> {
+    let sidecar = deployment.sidecar.as_ref().filter(|sidecar| sidecar.is_running())?;
+    let is_one = |it: &&LogEntry| {
+        Mark::DownloadMoved.is_in(it) || it.text.to_lowercase().contains("download")
+    };
+    sidecar.entries().rfind(is_one)
+}
+
+fn waiting_for_files(facts: &Facts, deployment: &Deployment, time: Text) -> Judged {
+    /// The server looks for the marker every 5 s, and the sidecar fetches the SDK meanwhile.
+    const HANDOVER_SECONDS: i64 = 30;
+    let cause = text!("the server has been {doing} for {time}", doing = WAITING_FOR_FILES, time);
+    let and = |why: Text| text!("{cause}, and {why}", cause, why);
+    let sidecar = deployment.sidecar.as_ref().filter(|sidecar| sidecar.is_running());
+    let entries = || sidecar.into_iter().flat_map(Container::entries);
+    if let Some(seen) = worst(facts, Topic::Download, entries()) {
+        return Ok(seen.verdict_with(facts, and(seen.cause())));
+    }
     let latest = latest_about_downloads(deployment);
-    let says = |words: &[&str]| {
-        latest.is_some_and(|line| words.iter().any(|it| line.text.to_lowercase().contains(it)))
+    let is_fresh =
+        |entry: &LogEntry| entry.at.and_then(|at| facts.age(at)) < Some(HANDOVER_SECONDS);
+    let why = match latest {
+        Some(entry) if !Mark::DownloadEnded.is_in(entry) || is_fresh(entry) => {
+            "the sidecar is downloading them".into()
+        }
+        None if let Some(flaw) = sidecar.and_then(|it| it.log.flaw.as_ref()) => {
+            text!("the sidecar's log does not tell why: {flaw}", flaw = flaw.describe())
+        }
+        _ => {
+            let why =
+                "nothing is downloading them: files without the completion marker do not count";
+            let fix = text!("Run: {download}", download = DOWNLOAD);
+            let verdict = Verdict::fail(and(why.into()), fix, Restart::DoesNotHelp);
+            return Ok(verdict.evidence(latest.map(|entry| &entry.text)));
+        }
     };
-    let cause = format!("the server has been {WAITING_FOR_FILES} for {time}");
-    let fail = |why, fix| Verdict::fail(format!("{cause}, {why}"), fix, Restart::DoesNotHelp);
-    let verdict = if says(&["(forbidden)", "403 forbidden", "0x402"]) {
-        fail(
-            "and Steam's download servers refuse them; the credentials are fine",
-            format!("Do not retry the password. Later, or from another network, run: {DOWNLOAD}"),
-        )
-    } else if latest.is_none() || says(&["fail", "error", "cannot", "complete", "no account"]) {
-        let why =
-            "and nothing is downloading them: files without the completion marker do not count";
-        fail(why, format!("Run: {DOWNLOAD}"))
-    } else {
-        Verdict::warn(format!("{cause}; the sidecar is downloading them"), WAIT).blocking()
-    };
-    verdict.evidence(latest.map(|line| &line.text))
+    Ok(Verdict::warn(and(why), WAIT).blocking().evidence(latest.map(|entry| &entry.text)))
 }
 
 pub fn world_loaded(facts: &Facts) -> Judged {
     let status = facts.status()?;
     if status.is_online {
-        let world = status.world;
-        return Ok(Verdict::pass(format!(
-            "{} Farm is loaded: {}",
-            world.farm_name,
-            world.moment()
-        )));
+        let (name, moment) = (&status.world.farm_name, status.world.moment());
+        return Ok(Verdict::pass(text!("{name} Farm is loaded: {moment}", name, moment)));
     }
-    Ok(match facts.uptime() {
-        Some(uptime) if uptime >= limit(facts) => Verdict::fail(
-            format!("no save is loaded, {} after the start", span(uptime)),
-            "Unless somebody is reloading the farm just now, read why: docker compose logs server",
-            Restart::Helps,
-        ),
-        _ => Verdict::warn("the server is still loading its save", WAIT).blocking(),
-    })
+    let entries = || facts.deployment.iter().flat_map(|it| it.server.entries());
+    if let Some(seen) = worst(facts, Topic::WorldLoaded, entries()) {
+        return Ok(seen.verdict(facts));
+    }
+    // A reload takes the world away too, at any age of the server.
+    let began = Mark::LoadBegan.last(entries());
+    let seconds = began.and_then(|entry| facts.age(entry.at?)).or(facts.uptime());
+    let Some(seconds) = seconds.filter(|seconds| *seconds >= limit(facts)) else {
+        return Ok(Verdict::warn("the server is still loading its save", WAIT).blocking());
+    };
+    let since = if began.is_some() { "its loading began" } else { "the start" };
+    let error =
+        Mark::LoadBegan.after(entries()).into_iter().rfind(|it| it.is_error() && is_complaint(it));
+    let error = error.map(|it| text!("; it says: {words}", words = gist(it))).unwrap_or_default();
+    let verdict = Verdict::fail(
+        text!("no save is loaded, {time} after {since}{error}", time = span(seconds), since, error),
+        "If somebody is reloading the farm just now, wait. If not, take a copy with smoke backup, and let smoke verify read it.",
+        Restart::DoesNotHelp,
+    );
+    Ok(verdict.evidence(began.map(|entry| &entry.text)))
 }

@@ -1,10 +1,10 @@
 //! Does the server's container run, and stay running?
 
-use super::last_words::{fatal_line, known_cause, last_lines, stage_reached};
+use super::last_words::{how_it_ended, last_lines, never_started, why_it_ended};
 use crate::gather::{Container, Facts, Port};
 
 use crate::judge::{Judged, Restart, Verdict, span};
-use crate::text::{Text, quote, text};
+use crate::text::{Text, text};
 
 const MORE_MEMORY: &str = "Give the host more memory or swap, or raise the container's limit. Then run: docker compose up -d";
 const READ_THE_LOG: &str =
@@ -34,14 +34,14 @@ pub fn container(facts: &Facts) -> Judged {
     Ok(if server.state == "paused" {
         let fix = "Run: docker compose unpause server";
         Verdict::fail("the server's container is paused", fix, Restart::LosesData)
-    } else if let Some(error) = &server.error {
-        refused_start(error)
+    } else if let Some(refused) = never_started(facts, server, "the server") {
+        refused
     } else if server.out_of_memory {
         Verdict::fail("the server ran out of memory and was killed", MORE_MEMORY, Restart::Helps)
     } else if is_arm && !was_stopped && deployment.image_architecture.as_deref() == Some("amd64") {
         let cause = "the image is built for amd64, and this host is ARM";
         Verdict::fail(cause, "Move the server to an x86-64 host.", Restart::DoesNotHelp)
-    } else if let Some(known) = known_cause(deployment, server.entries()) {
+    } else if let Some(known) = why_it_ended(facts, server) {
         known
     } else if server.state == "restarting" {
         crash_loop(server)
@@ -68,8 +68,7 @@ pub fn restarts(facts: &Facts) -> Judged {
         (server.restart_count, facts.uptime().ok_or("Docker gives no time of its start")?);
     let is_online = facts.status().is_ok_and(|status| status.is_online);
     Ok(if count >= LOOP.0 && uptime < LOOP.1 && !is_online {
-        known_cause(facts.deployment()?, server.log.entries.iter())
-            .unwrap_or_else(|| crash_loop(server))
+        why_it_ended(facts, server).unwrap_or_else(|| crash_loop(server))
     } else if server.out_of_memory {
         Verdict::warn("a process in the container was killed for lack of memory", MORE_MEMORY)
     } else if count > 0 && uptime < RECENT_SECONDS {
@@ -82,31 +81,6 @@ pub fn restarts(facts: &Facts) -> Judged {
     } else {
         Verdict::pass(text!("no recent restart or memory kill (restart count {count})", count))
     })
-}
-
-/// The log cannot tell this, since nothing ran.
-fn refused_start(error: &str) -> Verdict {
-    let is_taken = ["already allocated", "already in use"].iter().any(|it| error.contains(it));
-    let (what, fix) = if is_taken {
-        (
-            "a port is taken",
-            "Stop what holds that port, which sudo ss -tulpn shows, or choose another in .env. Then run: docker compose up -d",
-        )
-    } else {
-        ("it says", "Mend what Docker says, then run: docker compose up -d")
-    };
-    let cause =
-        text!("Docker could not start the server; {what}: {error}", what, error = quote(error));
-    Verdict::fail(cause, fix, Restart::DoesNotHelp)
-}
-
-fn how_it_ended(server: &Container) -> Text {
-    let stage =
-        stage_reached(server).filter(|_| server.last_entry_with("API server listening").is_none());
-    let stage = stage.map(|stage| text!(", while {stage}", stage)).unwrap_or_default();
-    fatal_line(server)
-        .map(|line| text!("{stage}; it says: {words}", stage, words = quote(line.message())))
-        .unwrap_or_default()
 }
 
 fn crash_loop(server: &Container) -> Verdict {

@@ -1,99 +1,99 @@
 //! Are the game's files whole, and did the mods and their libraries load?
 
-use super::log::server_log;
-use crate::gather::{DOWNLOAD_MARKER, Facts};
-use crate::judge::errors::errors;
-use crate::judge::signatures::{
-    self, CONTENT_FOLDER, DAMAGED_FILES, DOWNLOAD, MISSING_SDK, MOD_NOT_LOADED, PULL,
-};
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::skipped_mods::{self, skipped_mods};
+use crate::gather::{DOWNLOAD_MARKER, Deployment, Facts, LogEntry};
+use crate::judge::signatures::{DOWNLOAD, Mark, Meaning, Topic, worst};
 use crate::judge::{Judged, Restart, Verdict};
 use crate::reach::FailureKind;
+use crate::text::{quote, text};
 
 pub fn game_files(facts: &Facts) -> Judged {
     let deployment = facts.deployment()?;
-    let mut errors = errors(&deployment.server);
-    errors.retain(|error| !signatures::is_noise(error));
-    let (fonts, others): (Vec<_>, Vec<_>) =
-        errors.into_iter().partition(|it| it.lines().any(has_font));
-    for error in others.into_iter().rev() {
-        if let Some((known, line)) = signatures::matching(DAMAGED_FILES, [error].into_iter()) {
-            return Ok(known.failure().evidence(line.lines().take(3)));
+    let server = &deployment.server;
+    let downloaded = downloaded_at(deployment);
+    let (fonts, others): (Vec<_>, Vec<_>) = server.entries().partition(|it| language(it).is_some());
+    if let Some(seen) = worst(facts, Topic::GameFiles, others.into_iter()) {
+        let verdict = seen.verdict(facts);
+        if seen.entry.at.is_none() || seen.entry.at >= downloaded {
+            return Ok(verdict);
         }
+        let cause =
+            text!("the game was downloaded again after this: {cause}", cause = seen.cause());
+        let fix = "Once nobody plays, restart the server, so that it reads the new files.";
+        return Ok(Verdict::warn(cause, fix).evidence(verdict.evidence));
     }
-    if let Some((known, line)) = signatures::matching(MISSING_SDK, deployment.server.entries()) {
-        let verdict =
-            if facts.lan { Verdict::warn(known.cause, known.fix) } else { known.failure() };
-        return Ok(verdict.evidence([&line.text]));
-    }
-    let mut font_lines = fonts.iter().flat_map(|error| error.lines());
-    if let Some((line, language)) = font_lines.find_map(|line| Some((line, language(line)?))) {
+    let fonts = fonts.into_iter().filter(|it| it.at.is_none() || it.at >= downloaded);
+    if let Some(seen) = worst(facts, Topic::GameFiles, fonts)
+        && let Some(language) = language(seen.entry).map(quote)
+    {
         return Ok(Verdict::warn(
-            format!("a player's game is in {language}, and the server lacks that language's fonts"),
-            format!(
-                "Add the code for {language} to STEAM_KEEP_LANGUAGES in .env, then run: {DOWNLOAD}"
+            text!(
+                "a player's game is in {language}, and the server lacks that language's fonts",
+                language
+            ),
+            text!(
+                "Add the code for {language} to STEAM_KEEP_LANGUAGES in .env, then run: {download}",
+                language,
+                download = DOWNLOAD
             ),
         )
         .restart(Restart::DoesNotHelp)
-        .evidence([line]));
+        .evidence([seen.line]));
     }
     match deployment.files.get(DOWNLOAD_MARKER).ok_or("the download's marker was not read")? {
-        Ok(_) => Ok(Verdict::pass("the game's download is marked complete")),
+        Ok(_) => {
+            server.log_is_whole()?;
+            Ok(Verdict::pass("the game's download is marked complete, and the log shows no damage"))
+        }
         Err(failure) if failure.kind == FailureKind::NotFound => Ok(Verdict::warn(
             "the game's download is not marked complete: the next start would wait for it",
-            format!("Run: {DOWNLOAD}"),
+            text!("Run: {download}", download = DOWNLOAD),
         )
         .restart(Restart::DoesNotHelp)
-        .evidence(super::boot::latest_about_downloads(deployment).map(|line| &line.text))),
+        .evidence(super::boot::latest_about_downloads(deployment).map(|entry| &entry.text))),
         Err(failure) => Err(failure.to_string().into()),
     }
 }
 
-fn has_font(line: &String) -> bool {
-    language(line).is_some()
+fn downloaded_at(deployment: &Deployment) -> Option<Timestamp> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Marker {
+        downloaded_at: String,
+    }
+    let marker: Marker = serde_json::from_str(deployment.file(DOWNLOAD_MARKER)?).ok()?;
+    marker.downloaded_at.parse().ok()
 }
 
 /// The `pt-BR` of `Content/Fonts/SmallFont.pt-BR.xnb`, or the `Korean` of `Content/Fonts/Korean.xnb`.
-fn language(line: &str) -> Option<&str> {
-    let (asset, _) = line.split_once(CONTENT_FOLDER)?.1.split_once(".xnb")?;
-    let code = asset.rsplit_once('.').map(|(_, code)| code).filter(|code| code.contains('-'));
-    let scripts = ["Chinese", "Japanese", "Korean", "Russian", "Thai"];
-    code.or(scripts.into_iter().find(|name| asset.starts_with("Fonts/") && asset.contains(name)))
+fn language(entry: &LogEntry) -> Option<&str> {
+    const SCRIPTS: [&str; 5] = ["Chinese", "Japanese", "Korean", "Russian", "Thai"];
+    entry.lines().find_map(|line| {
+        let (asset, _) = line.split_once("/Content/")?.1.split_once(".xnb")?;
+        let code = asset.rsplit_once('.').map(|(_, code)| code).filter(|code| code.contains('-'));
+        code.or(SCRIPTS.into_iter().find(|it| asset.starts_with("Fonts/") && asset.contains(it)))
+    })
 }
 
 pub fn mods(facts: &Facts) -> Judged {
-    let errors = errors(server_log(facts)?);
-    let with = |text| errors.iter().filter_map(move |it| Some((it, it.line_with(text)?)));
-    let mut libraries = with("DllNotFoundException");
-    if let Some((_, line)) = libraries.clone().find(|(it, _)| it.line_with("Galaxy").is_some()) {
-        let deployment = facts.deployment()?;
-        let sidecar = deployment.sidecar.as_ref().map_or("none", |sidecar| &sidecar.image);
-        let cause = format!(
-            "GOG Galaxy's library does not load, so there is no invite code: the server ({}) and the sidecar ({sidecar}) must be of one version",
-            deployment.server.image
-        );
-        let fix = format!("Run: {PULL}, then: {DOWNLOAD}");
-        let verdict = match facts.lan {
-            true => Verdict::warn(cause, fix),
-            false => Verdict::fail(cause, fix, Restart::DoesNotHelp),
-        };
-        return Ok(verdict.evidence([line]));
+    let deployment = facts.deployment()?;
+    let server = &deployment.server;
+    let seen = worst(facts, Topic::Mods, server.entries());
+    if let Some(seen) = seen.filter(|it| it.signature.means == Meaning::Failure) {
+        let images = [server].into_iter().chain(&deployment.sidecar).map(|it| &it.image);
+        return Ok(seen.verdict(facts).evidence(images.map(|image| text!("image {image}", image))));
     }
-    if let Some((_, line)) = libraries.next() {
-        let library = line.split('\'').nth(1).unwrap_or("a library");
-        return Ok(Verdict::warn(
-            format!("the image lacks {library}, so the mods that need it fail"),
-            format!("Leave the mods alone, and update the image: {PULL}"),
-        )
-        .restart(Restart::DoesNotHelp)
-        .evidence([line]));
+    let skipped = skipped_mods::warning(&skipped_mods(server));
+    if let Some(verdict) = skipped.or(seen.map(|seen| seen.verdict(facts))) {
+        return Ok(verdict);
     }
-    Ok(match MOD_NOT_LOADED.into_iter().flat_map(with).next() {
-        None => Verdict::pass("the log shows no mod that failed to load"),
-        Some((error, _)) => Verdict::warn(
-            "a mod failed to load",
-            "Update or remove the mod that the log names, then restart the server.",
-        )
-        .restart(Restart::DoesNotHelp)
-        .evidence(error.lines()),
-    })
+    server.log_is_readable()?;
+    // SMAPI lists what it skipped between these two.
+    if [Mark::GameBegan, Mark::OwnModBegan].iter().any(|it| it.last(server.entries()).is_none()) {
+        return Err("the log does not hold the lines of the boot that list the mods".into());
+    }
+    Ok(Verdict::pass("the boot's log shows no mod that failed to load"))
 }

@@ -15,6 +15,7 @@ mod machine;
 mod reach;
 mod saves;
 mod shapes;
+mod skipped_mods;
 mod slots;
 mod steam;
 mod stuck;

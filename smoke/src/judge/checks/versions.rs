@@ -1,50 +1,85 @@
 //! Which build is this, and do its parts agree?
 
-use crate::gather::Facts;
+use super::skipped_mods::RENEW_SMAPI;
+use crate::gather::{Container, Facts};
 use crate::judge::signatures::PULL;
 use crate::judge::{Judged, Verdict};
+use crate::text::{Text, quote, text};
 
 pub fn identity(facts: &Facts) -> Judged {
     let build = facts.build_id().ok_or("GET /status names no version")?;
     let commit = if build.starts_with("1.4.1_") { ", built from an unknown commit" } else { "" };
     let fake = if facts.is_fake() { " (a fake)" } else { "" };
-    Ok(Verdict::pass(format!("JunimoServer {build}{commit}{fake}")))
+    Ok(Verdict::pass(text!("JunimoServer {build}{commit}{fake}", build, commit, fake)))
 }
 
 pub fn agree(facts: &Facts) -> Judged {
     let deployment = facts.deployment()?;
-    let (server, sidecar) = (&deployment.server, deployment.sidecar.as_ref());
-    let differ = |ours: Option<&str>, theirs: Option<&str>| {
-        ours.zip(theirs).filter(|(a, b)| a != b).map(|(a, b)| format!("{a} and {b}"))
-    };
-    let of_sidecar = differ(server.tag(), sidecar.and_then(|it| it.tag())).or_else(|| {
-        differ(server.revision.as_deref(), sidecar.and_then(|it| it.revision.as_deref()))
-    });
-    if let Some(both) = of_sidecar {
+    let server = &deployment.server;
+    if let Some(both) = deployment.sidecar.as_ref().and_then(|it| images_differ(server, it)) {
         return Ok(Verdict::warn(
-            format!("the server's and sidecar's images differ: {both}"),
-            format!("Run: {PULL}"),
+            text!("the server's and sidecar's images differ: {both}", both),
+            text!("Run: {pull}", pull = PULL),
+        ));
+    }
+    // SMAPI is installed once into the game's volume, and an image update leaves it there.
+    let (wanted, smapi) = (server.variable("SMAPI_VERSION"), smapi_by_the_log(server));
+    if let Some(both) = differ(wanted, smapi) {
+        return Ok(Verdict::warn(
+            text!("the image's SMAPI and the one in the game's volume differ: {both}", both),
+            RENEW_SMAPI,
         ));
     }
     let status = facts.status()?;
     let loaded = status.server_version.ok_or("the mod has not told its version")?;
-    let numbered =
-        server.tag().filter(|tag| tag.starts_with(char::is_numeric) && tag.contains('.'));
-    if let Some(both) = differ(numbered, Some(&loaded)) {
+    let numbered = server.tag().and_then(version_in);
+    if let Some(both) = differ(numbered, version_in(&loaded).or(Some(&loaded))) {
         return Ok(Verdict::warn(
-            format!("the image's tag and the mod that is loaded differ: {both}"),
+            text!("the image's tag and the mod that is loaded differ: {both}", both),
             "Remove any mount that lays an old JunimoServer mod over /data/Mods.",
         ));
     }
-    // SMAPI is installed once into the game's volume, and an image update leaves it there.
-    let banner = server.entries().find_map(|line| line.message().strip_prefix("SMAPI "));
-    let smapi = banner.and_then(|it| it.split_once(" with Stardew Valley")).map(|(it, _)| it);
-    if let Some(both) = differ(server.variable("SMAPI_VERSION"), smapi) {
-        return Ok(Verdict::warn(
-            format!("the image's SMAPI and the one in the game's volume differ: {both}"),
-            "Delete /data/game/StardewModdingAPI in the container and restart, to install it anew.",
-        ));
+    if wanted.is_some() && smapi.is_none() {
+        server.log_is_readable()?;
     }
-    let game = status.game_version.unwrap_or_default();
-    Ok(Verdict::pass(format!("image {}, mod {loaded}, game {game}", server.image)))
+    Ok(Verdict::pass(text!(
+        "image {image}, mod {loaded}, game {game}, SMAPI {smapi}",
+        image = &server.image,
+        loaded,
+        game = status.game_version.unwrap_or_default(),
+        smapi = smapi.map_or("not seen in the log".into(), quote)
+    )))
+}
+
+fn differ(ours: Option<&str>, theirs: Option<&str>) -> Option<Text> {
+    let (ours, theirs) = ours.zip(theirs).filter(|(ours, theirs)| ours != theirs)?;
+    Some(text!("{ours} and {theirs}", ours = quote(ours), theirs = quote(theirs)))
+}
+
+/// A panel's own build has tags and commits of its own, so only a version in its tag can be compared.
+fn images_differ(server: &Container, sidecar: &Container) -> Option<Text> {
+    let is_upstreams = |image: &str, name| image.split([':', '@']).any(|it| it.ends_with(name));
+    if is_upstreams(&server.image, "sdvd/server")
+        && is_upstreams(&sidecar.image, "sdvd/steam-service")
+    {
+        return differ(server.tag(), sidecar.tag())
+            .or_else(|| differ(server.revision.as_deref(), sidecar.revision.as_deref()));
+    }
+    differ(server.tag().and_then(version_in), sidecar.tag().and_then(version_in))
+        .filter(|_| sidecar.tag().is_some_and(|tag| tag.contains("-preview.")))
+}
+
+/// The `1.5.0-preview.140` of `1.5.0-preview.140-panel.1`.
+fn version_in(tag: &str) -> Option<&str> {
+    const PREVIEW: &str = "-preview.";
+    let number = tag.find(PREVIEW).map_or(0, |at| at + PREVIEW.len());
+    let version = tag[number..].find(['-', '+', '_']).map_or(tag, |end| &tag[..number + end]);
+    (version.starts_with(char::is_numeric) && version.matches('.').count() >= 2).then_some(version)
+}
+
+fn smapi_by_the_log(server: &Container) -> Option<&str> {
+    let mut of_smapi = server.entries().rev().filter(|it| it.source.as_deref() == Some("SMAPI"));
+    of_smapi.find_map(|entry| {
+        Some(entry.message().strip_prefix("SMAPI ")?.split_once(" with Stardew Valley")?.0)
+    })
 }

@@ -4,6 +4,8 @@ mod children;
 mod client;
 mod commands;
 mod crowd;
+#[path = "../../e2e/src/far_away.rs"]
+mod far_away;
 mod in_process;
 mod peers;
 mod rounds;

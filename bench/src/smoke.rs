@@ -2,47 +2,10 @@
 
 use crate::{
     children::{Up, ours, succeed},
+    far_away::far_away,
     rounds::{milliseconds, repeated, shuffled},
 };
 use std::{fs, process::Command, time::Duration};
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    net::{TcpListener, TcpStream, tcp},
-    sync::mpsc,
-    time::{Instant, sleep_until},
-};
-
-async fn delay(mut from: tcp::OwnedReadHalf, mut to: tcp::OwnedWriteHalf, by: Duration) {
-    let (sender, mut under_way) = mpsc::unbounded_channel::<(Instant, Vec<u8>)>();
-    tokio::spawn(async move {
-        while let Some((due, bytes)) = under_way.recv().await {
-            sleep_until(due).await;
-            to.write_all(&bytes).await.ok();
-        }
-    });
-    let mut buffer = vec![0; 1 << 16];
-    while let Ok(length @ 1..) = from.read(&mut buffer).await {
-        sender.send((Instant::now() + by, buffer[..length].to_vec())).ok();
-    }
-}
-
-/// A loopback port that leads to `port` with this round trip.
-async fn far_away(port: u16, round_trip: Duration) -> u16 {
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let near_port = listener.local_addr().unwrap().port();
-    tokio::spawn(async move {
-        while let Ok((near, _)) = listener.accept().await {
-            // The TCP handshake.
-            tokio::time::sleep(round_trip).await;
-            let far = TcpStream::connect(("127.0.0.1", port)).await.unwrap();
-            [&near, &far].iter().for_each(|stream| stream.set_nodelay(true).unwrap());
-            let ((from_near, to_near), (from_far, to_far)) = (near.into_split(), far.into_split());
-            tokio::spawn(delay(from_near, to_far, round_trip / 2));
-            tokio::spawn(delay(from_far, to_near, round_trip / 2));
-        }
-    });
-    near_port
-}
 
 pub fn time_taken(command: &mut Command) -> f64 {
     milliseconds(|| succeed(command))
@@ -54,14 +17,13 @@ pub fn over_ssh(
     round_trip: Option<Duration>,
     measure: fn(&mut Command) -> f64,
 ) -> f64 {
-    let (runtime, folder) = (tokio::runtime::Runtime::new().unwrap(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
     let (mut list, mut known_hosts) = (Vec::new(), String::new());
     for (index, host) in hosts.iter().enumerate() {
         let vps = host.at.vps.as_ref().unwrap();
         let (user_and_host, port) = vps.ssh.rsplit_once(':').unwrap();
         let real: u16 = port.parse().unwrap();
-        let port =
-            round_trip.map_or(real, |round_trip| runtime.block_on(far_away(real, round_trip)));
+        let port = round_trip.map_or(real, |round_trip| far_away(real, round_trip));
         known_hosts += &fs::read_to_string(&vps.known_hosts)
             .unwrap()
             .replace(&format!("]:{real}"), &format!("]:{port}"));

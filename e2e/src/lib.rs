@@ -2,11 +2,13 @@
 
 pub mod browser;
 mod docker;
+pub mod far_away;
 pub mod http;
 pub mod load;
 mod port;
 mod process;
 mod project;
+pub mod real_host;
 mod stack;
 mod stack_in_docker;
 

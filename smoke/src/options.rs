@@ -7,7 +7,8 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
-use crate::reach::{Address, SshFiles, Target, hosts};
+use crate::gather::{Choice, Joining};
+use crate::reach::{Address, JoinAddress, SshFiles, Target, hosts};
 use crate::state::StateDir;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -24,6 +25,9 @@ pub struct RunArgs {
     /// Check only the compose project, or lone server container, of this name
     #[arg(long, value_name = "NAME")]
     pub deployment: Option<String>,
+    /// Check this container as the server, where smoke does not find it
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["deployment", "disposable"])]
+    pub container: Option<String>,
     /// Where results are kept [default: smoke-results]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -39,6 +43,9 @@ pub struct RunArgs {
     /// No invite code is expected: friends join by address
     #[arg(long)]
     pub lan: bool,
+    /// Where friends join by address, which is asked over UDP [default with --lan: the target's host]
+    #[arg(long, value_name = "HOST[:PORT]", conflicts_with = "disposable")]
+    pub join_address: Option<JoinAddress>,
     /// Read API_KEY and SDVD_* from this file, unless the environment sets them
     #[arg(long, value_name = "FILE")]
     pub env_file: Option<PathBuf>,
@@ -128,20 +135,21 @@ pub struct Disposable {
 pub struct Options {
     pub targets: Vec<Target>,
     pub ssh_files: SshFiles,
-    pub deployment: Option<String>,
+    pub choice: Choice,
     pub out: PathBuf,
     pub state_dir: PathBuf,
     pub timeout: Duration,
     pub watch: Option<Duration>,
     pub boot_limit: Option<Duration>,
     pub lan: bool,
+    pub join_address: Option<JoinAddress>,
     pub new_baseline: bool,
     pub write: bool,
     /// Also ask the further questions of `smoke diff`.
     pub probe: bool,
     pub disposable: Option<Disposable>,
     pub screenshots: Screenshots,
-    /// For `http://` targets.
+    /// For `http://` targets, and for a server that refuses its container's.
     pub api_key: Option<String>,
     /// All of the env file, so that its secrets can be masked.
     pub env_file: BTreeMap<String, String>,
@@ -199,13 +207,14 @@ impl Options {
         Ok(Self {
             targets,
             ssh_files,
-            deployment: args.deployment,
+            choice: Choice { deployment: args.deployment, container: args.container },
             out: args.out.unwrap_or("smoke-results".into()),
             state_dir: args.state_dir.unwrap_or_else(StateDir::usual_path),
             timeout,
             watch: args.watch,
             boot_limit: args.boot_limit,
             lan: args.lan,
+            join_address: args.join_address,
             new_baseline: args.new_baseline,
             write: args.write,
             probe: false,
@@ -214,6 +223,10 @@ impl Options {
             api_key,
             env_file,
         })
+    }
+
+    pub fn joining(&self) -> Joining<'_> {
+        Joining { lan: self.lan, address: self.join_address.as_ref() }
     }
 
     pub fn level(&self) -> Level {

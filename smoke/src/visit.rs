@@ -30,7 +30,7 @@ impl Visit<'_> {
         let mut identity = self.target.identity();
         self.emit("connect_started", "connecting");
         let seen = match &self.target.address {
-            Address::Http(url) => vec![self.over_http(Api::at(Service::Server, url.clone())).await],
+            Address::Http(url) => vec![self.over_http(url).await],
             Address::Docker => {
                 let host = Host::of_docker_cli(&options.ssh_files, budget, redactor).await;
                 // Another machine has another farm.
@@ -65,12 +65,15 @@ impl Visit<'_> {
         Seen { name: None, facts, extras: Extras::default() }
     }
 
-    async fn over_http(&self, api: Api) -> Seen {
+    async fn over_http(&self, url: &url::Url) -> Seen {
+        let api = Api::at(Service::Server, url.clone());
         let (key, budget) =
             (self.shared.options.api_key.as_deref(), self.shared.budget.with_reserve());
         let (api, mut seen) = (api.with_key(key), self.nothing_seen(None));
         seen.facts.has_key = key.is_some();
-        seen.facts.exchanges = gather::read_api(&api, &budget).await;
+        let game_port = self.shared.options.joining().ask_at(url, &budget);
+        (seen.facts.exchanges, seen.facts.game_port) =
+            tokio::join!(gather::read_api(&api, &budget), game_port);
         match &seen.facts.exchanges[0].outcome {
             Err(it) if !matches!(it.kind, FailureKind::TooLarge | FailureKind::Malformed) => {
                 seen.facts.unreached = Some(Unreached::Connection(it.clone()));
@@ -110,17 +113,20 @@ impl Visit<'_> {
     async fn deployments(&self, host: &Host, budget: &Budget) -> Result<Vec<Seen>, Unreached> {
         let (machine, found) = tokio::join!(
             budget.step(Machine::read(&host.engine)),
-            budget.step(gather::discover(&host.engine))
+            budget.step(gather::discover(&host.engine, &self.shared.options.choice))
         );
         let (machine, mut found) =
             machine.and_then(|it| Ok((it, found?))).map_err(Unreached::Docker)?;
         self.emit("docker_preflight", format!("Docker answers; deployments: {}", found.len()));
         let options = self.shared.options;
-        found.retain(|it| options.deployment.as_ref().is_none_or(|name| *name == it.name));
+        let passed_over = found.extract_if(.., |it| !it.is_chosen(&options.choice));
+        let passed_over = passed_over.map(|it| it.name).collect();
         let mut all = if let Some(disposable) = &options.disposable {
             vec![exercise::disposable(self, host, disposable, budget).await]
         } else if found.is_empty() {
-            vec![self.nothing_seen(None)]
+            let mut seen = self.nothing_seen(None);
+            (seen.facts.choice, seen.facts.passed_over) = (options.choice.clone(), passed_over);
+            vec![seen]
         } else {
             join_all(found.iter().map(|found| self.deployment(host, found, budget))).await
         };
@@ -132,7 +138,13 @@ impl Visit<'_> {
 
     pub async fn deployment(&self, host: &Host, found: &Found, budget: &Budget) -> Seen {
         let mut seen = Seen { name: Some(found.name.clone()), ..self.nothing_seen(None) };
-        match gather::read_deployment(host, found, budget).await {
+        let options = self.shared.options;
+        let (read, game_port) = tokio::join!(
+            gather::read_deployment(host, found, options.api_key.as_deref(), budget),
+            options.joining().ask_on(host, found, budget)
+        );
+        seen.facts.game_port = game_port;
+        match read {
             Err(failure) => seen.facts.unreached = Some(Unreached::Docker(failure)),
             Ok((deployment, exchanges, api)) => {
                 seen.facts.has_key = deployment.server.variable("API_KEY").is_some();

@@ -15,11 +15,13 @@ mod manuals;
 mod smoke_backup;
 mod smoke_bad_input;
 mod smoke_http;
+mod smoke_join;
 mod smoke_leaks;
 mod smoke_outputs;
 mod smoke_ssh;
 mod smoke_support;
 mod smoke_verify;
+mod smoke_wire;
 mod smoke_write;
 #[cfg(target_os = "linux")]
 mod soak;

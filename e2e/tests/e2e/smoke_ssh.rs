@@ -36,7 +36,7 @@ fn a_healthy_host_passes_and_its_journals_show_only_reads() {
             "host" if method == "EXEC" => ["curl", "df"].contains(&path),
             "host" if method == "POST" => path.contains("/exec"),
             "host" => ["SSH", "GET", "HEAD"].contains(&method),
-            // Closing the WebSocket before any message counts as a failed login.
+            // The key, which is all that is said on the WebSocket.
             _ if method == "WS" => path == "auth",
             _ => method == "GET" && !path.starts_with("/test"),
         };

@@ -141,9 +141,10 @@ async fn one_target(
                 .await?
         }
     };
-    let mut all = budget.step(discover(&host.engine)).await.map_err(Unreached::Docker)?;
+    let mut all =
+        budget.step(discover(&host.engine, &options.choice)).await.map_err(Unreached::Docker)?;
     let names: Vec<_> = all.iter().map(|it| it.name.clone()).collect();
-    all.retain(|it| options.deployment.as_ref().is_none_or(|name| *name == it.name));
+    all.retain(|it| it.is_chosen(&options.choice));
     if all.is_empty() {
         let seen = if names.is_empty() { "none".into() } else { names.join(", ") };
         outcome.fail(FAILED, format!("no such JunimoServer is on this host; found: {seen}"));

@@ -45,7 +45,7 @@ impl<'a> Origin<'a> {
         budget: &'a Budget,
     ) -> Result<Self, Error> {
         let server = inspect(engine, &found.server, budget).await?;
-        Ok(Self { engine, budget, layout: Layout::of(&server), server })
+        Ok(Self { engine, budget, layout: Layout::find(engine, &server, budget).await, server })
     }
 
     pub fn is_running(&self) -> bool {

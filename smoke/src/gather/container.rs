@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
+use std::path::Path;
 
-use bollard::models::ContainerInspectResponse;
 use jiff::Timestamp;
 
-use super::Log;
+use super::inspected::Inspected;
+use super::{DISPOSABLE_LABEL, Log};
 use crate::redact::Redactor;
 
 /// The variables that checks may see. The others are only learnt, so that they can be masked.
@@ -28,7 +29,13 @@ pub struct Container {
     pub restart_count: i64,
     pub restart_policy: String,
     pub started_at: Option<Timestamp>,
+    pub finished_at: Option<Timestamp>,
     pub network_mode: String,
+    pub networks: Vec<String>,
+    /// Its other names on those networks.
+    pub aliases: Vec<String>,
+    /// Started by `--disposable`.
+    pub is_disposable: bool,
     pub revision: Option<String>,
     /// The compose project, the folder in which it was brought up, and the service.
     pub project: Option<String>,
@@ -59,19 +66,33 @@ pub struct Port {
     pub published: u16,
 }
 
+impl Mount {
+    /// A folder of the host or a named volume, and not what an image's `VOLUME` leaves behind.
+    pub fn is_chosen(&self) -> bool {
+        let is_unnamed =
+            |name: &str| name.len() == 64 && name.bytes().all(|it| it.is_ascii_hexdigit());
+        self.kind != "tmpfs" && !self.volume.as_deref().is_some_and(is_unnamed)
+    }
+}
+
+impl Port {
+    pub fn is_on_loopback(&self) -> bool {
+        self.bound_to.is_some_and(|ip| ip.is_loopback())
+    }
+}
+
 impl Container {
-    pub(super) fn of(inspected: ContainerInspectResponse) -> Self {
-        let state = inspected.state.unwrap_or_default();
-        let config = inspected.config.unwrap_or_default();
-        let host = inspected.host_config.unwrap_or_default();
+    pub(super) fn of(inspected: Inspected) -> Self {
+        let Inspected { state, config, host_config: host, network_settings: network, .. } =
+            inspected;
         let variables = config.env.iter().flatten().filter_map(|line| line.split_once('='));
         let label = |name| config.labels.as_ref()?.get(name).cloned();
         let mounts = inspected.mounts.into_iter().flatten().map(|mount| Mount {
-            destination: mount.destination.unwrap_or_default(),
-            kind: word(mount.typ),
+            destination: mount.destination,
+            kind: mount.r#type,
             volume: mount.name,
             source: mount.source.filter(|it| !it.is_empty()),
-            is_writable: mount.rw != Some(false),
+            is_writable: mount.is_writable != Some(false),
         });
         let in_memory = host.tmpfs.into_iter().flatten().map(|(destination, _)| Mount {
             destination,
@@ -79,32 +100,39 @@ impl Container {
             is_writable: true,
             ..Mount::default()
         });
-        let bindings = inspected.network_settings.and_then(|it| it.ports).into_iter().flatten();
-        let ports = bindings.flat_map(|(inside, bindings)| {
+        let ports = network.ports.into_iter().flatten().flat_map(|(inside, bindings)| {
             bindings.into_iter().flatten().filter_map(move |binding| {
-                let bound_to = binding.host_ip.and_then(|ip| ip.parse().ok());
-                let published = binding.host_port?.parse().ok()?;
-                Some(Port { inside: inside.clone(), bound_to, published })
+                let published = binding.host_port.parse().ok()?;
+                Some(Port {
+                    inside: inside.clone(),
+                    bound_to: binding.host_ip.parse().ok(),
+                    published,
+                })
             })
         });
+        let (networks, endpoints): (_, Vec<_>) = network.networks.into_iter().flatten().unzip();
         Self {
-            id: inspected.id.unwrap_or_default(),
-            name: inspected.name.unwrap_or_default().trim_start_matches('/').to_owned(),
-            image_id: inspected.image.unwrap_or_default(),
-            state: word(state.status),
-            exit_code: state.exit_code.unwrap_or_default(),
-            error: state.error.filter(|it| !it.is_empty()),
-            out_of_memory: state.oom_killed == Some(true),
-            restart_count: inspected.restart_count.unwrap_or_default(),
-            restart_policy: word(host.restart_policy.and_then(|policy| policy.name)),
-            started_at: state.started_at.and_then(|at| at.parse().ok()),
-            network_mode: host.network_mode.unwrap_or_default(),
+            id: inspected.id,
+            name: inspected.name.trim_start_matches('/').to_owned(),
+            image_id: inspected.image,
+            state: in_dockers_words(&state.status).to_owned(),
+            exit_code: state.exit_code,
+            error: Some(state.error).filter(|it| !it.is_empty()),
+            out_of_memory: state.oom_killed,
+            restart_count: inspected.restart_count,
+            restart_policy: host.restart_policy.unwrap_or_default().name,
+            started_at: state.started_at.parse().ok(),
+            finished_at: state.finished_at.parse().ok(),
+            network_mode: host.network_mode,
+            networks,
+            aliases: endpoints.into_iter().filter_map(|it| it?.aliases).flatten().collect(),
+            is_disposable: label(DISPOSABLE_LABEL).is_some(),
             env: variables.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
-            image: config.image.unwrap_or_default(),
             revision: label("org.opencontainers.image.revision"),
             project: label("com.docker.compose.project"),
             working_folder: label("com.docker.compose.project.working_dir"),
             service: label("com.docker.compose.service"),
+            image: config.image,
             mounts: mounts.chain(in_memory).collect(),
             ports: ports.collect(),
             log: Log::default(),
@@ -130,6 +158,18 @@ impl Container {
 
     pub fn port(&self, inside: &str) -> Option<&Port> {
         self.ports.iter().find(|port| port.inside == inside)
+    }
+
+    /// Where the game's UDP port is published, for friends if it is for them at all.
+    pub fn game_port(&self) -> Option<&Port> {
+        let bindings = self.ports.iter().filter(|port| port.inside == "24642/udp");
+        bindings.min_by_key(|port| port.is_on_loopback())
+    }
+
+    /// The innermost mount that holds `path`.
+    pub fn mount_over(&self, path: &str) -> Option<&Mount> {
+        let over = self.mounts.iter().filter(|it| Path::new(path).starts_with(&it.destination));
+        over.max_by_key(|mount| mount.destination.len())
     }
 
     /// The first seven digits of the commit that the image was built from.
@@ -160,6 +200,11 @@ impl Container {
     }
 }
 
-fn word(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
+/// Podman has states of its own.
+fn in_dockers_words(state: &str) -> &str {
+    match state {
+        "stopped" => "exited",
+        "configured" | "initialized" => "created",
+        other => other,
+    }
 }

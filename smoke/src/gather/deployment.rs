@@ -7,8 +7,8 @@ use url::Url;
 
 use super::copies::{self, NewestCopy};
 use super::saves::{self, Disk, Files, Saves, stat};
-use super::views::Health;
-use super::{Container, Found, Layout, Log, read_api};
+use super::server_api::{self, PublishedPort};
+use super::{Container, Found, Layout, Log, discover};
 use crate::budget::Budget;
 use crate::reach::{Api, Engine, Exchange, Failure, Host, Service};
 use crate::redact::Redactor;
@@ -32,8 +32,7 @@ pub struct Deployment {
     pub invite_written: Option<Timestamp>,
     /// The disk under the saves, if the server runs.
     pub disk: Option<Result<Disk, Failure>>,
-    /// What became of asking the published port, if there is one and it can be reached from here.
-    pub published_port: Option<Result<(), String>>,
+    pub published_port: PublishedPort,
 }
 
 impl Deployment {
@@ -57,34 +56,37 @@ impl Deployment {
 pub async fn read_deployment(
     host: &Host,
     found: &Found,
+    callers_key: Option<&str>,
     budget: &Budget,
 ) -> Result<(Deployment, Vec<Exchange>, Option<Api>), Failure> {
     let engine = &host.engine;
-    let sidecar = OptionFuture::from(found.sidecar.as_ref().map(|id| inspect(engine, id, budget)));
-    let (server, sidecar) = tokio::join!(inspect(engine, &found.server, budget), sidecar);
-    let (mut server, mut sidecar) = (server?, sidecar.transpose()?);
-    let layout = Layout::of(&server);
-
-    let api = async {
-        let (api, published_port) = server_api(host, &server, budget).await;
-        (read_api(&api, budget).await, api, published_port)
+    let container = async |id: &str| match found.container(id) {
+        Some(container) => Ok(container),
+        None => inspect(engine, id, budget).await,
     };
-    let api = OptionFuture::from((server.is_running() && server.is_api_enabled()).then_some(api));
-    let disk = server.is_running().then(|| budget.step(saves::disk(engine, &server, &layout)));
+    let sidecar = OptionFuture::from(found.sidecar.as_deref().map(container));
+    let (server, sidecar) = tokio::join!(container(&found.server), sidecar);
+    let (mut server, mut sidecar) = (server?, sidecar.transpose()?);
+
+    let has_api = server.is_running() && server.is_api_enabled();
+    let api = has_api.then(|| server_api::open(host, &server, callers_key, budget));
     let image = budget.step(async {
         Ok(engine.docker.inspect_image(&server.image_id, None::<InspectImageOptions>).await?)
     });
     let sidecar_log = sidecar.as_ref().map(|sidecar| Log::read(engine, sidecar, budget));
     let stored = async {
-        tokio::join!(
+        let layout = Layout::find(engine, &server, budget).await;
+        let disk = server.is_running().then(|| budget.step(saves::disk(engine, &server, &layout)));
+        let stored = tokio::join!(
             saves::read(engine, &server, &layout, budget),
-            budget.step(copies::newest(engine, &server))
-        )
+            budget.step(copies::newest(engine, &server)),
+            OptionFuture::from(disk),
+        );
+        (layout, stored)
     };
-    let (api, of_sidecar, disk, stored, invite, image, server_log, sidecar_log) = tokio::join!(
-        api,
+    let (api, of_sidecar, stored, invite, image, server_log, sidecar_log) = tokio::join!(
+        OptionFuture::from(api),
         ask_sidecar(engine, &server, budget),
-        OptionFuture::from(disk),
         stored,
         budget.step(stat(engine, &server, INVITE_FILE.into())),
         image,
@@ -92,13 +94,24 @@ pub async fn read_deployment(
         OptionFuture::from(sidecar_log),
     );
 
-    let ((files, saves), newest_copy) = stored;
+    let (layout, ((mut files, saves), newest_copy, disk)) = stored;
+    if layout.is_guessed {
+        for failure in files.values_mut().filter_map(|file| file.as_mut().err()) {
+            *failure = Failure::other("it is not known where this image keeps its files");
+        }
+    }
     server.log = server_log;
     if let Some((sidecar, log)) = sidecar.as_mut().zip(sidecar_log) {
         sidecar.log = log;
     }
     let (mut exchanges, api, published_port) =
-        api.map_or((Vec::new(), None, None), |(read, api, port)| (read, Some(api), port));
+        api.map_or((Vec::new(), None, None), |it| (it.exchanges, Some(it.api), it.published_port));
+    // From a secret or from the caller, it stands for the variable, and is masked like it.
+    if let Some(key) = api.as_ref().and_then(Api::key)
+        && server.variable("API_KEY").is_none()
+    {
+        server.env.insert("API_KEY".into(), key.into());
+    }
     exchanges.extend(of_sidecar);
     let deployment = Deployment {
         name: found.name.clone(),
@@ -117,30 +130,7 @@ pub async fn read_deployment(
 }
 
 pub async fn inspect(engine: &Engine, id: &str, budget: &Budget) -> Result<Container, Failure> {
-    let inspected = budget.step(async { Ok(engine.docker.inspect_container(id, None).await?) });
-    Ok(Container::of(inspected.await?))
-}
-
-/// Uses the published port if a server answers there, and goes inside otherwise. The key is sent
-/// only after that, since something else may be listening on the host's port.
-pub async fn server_api(
-    host: &Host,
-    server: &Container,
-    budget: &Budget,
-) -> (Api, Option<Result<(), String>>) {
-    let (key, port) = (server.variable("API_KEY"), server.api_port());
-    let mut published_port = None;
-    if let Some(port) = server.port(&format!("{port}/tcp"))
-        && let Ok(api) =
-            budget.step(host.published(Service::Server, port.bound_to, port.published)).await
-    {
-        match api.get(budget, "/health").await.json::<Health>() {
-            Ok(_) => return (api.with_key(key), Some(Ok(()))),
-            Err(why) => published_port = Some(Err(why)),
-        }
-    }
-    let api = Api::on_port_inside(Service::Server, port, &host.engine, &server.id);
-    (api.with_key(key), published_port)
+    Ok(Container::of(budget.step(discover::inspect(engine, id)).await?))
 }
 
 /// Asks from the server's container, by the address that the server itself uses.

@@ -1,115 +1,130 @@
-//! Finds the deployments on a host, by compose label, image or name.
+//! Finds the deployments on a host.
 
-use bollard::models::ContainerSummary;
-use bollard::query_parameters::ListContainersOptions;
+use std::time::Duration;
 
-use crate::reach::{Engine, Failure};
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use super::inspected::{Inspected, Listed};
+use super::{Container, roles};
+use crate::reach::{Engine, Failure, FailureKind};
 
 /// On everything that `--disposable` makes. Its value is the time by which that run must be over.
 pub const DISPOSABLE_LABEL: &str = "fake-junimo.smoke.expires";
-const PROJECT: &str = "com.docker.compose.project";
+const MAX_INSPECTED: usize = 256;
+const AT_ONCE: usize = 32;
+/// Docker hangs on a container that is stuck, and a stranger's must not hold up the run.
+const MAX_STRANGER_WAIT: Duration = Duration::from_secs(3);
 
-#[derive(Debug, PartialEq)]
+#[derive(Default)]
 pub struct Found {
     /// The compose project, or else the server container's name.
     pub name: String,
     pub server: String,
     pub sidecar: Option<String>,
+    /// What was seen of those two on the way.
+    inspected: Vec<Inspected>,
 }
 
-pub async fn discover(engine: &Engine) -> Result<Vec<Found>, Failure> {
-    let options = ListContainersOptions { all: true, ..Default::default() };
-    Ok(pair(engine.docker.list_containers(Some(options)).await?))
+/// What `--deployment` and `--container` ask for.
+#[derive(Clone, Debug, Default)]
+pub struct Choice {
+    pub deployment: Option<String>,
+    pub container: Option<String>,
 }
 
-fn pair(mut containers: Vec<ContainerSummary>) -> Vec<Found> {
-    containers.retain(|container| {
-        label(container, DISPOSABLE_LABEL).is_none()
-            && label(container, "com.docker.compose.oneoff") != Some("True")
+impl Found {
+    /// `server` and `sidecar` are ids.
+    pub fn new(name: &str, server: String, sidecar: Option<String>) -> Self {
+        Self { name: name.to_owned(), server, sidecar, inspected: Vec::new() }
+    }
+
+    /// As it was when it was found.
+    pub fn container(&self, id: &str) -> Option<Container> {
+        self.inspected.iter().find(|it| it.id == id).cloned().map(Container::of)
+    }
+
+    pub fn is_chosen(&self, choice: &Choice) -> bool {
+        let server = self.container(&self.server).unwrap_or_default();
+        choice.deployment.as_ref().is_none_or(|name| *name == self.name)
+            && choice
+                .container
+                .as_ref()
+                .is_none_or(|name| is_called(&server.id, &server.name, name))
+    }
+}
+
+/// Every deployment. The container that `choice` names counts as a server, whatever it looks like.
+pub async fn discover(engine: &Engine, choice: &Choice) -> Result<Vec<Found>, Failure> {
+    let named = choice.container.as_deref();
+    let mut listed: Vec<Listed> = engine.get("/containers/json?all=1").await?;
+    listed.retain(|it| {
+        let label = |name| it.labels.as_ref()?.get(name).map(String::as_str);
+        label(DISPOSABLE_LABEL).is_none() && label("com.docker.compose.oneoff") != Some("True")
     });
-    let sidecars: Vec<_> = containers.iter().filter(|it| is_sidecar(it)).collect();
-    let found = |server: &ContainerSummary| {
-        let project = label(server, PROJECT);
-        let mut near = sidecars.iter().filter(|sidecar| label(sidecar, PROJECT) == project);
-        let sidecar = near.find(|sidecar| project.is_some() || share_a_network(server, sidecar));
-        // Many projects have a service called "server". Beside a sidecar it is ours.
-        let is_server = has_image(server, "server")
-            || name(server).starts_with("sdvd-server")
-            || (service(server) == Some("server") && sidecar.is_some());
-        is_server.then(|| Found {
-            name: project.unwrap_or(name(server)).to_owned(),
-            server: server.id.clone().unwrap_or_default(),
-            sidecar: sidecar.and_then(|sidecar| sidecar.id.clone()),
-        })
+    let is_certain = |it: &Listed| {
+        let name = it.names.iter().flatten().next().map_or("", |it| it.trim_start_matches('/'));
+        roles::is_named_as_server(&it.image, name)
+            || named.is_some_and(|named| is_called(&it.id, name, named))
     };
-    let mut all: Vec<_> = containers.iter().filter_map(|it| Some((found(it)?, name(it)))).collect();
-    // Names key the baselines, so two servers of one project must not share one.
-    let names: Vec<_> = all.iter().map(|(found, _)| found.name.clone()).collect();
-    for (found, container) in &mut all {
-        if names.iter().filter(|name| **name == found.name).count() > 1 {
-            found.name = container.to_string();
+    listed.sort_by_key(|it| (!is_certain(it), it.state != "running"));
+    listed.truncate(MAX_INSPECTED);
+    let look_at = async |it: Listed| {
+        let inspected = inspect(engine, &it.id);
+        if !is_certain(&it) {
+            let waited = tokio::time::timeout(MAX_STRANGER_WAIT, inspected).await;
+            return Ok(waited.ok().and_then(Result::ok));
+        }
+        match inspected.await {
+            Err(failure) if failure.kind == FailureKind::NotFound => Ok(None),
+            inspected => inspected.map(Some),
+        }
+    };
+    let all: Vec<_> = stream::iter(listed).map(look_at).buffered(AT_ONCE).try_collect().await?;
+    Ok(pair(all.into_iter().flatten().collect(), named))
+}
+
+pub(super) async fn inspect(engine: &Engine, id: &str) -> Result<Inspected, Failure> {
+    engine.get(&format!("/containers/{id}/json")).await
+}
+
+fn pair(mut inspected: Vec<Inspected>, named: Option<&str>) -> Vec<Found> {
+    lend_ports(&mut inspected);
+    let all: Vec<_> = inspected.iter().cloned().map(Container::of).collect();
+    let is_named = |it: &Container| named.is_some_and(|named| is_called(&it.id, &it.name, named));
+    let pairs: Vec<_> = (all.iter().map(|it| (it, roles::sidecar_of(it, &all))))
+        .filter(|(it, sidecar)| is_named(it) || roles::is_server(it, sidecar.is_some()))
+        .collect();
+    let mut found = Vec::new();
+    for (server, sidecar) in &pairs {
+        // Names key the baselines, so two servers of one project must not share one.
+        let is_alone = pairs.iter().filter(|(it, _)| it.project == server.project).count() == 1;
+        let name = server.project.as_ref().filter(|_| is_alone).unwrap_or(&server.name);
+        let sidecar = sidecar.map(|it| it.id.clone());
+        let is_ours = |it: &&Inspected| it.id == server.id || Some(&it.id) == sidecar.as_ref();
+        let inspected = inspected.iter().filter(is_ours).cloned().collect();
+        found.push(Found { name: name.clone(), server: server.id.clone(), sidecar, inspected });
+    }
+    found.sort_by(|a, b| a.name.cmp(&b.name));
+    found
+}
+
+/// A container on another's network, as behind a VPN or in a pod, has that one's ports.
+fn lend_ports(all: &mut [Inspected]) {
+    for index in 0..all.len() {
+        let Some(owner) = all[index].host_config.network_mode.strip_prefix("container:") else {
+            continue;
+        };
+        if let Some(owner) = all.iter().find(|it| is_called(&it.id, &it.name, owner)) {
+            all[index].network_settings = owner.network_settings.clone();
         }
     }
-    all.sort_by(|a, b| a.0.name.cmp(&b.0.name));
-    all.into_iter().map(|(found, _)| found).collect()
 }
 
-fn is_sidecar(container: &ContainerSummary) -> bool {
-    service(container) == Some("steam-auth")
-        || has_image(container, "steam-service")
-        || name(container).starts_with("sdvd-steam-auth")
-}
-
-fn has_image(container: &ContainerSummary, repository: &str) -> bool {
-    let mut parts = container.image.as_deref().unwrap_or_default().rsplit('/');
-    parts.next().and_then(|last| last.split([':', '@']).next()) == Some(repository)
-        && matches!(parts.next(), Some("sdvd" | "fake-junimo"))
-}
-
-fn share_a_network(one: &ContainerSummary, other: &ContainerSummary) -> bool {
-    let networks = |container: &ContainerSummary| {
-        container.network_settings.clone().and_then(|it| it.networks).unwrap_or_default()
-    };
-    let others = networks(other);
-    networks(one).keys().any(|name| others.contains_key(name))
-}
-
-fn label<'a>(container: &'a ContainerSummary, key: &str) -> Option<&'a str> {
-    container.labels.as_ref()?.get(key).map(String::as_str)
-}
-
-fn service(container: &ContainerSummary) -> Option<&str> {
-    label(container, "com.docker.compose.service")
-}
-
-fn name(container: &ContainerSummary) -> &str {
-    container.names.iter().flatten().next().map_or("", |name| name.trim_start_matches('/'))
+/// By its name, or its id as `docker ps` prints it.
+fn is_called(id: &str, name: &str, word: &str) -> bool {
+    name.trim_start_matches('/') == word.trim_start_matches('/')
+        || (word.len() >= 12 && id.starts_with(word))
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn container(id: &str, image: &str, compose: Option<(&str, &str)>) -> ContainerSummary {
-        let labels = compose.map(|(project, service)| {
-            [(PROJECT, project), ("com.docker.compose.service", service)]
-                .map(|(key, value)| (key.to_owned(), value.to_owned()))
-                .into()
-        });
-        let (names, image) = (Some(vec![format!("/{id}")]), Some(image.into()));
-        ContainerSummary { id: Some(id.into()), names, image, labels, ..Default::default() }
-    }
-
-    #[test]
-    fn each_deployment_is_found_with_its_own_sidecar_and_strangers_are_not() {
-        let found = pair(vec![
-            container("blog", "nginx", Some(("blog", "server"))),
-            container("b-steam", "sha256:1", Some(("b", "steam-auth"))),
-            container("b-server", "sha256:2", Some(("b", "server"))),
-            container("lone", "registry.example:5000/sdvd/server:preview", None),
-            container("sdvd-server", "my-fork", Some(("a", "game"))),
-        ]);
-        let seen: Vec<_> = found.iter().map(|it| (&*it.name, it.sidecar.as_deref())).collect();
-        assert_eq!(seen, [("a", None), ("b", Some("b-steam")), ("lone", None)]);
-    }
-}
+mod tests;

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
 use super::views::{Health, Stats, Status};
-use super::{Deployment, FarmMark, Machine};
+use super::{Choice, Deployment, FarmMark, GamePort, Machine};
 use crate::budget::Budget;
 use crate::reach::{Exchange, Failure, FailureKind, Service, Unreached};
 use crate::redact::Redactor;
@@ -36,6 +36,10 @@ pub struct Facts {
     pub unreached: Option<Unreached>,
     pub machine: Option<Machine>,
     pub deployment: Option<Deployment>,
+    /// Without a deployment: what was asked for, and the names of those that the host has.
+    pub choice: Choice,
+    pub passed_over: Vec<String>,
+    pub game_port: Option<GamePort>,
     /// Oldest first. Under `--watch`, `/status` and `/health` come many times.
     pub exchanges: Vec<Exchange>,
     /// Only for `smoke diff`; no check reads them.

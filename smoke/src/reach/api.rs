@@ -1,35 +1,30 @@
 //! A service's HTTP API, reached directly or by `curl` inside a container.
 
-mod conversation;
+mod websocket;
+
+use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use hyper::body::Incoming;
 use hyper::header::{HeaderName, HeaderValue};
-use hyper::{Method, Request, StatusCode};
-use hyper_util::rt::TokioIo;
-use tokio::io::AsyncWriteExt;
+use hyper::{Method, Request, Response};
 use url::Url;
 
 use super::dial::Dial;
+use super::pool::Pool;
 use super::target::bare_host;
-use super::{Answer, Engine, Exchange, Failure, FailureKind, Service, curl};
+use super::{Answer, Engine, Exchange, Failure, FailureKind, Service, USER_AGENT, curl};
 use crate::budget::Budget;
+
+pub use websocket::WEBSOCKET_ACCEPT;
 
 /// Masking and judging come after the last request, so this also bounds the time that they take.
 pub const BODY_LIMIT: usize = 512 << 10;
 const SCREENSHOT_LIMIT: usize = 12 << 20;
 
-/// The example pair of RFC 6455. A fixed key keeps recordings comparable.
-const WEBSOCKET_KEY: &str = "dGhlIHNhbXBsZSBub25jZQ==";
-pub const WEBSOCKET_ACCEPT: &str = "s3pPLMBiTxaQ9kYGzzhZRbK+xOo=";
-const WEBSOCKET_HEADERS: [(&str, &str); 4] = [
-    ("upgrade", "websocket"),
-    ("connection", "Upgrade"),
-    ("sec-websocket-key", WEBSOCKET_KEY),
-    ("sec-websocket-version", "13"),
-];
-/// Close, code 1000, under a mask of zeros.
-const CLOSE_FRAME: [u8; 8] = [0x88, 0x82, 0, 0, 0, 0, 0x03, 0xe8];
+const MAX_IDLE: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Api {
@@ -42,7 +37,12 @@ pub struct Api {
 #[derive(Clone)]
 enum Way {
     Direct(Dial),
-    Inside { engine: Engine, container: String },
+    /// Over SSH, where each new connection costs a round trip.
+    Forwarded(Arc<Pool<Full<Bytes>>>),
+    Inside {
+        engine: Engine,
+        container: String,
+    },
 }
 
 pub(super) struct Call<'a> {
@@ -68,11 +68,11 @@ impl Api {
         let port = base.port_or_known_default().unwrap_or_default();
         let tls = base.scheme() == "https";
         let dial = if tls { Dial::Tls(host, port) } else { Dial::Tcp(host, port) };
-        Self::through(service, base, dial)
+        Self { service, base, way: Way::Direct(dial), key: None }
     }
 
-    pub(super) fn through(service: Service, base: Url, dial: Dial) -> Self {
-        Self { service, base, way: Way::Direct(dial), key: None }
+    pub(super) fn forwarded(service: Service, base: Url, dial: Dial) -> Self {
+        Self { service, base, way: Way::Forwarded(Pool::new(dial, MAX_IDLE).into()), key: None }
     }
 
     /// `base` is the address as `container` sees it.
@@ -88,6 +88,10 @@ impl Api {
 
     pub fn with_key(self, key: Option<&str>) -> Self {
         Self { key: key.map(str::to_owned), ..self }
+    }
+
+    pub fn key(&self) -> Option<&str> {
+        self.key.as_deref()
     }
 
     pub async fn get(&self, budget: &Budget, path: &str) -> Exchange {
@@ -110,16 +114,19 @@ impl Api {
         self.call(budget, Call { method: Method::POST, path, headers, body }).await
     }
 
-    /// Shakes hands and closes. No message is sent, so nothing reaches the game's chat.
-    pub async fn websocket(&self, budget: &Budget) -> Exchange {
-        let headers = WEBSOCKET_HEADERS.to_vec();
-        self.call(budget, Call { method: Method::GET, path: "/ws", headers, body: "" }).await
-    }
-
     async fn call(&self, budget: &Budget, mut call: Call<'_>) -> Exchange {
         call.headers.push((observations::FAKE_HEADER, "?"));
+        self.timed(budget, &call, self.send(&call)).await
+    }
+
+    async fn timed(
+        &self,
+        budget: &Budget,
+        call: &Call<'_>,
+        work: impl Future<Output = Result<Answer, Failure>>,
+    ) -> Exchange {
         let started_ms = budget.elapsed_ms();
-        let outcome = budget.step(self.send(&call)).await;
+        let outcome = budget.step(work).await;
         Exchange {
             service: self.service,
             method: call.method.to_string(),
@@ -131,59 +138,59 @@ impl Api {
     }
 
     async fn send(&self, call: &Call<'_>) -> Result<Answer, Failure> {
-        let authorization =
-            self.key.as_ref().map(|key| HeaderValue::try_from(format!("Bearer {key}")));
-        let authorization = authorization
-            .transpose()
-            .map_err(|_| Failure::other("API_KEY holds a line break or control character"))?;
-        let path = format!("{}{}", self.base.path().trim_end_matches('/'), call.path);
-        match &self.way {
-            Way::Direct(dial) => self.send_directly(dial, call, path, authorization).await,
-            Way::Inside { engine, container } => {
-                let url = self.base.origin().ascii_serialization() + &path;
-                curl::send(engine, container, call, &url, authorization).await
-            }
+        if let Way::Inside { engine, container } = &self.way {
+            let url = self.base.origin().ascii_serialization() + &self.path(call);
+            return curl::send(engine, container, call, &url, self.authorization()?).await;
         }
+        read_answer(self.request(call).await?, call.body_limit()).await
     }
 
-    async fn send_directly(
-        &self,
-        dial: &Dial,
-        call: &Call<'_>,
-        path: String,
-        authorization: Option<HeaderValue>,
-    ) -> Result<Answer, Failure> {
-        let mut request = Request::builder().method(&call.method).uri(path);
-        request = request.header("host", self.base.authority());
+    fn path(&self, call: &Call<'_>) -> String {
+        format!("{}{}", self.base.path().trim_end_matches('/'), call.path)
+    }
+
+    fn authorization(&self) -> Result<Option<HeaderValue>, Failure> {
+        let value = self.key.as_ref().map(|key| HeaderValue::try_from(format!("Bearer {key}")));
+        value
+            .transpose()
+            .map_err(|_| Failure::other("API_KEY holds a line break or control character"))
+    }
+
+    async fn request(&self, call: &Call<'_>) -> Result<Response<Incoming>, Failure> {
+        let mut request = Request::builder().method(&call.method).uri(self.path(call));
+        request = request.header("host", self.base.authority()).header("user-agent", USER_AGENT);
         for (name, value) in &call.headers {
             request = request.header(*name, *value);
         }
-        if let Some(value) = authorization {
+        if let Some(value) = self.authorization()? {
             request = request.header("authorization", value);
         }
         let request = request.body(Full::new(Bytes::from(call.body.to_owned())));
-        let limit = call.body_limit();
-        let response = dial.send(request.map_err(Failure::other)?, 8 * limit as u64).await?;
-
-        let status = response.status();
-        let as_text = |(name, value): (&HeaderName, &HeaderValue)| {
-            (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())
-        };
-        let headers = response.headers().iter().map(as_text).collect();
-        let body = if status == StatusCode::SWITCHING_PROTOCOLS {
-            let mut socket = TokioIo::new(hyper::upgrade::on(response).await?);
-            socket.write_all(&CLOSE_FRAME).await?;
-            Bytes::new()
-        } else {
-            let collected = Limited::new(response.into_body(), limit).collect().await;
-            let explain = |error: Box<dyn std::error::Error + Send + Sync>| match error
-                .is::<LengthLimitError>(
-            ) {
-                true => Failure::too_large(limit),
-                false => Failure::new(FailureKind::Closed, "the answer broke off"),
-            };
-            collected.map_err(explain)?.to_bytes()
-        };
-        Ok(Answer { status: status.as_u16(), headers, body: String::from_utf8_lossy(&body).into() })
+        let (request, limit) = (request.map_err(Failure::other)?, 8 * call.body_limit() as u64);
+        match &self.way {
+            Way::Direct(dial) => dial.send(request, limit).await,
+            Way::Forwarded(pool) => pool.send(request, limit).await,
+            Way::Inside { .. } => Err(Failure::other("the API's port is not published")),
+        }
     }
+}
+
+fn head_of(response: &Response<Incoming>) -> Answer {
+    let as_text = |(name, value): (&HeaderName, &HeaderValue)| {
+        (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())
+    };
+    let headers = response.headers().iter().map(as_text).collect();
+    Answer { status: response.status().as_u16(), headers, body: String::new() }
+}
+
+async fn read_answer(response: Response<Incoming>, limit: usize) -> Result<Answer, Failure> {
+    let head = head_of(&response);
+    let body = Limited::new(response.into_body(), limit).collect().await.map_err(|error| {
+        if error.is::<LengthLimitError>() {
+            Failure::too_large(limit)
+        } else {
+            Failure::new(FailureKind::Closed, "the answer broke off")
+        }
+    })?;
+    Ok(Answer { body: String::from_utf8_lossy(&body.to_bytes()).into(), ..head })
 }

@@ -3,7 +3,7 @@
 use hyper::header::HeaderValue;
 
 use super::api::Call;
-use super::{Answer, Engine, Failure, FailureKind};
+use super::{Answer, Engine, Failure, FailureKind, USER_AGENT};
 use crate::budget::STEP_LIMIT;
 
 pub(super) async fn send(
@@ -18,6 +18,8 @@ pub(super) async fn send(
     let headers: Vec<_> =
         call.headers.iter().map(|(name, value)| format!("{name}: {value}")).collect();
     let mut command = vec!["curl", "-sS", "-i", "--noproxy", "*", "--max-time", &seconds];
+    let agent = format!("user-agent: {USER_AGENT}");
+    command.extend(["-H", &agent]);
     if call.method != hyper::Method::GET {
         command.extend(["-X", call.method.as_str()]);
     }

@@ -1,6 +1,7 @@
 //! Opens a byte stream, and speaks one HTTP/1.1 request on it.
 
 use std::ffi::OsString;
+use std::net::SocketAddr;
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -106,12 +107,19 @@ fn tls_failure(error: std::io::Error) -> Failure {
     Failure::new(FailureKind::Tls, text.split(';').next().unwrap_or_default())
 }
 
+/// Never empty.
+pub(super) async fn resolve(host: &str, port: u16) -> Result<Vec<SocketAddr>, Failure> {
+    let addresses = tokio::net::lookup_host((host, port)).await;
+    let addresses: Vec<_> =
+        addresses.map_err(|error| Failure::new(FailureKind::Unresolved, error))?.collect();
+    if addresses.is_empty() {
+        return Err(Failure::new(FailureKind::Unresolved, "the name has no address"));
+    }
+    Ok(addresses)
+}
+
 async fn tcp(host: &str, port: u16) -> Result<TcpStream, Failure> {
-    let addresses: Vec<_> = tokio::net::lookup_host((host, port))
-        .await
-        .map_err(|error| Failure::new(FailureKind::Unresolved, error))?
-        .collect();
-    let stream = TcpStream::connect(addresses.as_slice()).await?;
+    let stream = TcpStream::connect(resolve(host, port).await?.as_slice()).await?;
     stream.set_nodelay(true)?;
     Ok(stream)
 }

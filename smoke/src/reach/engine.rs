@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bollard::container::LogOutput;
 use bollard::errors::Error;
@@ -11,9 +12,11 @@ use bollard::query_parameters::DownloadFromContainerOptions;
 use bollard::{API_DEFAULT_VERSION, BollardRequest, Docker};
 use futures_util::future::BoxFuture;
 use futures_util::{Stream, StreamExt, TryFutureExt, TryStreamExt};
-use hyper::Response;
+use http_body_util::BodyExt;
 use hyper::body::Incoming;
-use hyper::header::{HOST, HeaderValue};
+use hyper::header::{HOST, HeaderValue, USER_AGENT};
+use hyper::{Request, Response};
+use serde::de::DeserializeOwned;
 use tokio::io::AsyncWriteExt;
 
 use super::dial::Dial;
@@ -48,8 +51,9 @@ impl ExecOutput {
 }
 
 impl Engine {
-    pub(super) async fn connect(dial: Dial) -> Result<Self, Failure> {
-        let transport = transport(dial);
+    /// `spares` more connections are opened meanwhile, for the reads that follow side by side.
+    pub(super) async fn connect(dial: Dial, spares: usize) -> Result<Self, Failure> {
+        let transport = transport(dial, spares);
         let docker = client(transport.clone(), ANSWER_LIMIT, API_DEFAULT_VERSION)?;
         Ok(Self { docker: docker.negotiate_version().await?, transport })
     }
@@ -57,6 +61,20 @@ impl Engine {
     /// For reading an image, which has no size that could be stated.
     pub fn unbounded(&self) -> Result<Docker, Failure> {
         client(self.transport.clone(), u64::MAX, &self.docker.client_version())
+    }
+
+    /// For the answers that smoke reads into types of its own.
+    pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Failure> {
+        let path = format!("/v{}{path}", self.docker.client_version());
+        let request = Request::get(path).body(bollard::body_full(bytes::Bytes::new()));
+        let response = (self.transport)(request.map_err(Failure::other)?, ANSWER_LIMIT).await?;
+        let (status_code, body) = (response.status().as_u16(), response.into_body());
+        let body = body.collect().await?.to_bytes();
+        if status_code != 200 {
+            let message = String::from_utf8_lossy(&body).trim().to_owned();
+            return Err(Error::DockerResponseServerError { status_code, message }.into());
+        }
+        Ok(serde_json::from_slice(&body).map_err(Error::from)?)
     }
 
     pub async fn exec(
@@ -101,7 +119,7 @@ impl Engine {
             if state.running != Some(true) {
                 return Ok(ExecOutput { exit_code: state.exit_code.unwrap_or(-1), stdout, stderr });
             }
-            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+            tokio::time::sleep(Duration::from_millis(20)).await;
         }
     }
 
@@ -123,13 +141,15 @@ impl Engine {
     }
 }
 
-fn transport(dial: Dial) -> Transport {
-    let pool = Arc::new(Pool::new(dial));
+fn transport(dial: Dial, spares: usize) -> Transport {
+    let pool = Arc::new(Pool::new(dial, Duration::MAX));
+    pool.open_spares(spares);
     Arc::new(move |mut request, limit| {
         if let Some(path) = request.uri().path_and_query() {
             *request.uri_mut() = path.clone().into();
         }
         request.headers_mut().insert(HOST, HeaderValue::from_static("docker"));
+        request.headers_mut().insert(USER_AGENT, HeaderValue::from_static(super::USER_AGENT));
         let pool = pool.clone();
         Box::pin(async move { pool.send(request, limit).await })
     })

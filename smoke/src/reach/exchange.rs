@@ -71,6 +71,11 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// JunimoServer's own 401, and not a proxy's.
+    pub fn is_key_refusal(&self) -> bool {
+        self.status == 401 && self.body.contains("Provide a valid Authorization header")
+    }
+
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
@@ -91,6 +96,8 @@ pub enum FailureKind {
     NotFound,
     NoProgram,
     Interrupted,
+    /// Asking would have left a trace on the server.
+    NotAsked,
     Other,
 }
 

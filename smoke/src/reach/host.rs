@@ -5,15 +5,17 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use url::Url;
 
 use super::dial::Dial;
-use super::mux::Remote;
-use super::ssh::Ssh;
-use super::target::DOCKER_SOCKET;
+use super::ssh::{Remote, Ssh};
+use super::target::{DOCKER_SOCKET, bare_host};
 use super::{
     Address, Api, Engine, Failure, FailureKind, Service, SshFiles, SshRefusal, SshTarget, Target,
     dial_stdio,
 };
 use crate::budget::Budget;
 use crate::redact::{Private, Redactor};
+
+/// About as many as one deployment is read through at once.
+const SPARE_CONNECTIONS: usize = 14;
 
 /// Why there is nothing to judge.
 #[derive(Clone, Debug)]
@@ -45,10 +47,10 @@ impl Host {
         let ssh = Ssh::connect(target, budget).await?;
         let engine = async {
             let forwarded = ssh.forward(Remote::Socket(&target.socket)).await?;
-            match Engine::connect(forwarded).await {
+            match Engine::connect(forwarded, SPARE_CONNECTIONS).await {
                 Err(failure) if failure.kind == FailureKind::Closed => {
                     let dial = dial_stdio::try_on(&ssh, &target.socket).await?;
-                    Ok((Engine::connect(dial).await?, Ports::OutOfReach))
+                    Ok((Engine::connect(dial, 0).await?, Ports::OutOfReach))
                 }
                 connected => Ok((connected?, Ports::InReach)),
             }
@@ -93,7 +95,7 @@ impl Host {
             Some(path) => (Dial::Unix(path.into()), Ports::InReach),
             None => (Dial::Command(through_cli), Ports::OutOfReach),
         };
-        let engine = budget.step(Engine::connect(dial)).await.map_err(Unreached::Docker)?;
+        let engine = budget.step(Engine::connect(dial, 0)).await.map_err(Unreached::Docker)?;
         Ok(Self { engine, ports, ssh: None, remote: None })
     }
 
@@ -104,21 +106,33 @@ impl Host {
         bound_to: Option<IpAddr>,
         port: u16,
     ) -> Result<Api, Failure> {
-        let ip = bound_to.filter(|ip| !ip.is_unspecified()).unwrap_or(Ipv4Addr::LOCALHOST.into());
-        let address = SocketAddr::new(ip, port);
+        let address = SocketAddr::new(on_the_host(bound_to), port);
         let base = Url::parse(&format!("http://{address}")).map_err(Failure::other)?;
         match (&self.ports, &self.ssh) {
             (Ports::OutOfReach, _) => Err(Failure::other("the host's ports are out of reach")),
             (Ports::InReach, None) => Ok(Api::at(service, base)),
             (Ports::InReach, Some(ssh)) => {
-                Ok(Api::through(service, base, ssh.forward(Remote::Port(address)).await?))
+                Ok(Api::forwarded(service, base, ssh.forward(Remote::Port(address)).await?))
             }
+        }
+    }
+
+    /// Where this machine would send a datagram for a port that is `bound_to` an address there.
+    pub async fn address(&self, bound_to: Option<IpAddr>, budget: &Budget) -> Option<String> {
+        match (&self.ssh, &self.remote) {
+            (Some(ssh), _) => budget.step(ssh.host_name()).await.ok(),
+            (None, Some(endpoint)) => bare_host(&Url::parse(endpoint).ok()?).map(str::to_owned),
+            (None, None) => Some(on_the_host(bound_to).to_string()),
         }
     }
 
     pub async fn still_answers(&self, budget: &Budget) -> bool {
         budget.step(async { Ok(self.engine.docker.ping().await?) }).await.is_ok()
     }
+}
+
+fn on_the_host(bound_to: Option<IpAddr>) -> IpAddr {
+    bound_to.filter(|ip| !ip.is_unspecified()).unwrap_or(Ipv4Addr::LOCALHOST.into())
 }
 
 async fn cli_endpoint() -> Result<String, Failure> {

@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::task::{Context, Poll, ready};
+use std::time::{Duration, Instant};
 
 use hyper::body::{Body, Incoming};
 use hyper::client::conn::http1::SendRequest;
@@ -16,12 +17,14 @@ use super::Failure;
 use super::dial::{Dial, handshake};
 
 /// A command takes a session, of which sshd allows a connection ten. Some may still be closing.
-const MOST_COMMANDS: usize = 7;
+const MAX_COMMANDS: usize = 7;
 
 pub struct Pool<B> {
     dial: Dial,
-    idle: Mutex<mpsc::UnboundedReceiver<Connection<B>>>,
-    give_back: mpsc::UnboundedSender<Connection<B>>,
+    /// An older connection is not used again, as the other side may be closing it.
+    max_idle: Duration,
+    idle: Mutex<mpsc::UnboundedReceiver<(Connection<B>, Instant)>>,
+    give_back: mpsc::UnboundedSender<(Connection<B>, Instant)>,
     slots: Arc<Semaphore>,
 }
 
@@ -36,11 +39,21 @@ where
     B::Data: Send,
     B::Error: Into<Box<dyn std::error::Error + Send + Sync>>,
 {
-    pub fn new(dial: Dial) -> Self {
+    pub fn new(dial: Dial, max_idle: Duration) -> Self {
         let is_command = matches!(dial, Dial::Command(_));
-        let slots = if is_command { MOST_COMMANDS } else { Semaphore::MAX_PERMITS };
+        let slots = if is_command { MAX_COMMANDS } else { Semaphore::MAX_PERMITS };
         let (give_back, idle) = mpsc::unbounded_channel();
-        Self { dial, idle: idle.into(), give_back, slots: Semaphore::new(slots).into() }
+        Self { dial, max_idle, idle: idle.into(), give_back, slots: Semaphore::new(slots).into() }
+    }
+
+    pub fn open_spares(self: &Arc<Self>, count: usize) {
+        for pool in std::iter::repeat_n(self.clone(), count) {
+            tokio::spawn(async move {
+                let slot = pool.slots.clone().try_acquire_owned().ok()?;
+                pool.keep(pool.open(slot).await.ok()?);
+                Some(())
+            });
+        }
     }
 
     /// The answer ends after `read_limit` bytes, whatever the other side goes on sending.
@@ -52,13 +65,17 @@ where
         let mut connection = self.take().await?;
         connection.bytes_left.store(read_limit, Relaxed);
         let response = connection.sender.send_request(request).await?;
+        self.keep(connection);
+        Ok(response)
+    }
+
+    fn keep(&self, mut connection: Connection<B>) {
         let give_back = self.give_back.clone();
         tokio::spawn(async move {
             if connection.sender.ready().await.is_ok() {
-                let _ = give_back.send(connection);
+                let _ = give_back.send((connection, Instant::now()));
             }
         });
-        Ok(response)
     }
 
     async fn take(&self) -> Result<Connection<B>, Failure> {
@@ -67,14 +84,18 @@ where
         let slot = loop {
             tokio::select! {
                 biased;
-                Some(idle) = async { self.idle.lock().await.recv().await } => {
-                    if idle.sender.is_ready() {
+                Some((idle, since)) = async { self.idle.lock().await.recv().await } => {
+                    if idle.sender.is_ready() && since.elapsed() < self.max_idle {
                         return Ok(idle);
                     }
                 }
                 slot = self.slots.clone().acquire_owned() => break slot.map_err(Failure::other)?,
             }
         };
+        self.open(slot).await
+    }
+
+    async fn open(&self, slot: OwnedSemaphorePermit) -> Result<Connection<B>, Failure> {
         let (reader, writer) = tokio::io::split(self.dial.open().await?);
         let bytes_left = Arc::new(AtomicU64::new(u64::MAX));
         let reader = Metered { reader, bytes_left: bytes_left.clone(), _slot: slot };

@@ -2,25 +2,32 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::PathBuf;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
+use openssh_mux_client::{Connection, ForwardType, Socket};
 use tempfile::{NamedTempFile, TempDir};
 use tokio::process::{Child, Command};
 
 use super::dial::Dial;
-use super::mux::{self, Remote};
-use super::{Failure, FailureKind, SshKey, SshTarget, Unreached};
+use super::ssh_refusal::{is_locked, refusal};
+use super::{Failure, SshKey, SshRefusal, SshTarget, Unreached};
 use crate::budget::Budget;
 
 const LOGIN_LIMIT: Duration = Duration::from_secs(15);
+/// A socket's path has 103 bytes on macOS. Our names take 20, and ssh adds 17 while it binds.
+const MAX_TMPDIR_BYTES: usize = 66;
 
 /// These win over `~/.ssh/config`.
-const OPTIONS: [&str; 11] = [
+const OPTIONS: [&str; 12] = [
+    // A save and a log shrink to a twentieth.
+    "Compression=yes",
     "BatchMode=yes",
     "ConnectTimeout=7",
     "StrictHostKeyChecking=yes",
@@ -34,15 +41,14 @@ const OPTIONS: [&str; 11] = [
     "ServerAliveCountMax=2",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SshRefusal {
-    UnknownHostKey,
-    ChangedHostKey,
-    Login,
-    NoProgram,
+/// As the host sees it.
+pub enum Remote<'a> {
+    Socket(&'a str),
+    Port(SocketAddr),
 }
 
 pub struct Ssh {
+    target: SshTarget,
     master: Child,
     /// Private to this user. Holds the sockets.
     folder: TempDir,
@@ -51,7 +57,7 @@ pub struct Ssh {
 
 impl Ssh {
     pub async fn connect(target: &SshTarget, budget: &Budget) -> Result<Self, Unreached> {
-        let (mut ssh, _key_file) = Self::spawn(target).map_err(|error| match error.kind() {
+        let (mut ssh, key_file) = Self::spawn(target).map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => {
                 Unreached::Ssh(SshRefusal::NoProgram, error.to_string())
             }
@@ -61,47 +67,69 @@ impl Ssh {
             return Ok(ssh);
         }
         let said = std::fs::read(ssh.folder.path().join("log")).unwrap_or_default();
-        Err(refusal(&String::from_utf8_lossy(&said)))
+        match refusal(&String::from_utf8_lossy(&said)) {
+            Unreached::Ssh(SshRefusal::Login, said) => {
+                let locked = budget.step(async { Ok(ssh.has_locked_key(key_file.as_ref()).await) });
+                let is_locked = locked.await.unwrap_or_default();
+                Err(Unreached::Ssh(
+                    if is_locked { SshRefusal::LockedKey } else { SshRefusal::Login },
+                    said,
+                ))
+            }
+            other => Err(other),
+        }
+    }
+
+    async fn has_locked_key(&self, inline: Option<&NamedTempFile>) -> bool {
+        let in_home = |path: String| match (path.strip_prefix("~/"), std::env::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => path.into(),
+        };
+        let keys = match (&self.target.key, inline) {
+            (Some(SshKey::File(path)), _) => vec![path.clone()],
+            (_, Some(file)) => vec![file.path().to_owned()],
+            _ => configured(&self.target, "identityfile").await.into_iter().map(in_home).collect(),
+        };
+        join_all(keys.iter().map(|key| is_locked(key))).await.contains(&true)
+    }
+
+    /// The host that an alias stands for.
+    pub async fn host_name(&self) -> Result<String, Failure> {
+        let name = configured(&self.target, "hostname").await.pop();
+        name.ok_or_else(|| Failure::other("ssh -G names no host"))
     }
 
     fn spawn(target: &SshTarget) -> std::io::Result<(Self, Option<NamedTempFile>)> {
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix("smoke").permissions(private).tempdir()?;
-        let mut command = Command::new("ssh");
-        if let Some(user) = &target.user {
-            command.args(["-l", user]);
-        }
-        if let Some(port) = target.port {
-            command.args(["-p", &port.to_string()]);
-        }
+        let (folder, mut command) = (private_folder()?, ssh_to(target));
         let mut key_file = None;
         if let Some(key) = &target.key {
-            command.args(["-o", "IdentitiesOnly=yes", "-i"]);
-            match key {
-                SshKey::File(path) => command.arg(path),
+            let path = match key {
+                SshKey::File(path) => path,
                 SshKey::Inline(text) => {
                     let file = key_file.insert(NamedTempFile::new_in(&folder)?);
                     file.write_all(text.as_bytes())?;
-                    command.arg(file.path())
+                    file.path()
                 }
             };
+            command.args(["-o", "IdentitiesOnly=yes", "-o", &file_option("IdentityFile", path)]);
         }
         if let Some(path) = &target.known_hosts {
-            let quoted = format!("{:?}", path.to_string_lossy().replace('%', "%%"));
-            command.arg("-o").arg(format!("UserKnownHostsFile={quoted}"));
+            command.args(["-o", &file_option("UserKnownHostsFile", path)]);
         }
         let master = command
             .args(OPTIONS.iter().flat_map(|option| ["-o", option]))
             .args(["-M", "-N", "-S"])
             .arg(folder.path().join("control"))
             .arg(&target.host)
-            .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(std::fs::File::create(folder.path().join("log"))?)
             // Ctrl-C must not end the connection that is needed to undo changes.
             .process_group(0)
             .spawn()?;
-        Ok((Self { master, folder, forwards: AtomicUsize::new(0) }, key_file))
+        Ok((
+            Self { target: target.clone(), master, folder, forwards: AtomicUsize::new(0) },
+            key_file,
+        ))
     }
 
     fn control(&self) -> PathBuf {
@@ -122,7 +150,16 @@ impl Ssh {
     pub async fn forward(&self, remote: Remote<'_>) -> Result<Dial, Failure> {
         let number = self.forwards.fetch_add(1, Ordering::Relaxed);
         let socket = self.folder.path().join(number.to_string());
-        mux::forward(&self.control(), &socket, remote).await?;
+        let here = Socket::UnixSocket { path: socket.as_path().into() };
+        let there = match remote {
+            Remote::Socket(path) => Socket::UnixSocket { path: Path::new(path).into() },
+            Remote::Port(at) => {
+                Socket::TcpSocket { host: at.ip().to_string().into(), port: at.port().into() }
+            }
+        };
+        let mut master = Connection::connect(self.control()).await.map_err(Failure::other)?;
+        let asked = master.request_port_forward(ForwardType::Local, &here, &there).await;
+        asked.map_err(|_| Failure::other("ssh could not set up a forward"))?;
         Ok(Dial::Unix(socket))
     }
 
@@ -149,53 +186,38 @@ impl Drop for Ssh {
     }
 }
 
-fn refusal(said: &str) -> Unreached {
-    let mut lines = said.lines().map(str::trim).filter(|line| !line.is_empty());
-    let last = without_names(lines.next_back().unwrap_or("ssh ended without saying why"));
-    let has = |text| said.contains(text);
-    let refusal = if has("IDENTIFICATION HAS CHANGED") || has("REVOKED HOST KEY") {
-        SshRefusal::ChangedHostKey
-    } else if has("Host key verification failed") {
-        SshRefusal::UnknownHostKey
-    } else if has("Permission denied") || has("Too many authentication failures") {
-        SshRefusal::Login
-    } else if has("Could not resolve") {
-        return Unreached::Connection(Failure::new(FailureKind::Unresolved, last));
-    } else if has("timed out") {
-        return Unreached::Connection(Failure::new(FailureKind::TimedOut, last));
-    } else if has("Connection refused") {
-        return Unreached::Connection(Failure::new(FailureKind::Refused, last));
-    } else {
-        return Unreached::Connection(Failure::other(last));
-    };
-    Unreached::Ssh(refusal, last)
-}
-
-/// ssh names the user and host that `~/.ssh/config` put in place of an alias, or a jump host's.
-/// Nothing else knows those, so they are taken out by their place in its sentences.
-fn without_names(line: &str) -> String {
-    let words: Vec<_> = line.split(' ').collect();
-    let masked = words.iter().enumerate().map(|(place, word)| {
-        let before = place.checked_sub(1).map(|it| words[it]);
-        let is_host = words.get(place + 1) == Some(&"port")
-            || matches!(before, Some("hostname" | "from" | "for" | "to" | "by" | "with"));
-        if word.contains('@') || (is_host && *word != "host") { "[host]" } else { word }
-    });
-    masked.collect::<Vec<_>>().join(" ")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn complaints_of_ssh_lose_the_user_and_host() {
-        for line in [
-            "me@private.example: Permission denied (publickey).",
-            "ssh: connect to host private.example port 22: Connection refused",
-            "ssh: Could not resolve hostname private.example: Name or service not known",
-            "Connection to private.example closed by remote host.",
-        ] {
-            let masked = super::without_names(line);
-            assert!(masked.contains("[host]") && !masked.contains("private"), "{masked}");
-        }
+/// `ssh` with what names the target.
+fn ssh_to(target: &SshTarget) -> Command {
+    let mut command = Command::new("ssh");
+    if let Some(user) = &target.user {
+        command.args(["-l", user]);
     }
+    if let Some(port) = target.port {
+        command.args(["-p", &port.to_string()]);
+    }
+    command.stdin(Stdio::null());
+    command
+}
+
+/// The values of one setting, once `~/.ssh/config` has been applied. This connects to nothing.
+async fn configured(target: &SshTarget, name: &str) -> Vec<String> {
+    let output = ssh_to(target).args(["-G", &target.host]).kill_on_drop(true).output().await;
+    let printed = output.map(|output| output.stdout).unwrap_or_default();
+    let value = |line: &str| Some(line.strip_prefix(name)?.strip_prefix(' ')?.to_owned());
+    String::from_utf8_lossy(&printed).lines().filter_map(value).collect()
+}
+
+/// An option that names a file. ssh would split its path at spaces, and expand `%`.
+fn file_option(name: &str, path: &Path) -> String {
+    format!("{name}={:?}", path.to_string_lossy().replace('%', "%%"))
+}
+
+/// In `TMPDIR`, unless a socket's path would be too long there, or ssh would expand a part of it.
+fn private_folder() -> std::io::Result<TempDir> {
+    let suits = |path: &str| path.len() <= MAX_TMPDIR_BYTES && !path.contains(['%', '$']);
+    let usual = std::path::absolute(std::env::temp_dir()).ok();
+    let parent = usual.filter(|it| it.is_dir() && it.to_str().is_some_and(suits));
+    let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+    let mut builder = tempfile::Builder::new();
+    builder.prefix("smoke").permissions(private).tempdir_in(parent.unwrap_or("/tmp".into()))
 }

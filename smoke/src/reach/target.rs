@@ -88,8 +88,7 @@ impl Target {
             Address::Docker => return None,
             Address::Ssh(ssh) => &ssh.host,
         };
-        let is_loopback = host.parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback());
-        (!is_loopback && host != "localhost").then_some(host)
+        (!is_loopback(host)).then_some(host)
     }
 
     /// A name that is safe to paste. `position` counts the run's targets from 1.
@@ -107,8 +106,12 @@ impl Target {
     }
 }
 
+pub fn is_loopback(host: &str) -> bool {
+    host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback())
+}
+
 /// The host without the brackets of an IPv6 address.
-pub(super) fn bare_host(url: &Url) -> Option<&str> {
+pub fn bare_host(url: &Url) -> Option<&str> {
     Some(url.host_str()?.trim_matches(['[', ']'])).filter(|host| !host.is_empty())
 }
 
@@ -122,7 +125,12 @@ impl FromStr for Target {
         if text.trim().eq_ignore_ascii_case("docker") {
             return Ok(Self { id: None, address: Address::Docker });
         }
-        let url = Url::parse(text).map_err(|error| format!("{error}; {FORMS}"))?;
+        let text = match text.trim() {
+            url if url.contains("://") => url.to_owned(),
+            login if login.contains('@') => format!("ssh://{login}"),
+            _ => return Err(FORMS.into()),
+        };
+        let url = Url::parse(&text).map_err(|error| format!("{error}; {FORMS}"))?;
         let host = bare_host(&url).ok_or(FORMS)?;
         if url.password().is_some() || url.query().is_some() {
             return Err("a target holds no password or query; put the key in API_KEY".into());
@@ -160,6 +168,15 @@ mod tests {
         let named = |id: &str, text: &str| Target { id: Some(id.into()), ..text.parse().unwrap() };
         assert_eq!(named("farm.example", "ssh://farm.example").label(1), "ssh://host-1");
         assert_eq!(named("vps", "ssh://vps").label(1), "vps");
+    }
+
+    #[test]
+    fn a_login_as_ssh_takes_it_is_an_ssh_target() {
+        let Address::Ssh(ssh) = "me@vps:2200".parse::<Target>().unwrap().address else { panic!() };
+        assert_eq!((ssh.user.as_deref(), &*ssh.host, ssh.port), (Some("me"), "vps", Some(2200)));
+        for text in ["-oProxyCommand=x@vps", "me:pw@vps", "me@"] {
+            assert!(text.parse::<Target>().is_err(), "{text}");
+        }
     }
 
     #[test]

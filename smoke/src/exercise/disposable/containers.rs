@@ -57,7 +57,7 @@ impl<'a> Rig<'a> {
 
     pub fn found(&self) -> Option<Found> {
         let (server, sidecar) = (self.server.clone()?, self.sidecar.clone());
-        Some(Found { name: "disposable".into(), server, sidecar })
+        Some(Found::new("disposable", server, sidecar))
     }
 
     /// Also the container's host name on the run's network.

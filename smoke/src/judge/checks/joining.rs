@@ -1,14 +1,11 @@
 //! Can a friend join now, and by which route?
 
-use serde_json::Value;
-
-use crate::gather::{Facts, SETTINGS};
+use crate::gather::Facts;
 use crate::judge::signatures::SETUP;
 use crate::judge::{Judged, Restart, Verdict};
 
 const GALAXY_LOST: [&str; 4] =
     ["Galaxy auth lost", "Galaxy auth failure", "GalaxySDK auth", "Galaxy lobby creation failed"];
-const GAME_PORT: &str = "24642/udp";
 /// How long a later build may say "starting" before that means "never".
 pub(super) const LOBBY_SECONDS: i64 = 120;
 
@@ -86,43 +83,4 @@ pub fn invite_code(facts: &Facts) -> Judged {
     };
     let seen = state.filter(|state| *state != "ready");
     Ok(verdict.evidence(seen.map(|state| format!("GET /status: connectionStatusCode is {state}"))))
-}
-
-pub fn direct_join(facts: &Facts) -> Judged {
-    let deployment = facts.deployment()?;
-    let server = &deployment.server;
-    let allowed = deployment.file(SETTINGS).and_then(allows_ip_connections);
-    let allowed = allowed.ok_or("server-settings.json could not be read")?;
-    let is_published = server.port(GAME_PORT).is_some() || server.network_mode == "host";
-    let (cause, fix) = match (allowed, is_published) {
-        (true, true) => {
-            return Ok(Verdict::pass(
-                "joining by address is on and its UDP port is published; a firewall cannot be seen",
-            ));
-        }
-        (false, _) if !facts.lan => return Err("joining by address is turned off".into()),
-        (false, _) => (
-            "joining by address is turned off",
-            "Set AllowIpConnections to true in server-settings.json, then restart the server.",
-        ),
-        (true, false) => (
-            "joining by address is on, but port 24642 is not published for UDP",
-            "Add \"24642:24642/udp\" to the server's ports, then run: docker compose up -d",
-        ),
-    };
-    Ok(match facts.lan {
-        true => Verdict::fail(cause, fix, Restart::DoesNotHelp),
-        false => Verdict::warn(cause, fix),
-    })
-}
-
-/// The server reads its settings with comments, and in any letter case.
-fn allows_ip_connections(settings: &str) -> Option<bool> {
-    let settings: Value = jsonc_parser::parse_to_serde_value(settings, &Default::default()).ok()?;
-    let field = |object: &Value, name: &str| {
-        let mut fields = object.as_object()?.iter();
-        fields.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.clone())
-    };
-    let allowed = field(&settings, "Server").and_then(|it| field(&it, "AllowIpConnections"));
-    Some(allowed.is_some_and(|it| it.to_string().trim_matches('"').eq_ignore_ascii_case("true")))
 }

@@ -4,6 +4,7 @@ mod access;
 mod backup;
 mod boot;
 mod containers;
+mod direct_join;
 mod exposure;
 mod files;
 mod game_loop;
@@ -55,7 +56,7 @@ pub const CHECKS: &[Check] = &[
     check("world-progress", &["game-loop", "error-loop"], world::progress),
     check("invite-code", &["world-loaded", "steam-login", "mods"], joining::invite_code),
     check("lobbies", &["invite-code"], lobbies::lobbies),
-    check("direct-join", &["container"], joining::direct_join),
+    check("direct-join", &["container", "boot"], direct_join::direct_join),
     check("free-slots", &["world-loaded"], slots::free_slots),
     check("farmhand-owners", &["world-loaded"], slots::owners),
     check("same-farm", &["world-loaded"], saves::same_farm),

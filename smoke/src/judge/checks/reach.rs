@@ -4,6 +4,7 @@ use crate::gather::{Facts, Via};
 use crate::judge::Restart::DoesNotHelp;
 use crate::judge::{Judged, Verdict};
 use crate::reach::{Failure, FailureKind, SshRefusal, Unreached};
+use crate::text::{Text, quote, text};
 
 pub fn reach(facts: &Facts) -> Judged {
     Ok(match (&facts.unreached, facts.via) {
@@ -66,6 +67,14 @@ fn ssh_refused(refusal: SshRefusal) -> Verdict {
             "the SSH login was refused",
             "Check the user, and pass --identity FILE or load the key with ssh-add. smoke never asks for a password.",
         ),
+        SshRefusal::LockedKey => (
+            "the SSH login was refused: the key is locked with a passphrase, which smoke never asks for",
+            "Unlock it for your agent with: ssh-add FILE. If it is there already, check the user.",
+        ),
+        SshRefusal::UnprotectedKey => (
+            "the SSH login was refused: ssh ignores a key whose file others can read",
+            "Run: chmod 600 FILE",
+        ),
         SshRefusal::NoProgram => ("there is no ssh program here", "Install the OpenSSH client."),
     };
     Verdict::fail(cause, fix, DoesNotHelp)
@@ -75,7 +84,9 @@ pub fn docker(facts: &Facts) -> Judged {
     let Some(Unreached::Docker(failure)) = &facts.unreached else {
         let machine = facts.machine.as_ref().ok_or("needs a docker or ssh:// target")?;
         let (version, architecture) = (&machine.docker_version, &machine.architecture);
-        return Ok(Verdict::pass(format!("Docker {version} on {architecture}")));
+        let engine = if machine.is_podman { "Podman" } else { "Docker" };
+        let seen = text!("{engine} {version} on {architecture}", engine, version, architecture);
+        return Ok(Verdict::pass(seen));
     };
     let (cause, fix) = match (failure.kind, facts.via) {
         (FailureKind::TimedOut, _) => {
@@ -108,13 +119,24 @@ pub fn docker(facts: &Facts) -> Judged {
 
 pub fn deployment(facts: &Facts) -> Judged {
     if facts.machine.is_some() && facts.deployment.is_none() {
-        return Ok(Verdict::fail(
-            "no JunimoServer container was found on this host",
-            "Check the host and --deployment. In the server's folder, run: docker compose up -d",
-            DoesNotHelp,
-        ));
+        return Ok(not_found(facts));
     }
     let found = facts.deployment()?;
-    let sidecar = found.sidecar.as_ref().map_or("no sidecar", |sidecar| &sidecar.name);
-    Ok(Verdict::pass(format!("found {} and {sidecar}", found.server.name)))
+    let sidecar = found.sidecar.as_ref().map_or("no sidecar".into(), |it| quote(&it.name));
+    Ok(Verdict::pass(text!("found {server} and {sidecar}", server = &found.server.name, sidecar)))
+}
+
+fn not_found(facts: &Facts) -> Verdict {
+    let cause = match (&facts.choice.container, &facts.choice.deployment) {
+        (Some(name), _) => text!("no container called {name} was found on this host", name),
+        (_, Some(name)) => text!("no JunimoServer deployment called {name} was found", name),
+        _ => "no JunimoServer container was found on this host".into(),
+    };
+    if facts.passed_over.is_empty() {
+        let fix = "Check the host. In the server's folder, run: docker compose up -d. If the server runs, name it as docker ps does, with --container NAME.";
+        return Verdict::fail(cause, fix, DoesNotHelp);
+    }
+    let names = Text::join(&facts.passed_over, ", ");
+    let cause = text!("{cause}; its deployments are: {names}", cause, names);
+    Verdict::fail(cause, "Give one of those to --deployment, or leave the flag out.", DoesNotHelp)
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::gather::Facts;
 use crate::judge::{Judged, Verdict};
-use crate::reach::WEBSOCKET_ACCEPT;
+use crate::reach::{FailureKind, WEBSOCKET_ACCEPT};
 use crate::text::{Text, text};
 
 /// The fields that every known build gives on a loaded farm: `name:type`, where `list[].name` is
@@ -83,6 +83,7 @@ pub fn websocket(facts: &Facts) -> Judged {
         Ok(answer) => {
             text!("GET /ws answered {status} without the accept key", status = answer.status)
         }
+        Err(failure) if failure.kind == FailureKind::NotAsked => return Err(failure.into()),
         Err(failure) => text!("GET /ws: {why}", why = &failure.detail),
     };
     Ok(Verdict::warn(

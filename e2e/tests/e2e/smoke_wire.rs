@@ -32,7 +32,9 @@ fn a_run_leaves_no_failed_login_in_the_servers_log() {
     stack.ctl(&["set", "api-port", "unpublished"]);
     over_ssh(&stack, &[]).is_clean().has("websocket", "skip", "cannot log in");
     let log = stack.logs();
-    assert_eq!(log.matches("WebSocket client authenticated").count(), 2, "{log}");
+    let calls = stack.ctl(&["calls"]);
+    let logins = calls.as_array().unwrap().iter().filter(|call| call["method"] == "WS");
+    assert_eq!(logins.count(), 2, "{calls}");
     assert!(!log.contains("authentication failed") && !log.contains("WebSocket error"), "{log}");
 }
 
@@ -77,6 +79,6 @@ fn a_name_that_is_not_found_is_answered_with_those_that_are() {
     };
     with("--container", "sdvd-server").is_clean();
     for flag in ["--deployment", "--container"] {
-        with(flag, "typo").exits(1).fails_first("deployment", "its deployments are: server");
+        with(flag, "typo").exits(1).fails_first("deployment", "its deployments are: junimoserver");
     }
 }

@@ -21,7 +21,9 @@ use serde::{Deserialize, Serialize};
 pub use crops::{Crop, CropCare, CropSighting};
 pub use festival::{FestivalView, ReadyCheck};
 pub use host::HOST_PARKING_TILE;
-pub use import::{DAMAGED_SAVE_CAUSE, DAMAGED_SAVE_TEXT, Imported, is_bare_save_name};
+pub use import::{
+    DAMAGED_SAVE_CAUSE, DAMAGED_SAVE_TEXT, Imported, MISSING_SAVE_CAUSE, is_bare_save_name,
+};
 pub use marriage::Ceremony;
 pub use test_command::{CropEdit, ImportSource, TestAnswer, TestCommand};
 

@@ -7,7 +7,7 @@ use super::{
 use crate::game::storage::refusal;
 use bytes::Bytes;
 use fake_kit::{Error, Files};
-use farm::World;
+use farm::{World, valley::MISSING_SAVE_CAUSE};
 use junimo_save_file::{INFO_FILE, Slot};
 use std::io::{self, ErrorKind};
 
@@ -69,7 +69,7 @@ impl Folder {
             let refuse = |problem: &str| refusal(&self.files, &path, problem);
             let decoded = match self.files.read(&path) {
                 Ok(content) => decode::decode(&content, &self.name),
-                Err(error) if is_absent(&error) => Err(junimo_save_file::Error::Missing.into()),
+                Err(error) if is_absent(&error) => Err(Flaw::Damaged(MISSING_SAVE_CAUSE.into())),
                 Err(error) => return Err(refuse(&format!(": {error}"))),
             };
             let cause = match decoded {

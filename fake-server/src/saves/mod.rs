@@ -89,7 +89,9 @@ impl Saves {
                 let stand_in = Folder::new(&self.files, &parent, name);
                 self.stand_ins.insert(name.to_owned(), stand_in.clone());
                 if stand_in.exists() {
-                    return stand_in.read();
+                    // The real save is the night before the first that was played.
+                    let played = stand_in.read()?;
+                    return Ok(Content { loaded: played.loaded.or(content.loaded), ..played });
                 }
             }
         }

@@ -76,6 +76,21 @@ fn real_saves_in_a_foreign_volume_are_left_alone() {
 }
 
 #[test]
+fn a_whole_save_in_a_foreign_volume_is_hosted_from_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    drop(on_disk(folder.path()).start());
+    fs::remove_file(folder.path().join(fake_kit::OWNERSHIP_MARKER)).unwrap();
+    let before = fs::read(only_save(folder.path())).unwrap();
+    let mut setup = Setup::new().saves(Volume::at(folder.path()));
+    setup.options.start = farm::Start::New;
+    let rig = setup.start();
+    rig.end_the_day();
+    rig.set("save-file", "cut");
+    assert_eq!(day_and_time(&rig), (4, 600));
+    assert_eq!(fs::read(only_save(folder.path())).unwrap(), before);
+}
+
+#[test]
 fn a_reload_reads_the_settings_file_again() {
     let rig = Setup::new().start();
     rig.server.files.write(SETTINGS_FILE, "\u{feff}{\"server\":{\"maxPlayers\":3}}\r\n").unwrap();

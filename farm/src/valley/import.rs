@@ -11,6 +11,9 @@ pub const DAMAGED_SAVE_TEXT: &str = "<SaveGame><player>NOT WELL FORMED";
 pub const DAMAGED_SAVE_CAUSE: &str = "Unexpected end of file has occurred. The following elements \
                                       are not closed: player, SaveGame. Line 1, position 34.";
 
+/// The cause to give for a folder without its main file.
+pub const MISSING_SAVE_CAUSE: &str = "the file is missing";
+
 const AS_IS: Cites = cite!("import.as-is");
 const SWAP: Cites = cite!("import.swap-host");
 const REFUSALS: Cites = cite!("import.refusals");
@@ -55,6 +58,10 @@ impl Farm {
             _ if self.is_loaded_save(name) => Err(format!(
                 "'{name}' is the currently-loaded save; cannot import the active save. \
                  Import a different save, then restart."
+            )),
+            _ if self.main_file(name).err() == Some(MISSING_SAVE_CAUSE) => Err(format!(
+                "Save '{name}' has no primary save file ('{name}/{name}'). If only a backup \
+                 remains (interrupted overnight save), restore it first."
             )),
             None => self.import_as_is(name),
             Some(id) => self.import_with_swap(name, id),

@@ -82,6 +82,11 @@ fn a_real_save_in_the_saves_folder_is_played_on_and_never_changed() {
     stack.set("save-file", "cut").unwrap();
     stack.set("save-file", "whole").unwrap();
     play_a_day(&stack, "Jo");
+    stack.set("save-file", "cut").unwrap();
+    restart(&stack);
+    assert_is_the_real_farm(&stack, 9);
+    stack.set("save-file", "whole").unwrap();
+    restart(&stack);
     play_a_day(&stack, "Ann");
     drop(stack);
     let stack = state.up();
@@ -123,6 +128,10 @@ fn the_console_describes_and_imports_a_real_save_that_was_just_copied_in() {
     assert!(list.contains("Cut_1") && !list.contains("vdf"), "{list}");
     assert!(stack.console("saves import Cut_1").is_err());
     assert!(logged(&stack, "could not be parsed: the file is cut short after 300 bytes"));
+
+    state.put("saves/Saves/Old_1/Old_1_old", REAL_SAVE);
+    assert!(stack.console("saves import Old_1").is_err());
+    assert!(logged(&stack, "Save 'Old_1' has no primary save file"));
 
     stack.console(&format!("saves import {NAME} --swap-host-to 76561198000000007")).unwrap();
     restart(&stack);

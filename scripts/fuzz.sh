@@ -43,7 +43,7 @@ words() {
     player_script) sources=(fake-client/src/bin) ;;
     save_file) sources=(crates/save-file/src) ;;
     scenario) sources=(fake-kit/src/scenario) ;;
-    smoke_input) sources=(smoke/src/{reach,redact}) ;;
+    smoke_input) sources=(smoke/src/{reach,mask}) ;;
     switch_values) sources=(fake-kit/src/wire ./*/src/switches) ;;
     *) sources=(farm/src/settings fake-host/src/shell) ;;
     esac

@@ -29,6 +29,11 @@ impl Budget {
         Self { deadline: self.deadline - reserve, ..self.clone() }
     }
 
+    /// For another try in the same run.
+    pub fn renewed(&self, total: Duration) -> Self {
+        Self { deadline: Instant::now() + total, ..self.clone() }
+    }
+
     /// Undoing a change must outlive both the deadline and Ctrl-C.
     pub fn for_clean_up(&self, total: Duration) -> Self {
         Self { started: self.started, ..Self::new(total, watch::channel(false).1) }

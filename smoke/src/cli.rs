@@ -5,8 +5,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::events::complain;
+use crate::judge::Outcome;
 use crate::options::{Options, RunArgs};
-use crate::report::{self, Outcome, escape};
+use crate::report;
 
 const USAGE: u8 = 64;
 
@@ -62,20 +64,26 @@ pub fn main() -> ExitCode {
         }
     };
     ExitCode::from(done.unwrap_or_else(|error| {
-        let _ = writeln!(std::io::stderr(), "smoke: {}", escape::printable(&error.to_string()));
+        complain(&error);
         if matches!(error, Error::Usage(_)) { USAGE } else { Outcome::Failed.exit_status() }
     }))
 }
 
 fn run(args: RunArgs) -> Result<u8, Error> {
-    let as_json = args.json;
+    let (as_json, is_out_given) = (args.json, args.out.is_some());
     let options = Options::new(args).map_err(Error::Usage)?;
     let run = block_on(crate::run::run(&options))??;
-    let summary = report::write(&run, &options.out)?;
+    let (mut summary, written) = report::write(&run, &options.out);
+    if let Err(error) = &written {
+        complain(format_args!("no report was written to {}: {error}", options.out.display()));
+    }
+    summary.reveal(&run);
     let text = if as_json { report::pretty(&summary) } else { report::terminal::render(&summary) };
     // A reader that has left, as `head` does, changes no verdict.
     let _ = anstream::stdout().write_all(text.as_bytes());
-    Ok(summary.result.exit_status())
+    // Whoever names a folder relies on the files.
+    let lacks_files = is_out_given && written.is_err() && summary.result == Outcome::Passed;
+    Ok(if lacks_files { Outcome::Failed } else { summary.result }.exit_status())
 }
 
 pub fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Error> {

@@ -6,9 +6,14 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use crate::report::escape;
+use crate::escape;
 
 const CLEAR_LINE: &str = "\r\x1b[2K";
+
+/// Tells the caller of trouble on their own machine. No file keeps it.
+pub fn complain(trouble: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "smoke: {}", escape::printable(&trouble.to_string()));
+}
 
 /// Has the fields and event names of upstream's harness.
 #[derive(Clone, Debug, Serialize)]

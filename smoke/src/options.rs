@@ -37,9 +37,18 @@ pub struct RunArgs {
     /// Print JSON: summary.json for `run`, the discrepancies for `diff`
     #[arg(long)]
     pub json: bool,
-    /// Bounds the whole run [default: 60s plus --watch; 30m with --disposable]
+    /// Bounds the whole run, or each try of --wait [default: 60s plus --watch; 30m with --disposable]
     #[arg(long, value_parser = duration)]
     pub timeout: Option<Duration>,
+    /// Ask again until there is a verdict, for at most this long, as in 5m
+    #[arg(long, value_parser = duration, conflicts_with = "disposable")]
+    pub wait: Option<Duration>,
+    /// What gives the exit status 1
+    #[arg(long, value_name = "STATUS", ignore_case = true, default_value = "fail")]
+    pub fail_on: FailOn,
+    /// Print true names, ids and addresses. Credentials and the files stay masked
+    #[arg(long)]
+    pub reveal: bool,
     /// No invite code is expected: friends join by address
     #[arg(long)]
     pub lan: bool,
@@ -93,6 +102,13 @@ pub struct RunArgs {
     pub clips: Option<Clips>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum FailOn {
+    #[default]
+    Fail,
+    Warn,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Screenshots {
     #[value(aliases = ["off", "false", "0"])]
@@ -139,6 +155,9 @@ pub struct Options {
     pub out: PathBuf,
     pub state_dir: PathBuf,
     pub timeout: Duration,
+    pub wait: Option<Duration>,
+    pub fail_on: FailOn,
+    pub reveal: bool,
     pub watch: Option<Duration>,
     pub boot_limit: Option<Duration>,
     pub lan: bool,
@@ -170,6 +189,9 @@ impl Options {
         targets.iter_mut().for_each(|target| target.use_files(&ssh_files));
         if args.disposable && targets.iter().any(|it| matches!(it.address, Address::Http(_))) {
             return Err("--disposable needs a docker or ssh:// target".into());
+        }
+        if let Some(out) = args.out.as_ref().filter(|out| out.ancestors().any(Path::is_file)) {
+            return Err(format!("--out {}: a file is in the way", out.display()));
         }
         let api_key = variable("API_KEY");
         if api_key.as_ref().is_some_and(|key| key.contains(char::is_control)) {
@@ -211,6 +233,9 @@ impl Options {
             out: args.out.unwrap_or("smoke-results".into()),
             state_dir: args.state_dir.unwrap_or_else(StateDir::usual_path),
             timeout,
+            wait: args.wait,
+            fail_on: args.fail_on,
+            reveal: args.reveal,
             watch: args.watch,
             boot_limit: args.boot_limit,
             lan: args.lan,
@@ -227,6 +252,11 @@ impl Options {
 
     pub fn joining(&self) -> Joining<'_> {
         Joining { lan: self.lan, address: self.join_address.as_ref() }
+    }
+
+    /// Whether no flag picks one deployment.
+    pub fn checks_whole_hosts(&self) -> bool {
+        self.choice.deployment.is_none() && self.choice.container.is_none()
     }
 
     pub fn level(&self) -> Level {

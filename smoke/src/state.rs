@@ -54,6 +54,10 @@ impl StateDir {
         &self.path
     }
 
+    pub fn is_writable(&self) -> bool {
+        self.salt.is_ok() && nix::unistd::access(&self.path, nix::unistd::AccessFlags::W_OK).is_ok()
+    }
+
     /// Lasts as long as the folder, or only for this run if there is none.
     pub fn salt(&self) -> Salt {
         self.salt.clone().unwrap_or_else(|_| Salt::random())

@@ -9,7 +9,8 @@ use junimo_save_file::{Checked, INFO_FILE, Save, Season, Slot, Source};
 use serde::Serialize;
 
 use crate::cli::Error;
-use crate::report::{self, escape::printable};
+use crate::escape::printable;
+use crate::report;
 
 #[derive(clap::Args)]
 pub struct VerifyArgs {

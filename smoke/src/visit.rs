@@ -3,20 +3,33 @@
 use futures_util::future::join_all;
 
 use crate::budget::Budget;
+use crate::events::Events;
 use crate::exercise::{self, Extras};
 use crate::gather::{self, Facts, Found, Machine, Via};
-use crate::judge::{self, CheckResult, Restart, Status, Verdict};
-use crate::options::Screenshots;
+use crate::mask::{Judged, Mask, Private};
+use crate::memory::{OldBaselines, Present};
+use crate::options::{Options, Screenshots};
 use crate::reach::{Address, Api, Exchange, FailureKind, Host, Service, Target, Unreached};
-use crate::run::{Checked, Shared};
+use crate::state::StateDir;
+
+/// What all of a run's visits share.
+pub(crate) struct Shared<'a> {
+    pub options: &'a Options,
+    pub started: jiff::Timestamp,
+    pub mask: Mask,
+    pub events: Events,
+    pub state: StateDir,
+    pub old_baselines: Option<OldBaselines>,
+}
 
 pub(crate) struct Visit<'a> {
     pub shared: &'a Shared<'a>,
     pub target: &'a Target,
     pub label: String,
+    pub budget: Budget,
 }
 
-/// Facts that are not yet masked or judged.
+/// Facts that are not yet judged.
 pub(crate) struct Seen {
     /// The deployment's name.
     pub name: Option<String>,
@@ -25,19 +38,20 @@ pub(crate) struct Seen {
 }
 
 impl Visit<'_> {
-    pub async fn run(self) -> Vec<Checked> {
-        let Shared { budget, redactor, options, .. } = self.shared;
-        let mut identity = self.target.identity();
+    pub async fn run(&self) -> Vec<Judged> {
+        let mut address = self.target.identity();
         self.emit("connect_started", "connecting");
-        let seen = match &self.target.address {
-            Address::Http(url) => vec![self.over_http(url).await],
+        let (seen, present) = match &self.target.address {
+            Address::Http(url) => {
+                let present = Present { deployments: vec![String::new()], ..Present::default() };
+                (vec![self.over_http(url).await], present)
+            }
             Address::Docker => {
-                let host = Host::of_docker_cli(&options.ssh_files, budget, redactor).await;
-                // Another machine has another farm.
-                identity = host.as_ref().ok().and_then(|it| it.remote.clone()).unwrap_or(identity);
+                let host = self.docker_cli_host(&self.budget).await;
+                address = host.as_ref().ok().and_then(|it| it.remote.clone()).unwrap_or(address);
                 self.on_host(host).await
             }
-            Address::Ssh(ssh) => self.on_host(Host::over_ssh(ssh, budget).await).await,
+            Address::Ssh(ssh) => self.on_host(Host::over_ssh(ssh, &self.budget).await).await,
         };
         match seen.iter().find_map(|seen| seen.facts.unreached.as_ref()) {
             Some(Unreached::Disconnected) => self.emit("host_disconnected", "the host dropped"),
@@ -45,8 +59,13 @@ impl Visit<'_> {
             Some(_) => self.emit("connect_failed", "not reached"),
             None => {}
         }
-        let several = seen.len() > 1;
-        seen.into_iter().map(|seen| self.judge(seen, &identity, several)).collect()
+        self.assess(seen, &address, &present)
+    }
+
+    pub async fn docker_cli_host(&self, budget: &Budget) -> Result<Host, Unreached> {
+        let Shared { options, mask, .. } = self.shared;
+        Host::of_docker_cli(&options.ssh_files, budget, |name| mask.learn(Private::Address, name))
+            .await
     }
 
     pub fn emit(&self, event: &'static str, detail: impl Into<String>) {
@@ -67,8 +86,7 @@ impl Visit<'_> {
 
     async fn over_http(&self, url: &url::Url) -> Seen {
         let api = Api::at(Service::Server, url.clone());
-        let (key, budget) =
-            (self.shared.options.api_key.as_deref(), self.shared.budget.with_reserve());
+        let (key, budget) = (self.shared.options.api_key.as_deref(), self.budget.with_reserve());
         let (api, mut seen) = (api.with_key(key), self.nothing_seen(None));
         seen.facts.has_key = key.is_some();
         let game_port = self.shared.options.joining().ask_at(url, &budget);
@@ -83,42 +101,46 @@ impl Visit<'_> {
         // What was read from a host that went away meanwhile would blame the wrong thing.
         if seen.facts.unreached.is_none()
             && seen.facts.exchanges.iter().any(Exchange::is_unanswered)
-            && api.get(&self.shared.budget, "/health").await.is_unanswered()
+            && api.get(&self.budget, "/health").await.is_unanswered()
         {
             seen.facts.unreached = Some(Unreached::Disconnected);
         }
         seen
     }
 
-    async fn on_host(&self, host: Result<Host, Unreached>) -> Vec<Seen> {
+    async fn on_host(&self, host: Result<Host, Unreached>) -> (Vec<Seen>, Present) {
+        let not_reached =
+            |unreached| (vec![self.nothing_seen(Some(unreached))], Present::default());
         let host = match host {
             Ok(host) => host,
-            Err(unreached) => return vec![self.nothing_seen(Some(unreached))],
+            Err(unreached) => return not_reached(unreached),
         };
         if matches!(self.target.address, Address::Ssh(_)) {
             self.emit("ssh_preflight", "logged in");
         }
-        let budget = self.shared.budget.with_reserve();
-        let mut all = self
-            .deployments(&host, &budget)
-            .await
-            .unwrap_or_else(|unreached| vec![self.nothing_seen(Some(unreached))]);
+        let budget = self.budget.with_reserve();
+        let (mut all, present) = self.deployments(&host, &budget).await.unwrap_or_else(not_reached);
         // What was read from a host that went away meanwhile would blame the wrong thing.
-        if !budget.is_interrupted() && !host.still_answers(&self.shared.budget).await {
+        if !budget.is_interrupted() && !host.still_answers(&self.budget).await {
             all.iter_mut().for_each(|seen| seen.facts.unreached = Some(Unreached::Disconnected));
         }
-        all
+        (all, present)
     }
 
-    async fn deployments(&self, host: &Host, budget: &Budget) -> Result<Vec<Seen>, Unreached> {
+    async fn deployments(
+        &self,
+        host: &Host,
+        budget: &Budget,
+    ) -> Result<(Vec<Seen>, Present), Unreached> {
         let (machine, found) = tokio::join!(
             budget.step(Machine::read(&host.engine)),
             budget.step(gather::discover(&host.engine, &self.shared.options.choice))
         );
-        let (machine, mut found) =
+        let (machine, (mut found, other_containers)) =
             machine.and_then(|it| Ok((it, found?))).map_err(Unreached::Docker)?;
         self.emit("docker_preflight", format!("Docker answers; deployments: {}", found.len()));
         let options = self.shared.options;
+        let deployments = found.iter().map(|it| it.name.clone()).collect();
         let passed_over = found.extract_if(.., |it| !it.is_chosen(&options.choice));
         let passed_over = passed_over.map(|it| it.name).collect();
         let mut all = if let Some(disposable) = &options.disposable {
@@ -133,7 +155,7 @@ impl Visit<'_> {
         for seen in &mut all {
             seen.facts.machine.get_or_insert_with(|| machine.clone());
         }
-        Ok(all)
+        Ok((all, Present { deployments, other_containers }))
     }
 
     pub async fn deployment(&self, host: &Host, found: &Found, budget: &Budget) -> Seen {
@@ -181,56 +203,5 @@ impl Visit<'_> {
         if is_online && options.screenshots != Screenshots::None {
             extras.screenshot(api, budget, "done").await;
         }
-    }
-
-    fn judge(
-        &self,
-        Seen { name, mut facts, extras }: Seen,
-        identity: &str,
-        is_one_of_several: bool,
-    ) -> Checked {
-        let Shared { options, redactor, baselines, .. } = self.shared;
-        let name = name.unwrap_or_default();
-        let key = redactor.fingerprint(&format!("{identity} {name}"));
-        let is_remembered = options.disposable.is_none();
-        if is_remembered && !options.new_baseline {
-            facts.baseline = baselines.load(&key);
-        }
-        facts.mask(redactor, &self.shared.budget);
-        let mut checks = judge::judge(&facts);
-        if options.disposable.is_some() && facts.deployment.is_none() {
-            // No server was started, and the disposable steps say why.
-            checks.retain(|check| check.holds_up() != Some("deployment"));
-        }
-        let own_checks = checks.len();
-        checks.extend(extras.checks);
-
-        let failed = checks.iter().filter(|check| check.is(Status::Fail)).count();
-        let is_good = failed == 0 && !matches!(facts.baseline, Some(Err(_)));
-        if let Some(farm) = facts.farm.as_ref().filter(|_| is_good || options.new_baseline)
-            && is_remembered
-            && let Err(error) = baselines.store(&key, farm)
-        {
-            let cause = format!("this farm could not be noted for the next run: {error}");
-            let verdict = Verdict::warn(cause, "Make room in the --out folder.");
-            checks.push(CheckResult::new("baseline", Ok(verdict.restart(Restart::DoesNotHelp))));
-        }
-        let label = match is_one_of_several {
-            true => format!("{} ({})", self.label, redactor.mask_text(&name)),
-            false => self.label.clone(),
-        };
-        self.shared.events.emit("test_completed", &label, format!("checked; failed: {failed}"));
-        let shown = |(index, check): (usize, &CheckResult)| {
-            let mask = |words: &str| {
-                if index < own_checks { words.into() } else { redactor.mask_text(words) }
-            };
-            check.map_words(|text| {
-                let mut text = crate::report::escape::printable(&text.render(mask));
-                text.truncate(text.floor_char_boundary(600));
-                text
-            })
-        };
-        let checks = checks.iter().enumerate().map(shown).collect();
-        Checked { label, key, facts, checks, media: extras.media }
     }
 }

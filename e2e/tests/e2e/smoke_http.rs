@@ -69,7 +69,7 @@ fn a_host_that_drops_after_its_first_answer_is_not_passed() {
 #[test]
 fn a_save_that_is_loading_is_a_warning_and_no_pass() {
     let report = over_http(&Stack::sample(&["--set", "boot=loading"]), &[]);
-    report.exits(0).has("world-loaded", "warn", "loading").has("invite-code", "skip", "loading");
+    report.exits(2).has("world-loaded", "warn", "loading").has("invite-code", "skip", "loading");
 }
 
 #[test]
@@ -144,5 +144,5 @@ fn https_needs_a_certificate_that_is_trusted() {
 
     let mut command = smoke(folder.path(), &["--target", &url]);
     Report::of(&mut command).exits(2).fails_first("reach", "TLS");
-    Report::of(command.env("SSL_CERT_FILE", "cert")).exits(0).has("boot", "warn", "starting");
+    Report::of(command.env("SSL_CERT_FILE", "cert")).exits(2).has("boot", "warn", "starting");
 }

@@ -50,7 +50,7 @@ fn nothing_shows_a_key_code_name_or_id() {
     assert_hides(&shown, &["secretkey", "hunter2", "quimby", "Xav", "Alice", "Bob Smith", "Zoë"]);
     assert_hides(&shown, &["Zo\\u00", "1A2B3C4D5E6", "2000000000000000002", "76561198"]);
 
-    let baselines = stack.folder().join("smoke-results/baselines");
+    let baselines = stack.folder().join("smoke-state");
     for path in [files_under(&baselines), vec![baselines]].concat() {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
     }

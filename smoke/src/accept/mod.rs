@@ -13,8 +13,8 @@ use observations::{DEFAULT_BUILD, Findings, Profile, builds};
 use crate::cli::{Error, block_on};
 use crate::diff::recorded::{self, Recorded};
 use crate::diff::{Comparer, Listed, Seen, names_no_commit};
-use crate::report::escape::printable;
-use crate::report::recording;
+use crate::escape::printable;
+use crate::mask::recording;
 
 /// More than any build could differ by: something else has answered.
 const MOST_DISCREPANCIES: usize = 2000;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use observations::Findings;
 use observations::layout::{FINDINGS, RECORDINGS};
 
-use crate::report::recording;
+use crate::mask::recording;
 
 /// Inside `observations`: one that no earlier evidence has.
 pub fn free_folder(observations: &Path, build: &str, date: &str) -> PathBuf {

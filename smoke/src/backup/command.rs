@@ -10,11 +10,12 @@ use serde::Serialize;
 
 use super::{Backup, Destination, Error, back_up};
 use crate::budget::Budget;
+use crate::escape::printable;
 use crate::gather::{Facts, Via, discover};
 use crate::judge::{self, Status};
 use crate::options::{self, Options, RunArgs};
 use crate::reach::{Address, Host, Target, Unreached};
-use crate::report::{self, escape::printable};
+use crate::report;
 use crate::state::StateDir;
 use crate::{cli, run};
 
@@ -136,12 +137,9 @@ async fn one_target(
 ) -> Result<(), Unreached> {
     let host = match &target.address {
         Address::Ssh(ssh) => Host::over_ssh(ssh, budget).await?,
-        _ => {
-            Host::of_docker_cli(&options.ssh_files, budget, &crate::redact::Redactor::new(b""))
-                .await?
-        }
+        _ => Host::of_docker_cli(&options.ssh_files, budget, |_| ()).await?,
     };
-    let mut all =
+    let (mut all, _) =
         budget.step(discover(&host.engine, &options.choice)).await.map_err(Unreached::Docker)?;
     let names: Vec<_> = all.iter().map(|it| it.name.clone()).collect();
     all.retain(|it| it.is_chosen(&options.choice));

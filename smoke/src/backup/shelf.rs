@@ -15,8 +15,8 @@ use super::Error;
 use super::manifest::Manifest;
 use super::retention::survivors;
 use crate::budget::Budget;
+use crate::escape::file_name;
 use crate::reach::FailureKind;
-use crate::report::escape::file_name;
 
 const LOCK: &str = ".smoke-backup.lock";
 const UNFINISHED: &str = ".smoke-backup-unfinished-";

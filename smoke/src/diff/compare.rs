@@ -172,7 +172,6 @@ impl Comparison {
 
 fn redacted_words(seen: &Seen) -> AhoCorasick {
     fn names<'a>(value: &'a Value, found: &mut BTreeSet<&'a str>) {
-        // Redaction leaves shorter names alone.
         let name = ["name", "username"].iter().find_map(|field| value.get(field)?.as_str());
         found.extend(name.filter(|name| name.len() > 2));
         let items = value.as_array().into_iter().flatten();

@@ -25,13 +25,14 @@ use std::path::{Path, PathBuf};
 pub use compare::{Comparison, Discrepancy};
 pub use finding::{Finding, Kind};
 pub use nearest::{Comparer, names_no_commit};
-pub use questions::{Probe, ask_target};
+pub use questions::ask_target;
 pub use report::{Listed, Report};
 pub use sample::{Question, Seen};
 
 use crate::cli::{Error, block_on};
+use crate::judge::Outcome;
 use crate::options::{Options, RunArgs};
-use crate::report::{Outcome, pretty};
+use crate::report::pretty;
 
 #[derive(clap::Args)]
 pub struct DiffArgs {
@@ -80,14 +81,15 @@ pub fn main(args: DiffArgs) -> Result<u8, Error> {
 pub async fn record(args: RunArgs) -> Result<Option<PathBuf>, Error> {
     let options = Options { probe: true, ..Options::new(args).map_err(Error::Usage)? };
     let run = crate::run::run(&options).await?;
-    let summary = crate::report::write(&run, &options.out)?;
+    let (summary, written) = crate::report::write(&run, &options.out);
+    written.map_err(|error| Error::Failed(format!("{}: {error}", options.out.display())))?;
     if let Some(withheld) = summary.withheld.iter().find(|it| it.starts_with("recording")) {
         return Err(Error::Failed(withheld.clone()));
     }
     Ok((!run.interrupted).then(|| summary.run_dir.into()))
 }
 
-/// Only what the folder holds is compared, so nothing that redaction kept out of it can be shown.
+/// Only what the folder holds is compared, so nothing that the mask kept out of it can be shown.
 pub async fn of_run(
     comparer: &mut Comparer,
     run_dir: &Path,

@@ -1,12 +1,11 @@
 //! What `diff` asks beyond the reads of `smoke run`, of the target and of the fake alike. All of it only reads.
 
 use futures_util::{StreamExt, future::join_all, stream};
-use serde::{Deserialize, Serialize};
 
 use super::sample;
 use crate::budget::Budget;
 use crate::gather::{Facts, READ_ROUTES};
-use crate::reach::{Api, Exchange};
+use crate::reach::{Api, Exchange, Probe};
 
 const MORE_ROUTES: [&str; 7] = [
     "/status",
@@ -20,14 +19,6 @@ const MORE_ROUTES: [&str; 7] = [
 /// One answer alone could not tell a change from a hiccup.
 const ROUNDS: usize = 2;
 const AT_ONCE: usize = 4;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Probe {
-    /// The key was left out on purpose.
-    pub keyless: bool,
-    #[serde(flatten)]
-    pub exchange: Exchange,
-}
 
 pub async fn ask_target(api: &Api, budget: &Budget, facts: &Facts) -> Vec<Probe> {
     match facts.exchange("/status").ok().and_then(Exchange::answer) {

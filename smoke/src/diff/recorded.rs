@@ -1,57 +1,20 @@
 //! Reads a run folder back, and refuses one that is cut, edited or of a newer format.
-//!
-//! The seal holds a digest of each line. It shows a slip of the hand or the disk; it is no signature.
 
-use std::collections::BTreeMap;
-use std::io;
 use std::path::Path;
 
 use jiff::Timestamp;
-use ring::digest::{SHA256, digest};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::cli::Error;
-use crate::report::recording::{self, Entry, FORMAT};
+use crate::mask::recording::{self, Entry, FORMAT};
+use crate::report::seal::{SEAL, SUMMARY, Seal, line_digest, lines};
 
-pub const SEAL: &str = "seal.json";
-const SUMMARY: &str = "summary.json";
 const LARGEST_FILE: u64 = 256 << 20;
-
-#[derive(Serialize, Deserialize)]
-struct Seal {
-    format: u32,
-    files: BTreeMap<String, Vec<String>>,
-}
 
 pub struct Recorded {
     pub started: Timestamp,
     pub entries: Vec<Entry>,
     pub text: String,
-}
-
-/// With their numbers. Line ends, blank lines and a byte order mark are not edits.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..)
-        .zip(text.trim_start_matches('\u{feff}').lines())
-        .filter(|(_, line)| !line.trim().is_empty())
-}
-
-fn line_digest(line: &str) -> String {
-    let digest = digest(&SHA256, line.as_bytes());
-    format!("{:08x}", digest.as_ref()[..4].iter().fold(0, |all, byte| all << 8 | u32::from(*byte)))
-}
-
-/// Seals those of a run's files that were written.
-pub fn seal(folder: &Path) -> io::Result<()> {
-    let mut files = BTreeMap::new();
-    for name in [recording::FILE, SUMMARY].into_iter().filter(|name| folder.join(name).exists()) {
-        let text = std::fs::read_to_string(folder.join(name))?;
-        files.insert(name.into(), lines(&text).map(|(_, line)| line_digest(line)).collect());
-    }
-    std::fs::write(
-        folder.join(SEAL),
-        serde_json::to_string(&Seal { format: FORMAT, files })? + "\n",
-    )
 }
 
 struct File<'a> {

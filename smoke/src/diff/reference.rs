@@ -8,14 +8,14 @@ use observations::Profile;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::questions::{self, Probe};
+use super::questions;
 use super::sample::{FILES, Question, Reply, Seen};
 use super::shape::Shape;
 use crate::budget::Budget;
 use crate::cli::Error;
 use crate::gather::SIDECAR_ROUTES;
-use crate::reach::{Api, Service};
-use crate::report::recording::Entry;
+use crate::mask::recording::Entry;
+use crate::reach::{Api, Probe, Service};
 
 const KEY: &str = "the-reference-key";
 const LIMIT: Duration = Duration::from_secs(60);

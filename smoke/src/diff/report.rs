@@ -10,8 +10,8 @@ use super::finding::Kind;
 use super::nearest::Compared;
 use super::sample::Seen;
 use super::witness::Witnesses;
-use crate::report::Outcome;
-use crate::report::escape::printable;
+use crate::escape::printable;
+use crate::judge::Outcome;
 
 const LONGEST_SHOWN: usize = 100;
 

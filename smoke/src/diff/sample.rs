@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use crate::gather::{DOWNLOAD_MARKER, SAVE_POINTER};
+use crate::mask::recording::Entry;
 use crate::reach::{Answer, Exchange, Service};
-use crate::report::recording::Entry;
 
 pub const OPENAPI: &str = "GET /swagger/v1/swagger.json";
 /// The settings file is the operator's own writing, so it says nothing about the build.

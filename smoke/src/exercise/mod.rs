@@ -11,25 +11,12 @@ pub(crate) use write::write;
 
 use crate::budget::Budget;
 use crate::judge::{CheckResult, Judged, Verdict};
+use crate::mask::{Media, MediaKind};
 use crate::reach::Api;
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum MediaKind {
-    Screenshot,
-    Clip,
-}
-
-pub struct Media {
-    pub kind: MediaKind,
-    /// Our own word for the moment, safe in a file name.
-    pub name: &'static str,
-    pub bytes: Vec<u8>,
-}
-
-/// What exercises add to a deployment's results. A server's text goes only into evidence, which
-/// is masked afterwards.
+/// What exercises add to a deployment's results.
 #[derive(Default)]
 pub(crate) struct Extras {
     pub checks: Vec<CheckResult>,

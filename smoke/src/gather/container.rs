@@ -8,11 +8,6 @@ use jiff::Timestamp;
 
 use super::inspected::Inspected;
 use super::{DISPOSABLE_LABEL, Log};
-use crate::redact::Redactor;
-
-/// The variables that checks may see. The others are only learnt, so that they can be masked.
-const VISIBLE: [&str; 6] =
-    ["API_ENABLED", "API_PORT", "STEAM_AUTH_URL", "SETTINGS_PATH", "SDVD_GIT_SHA", "SMAPI_VERSION"];
 
 #[derive(Debug, Default)]
 pub struct Container {
@@ -181,22 +176,6 @@ impl Container {
     pub fn tag(&self) -> Option<&str> {
         let last = self.image.rsplit('/').next().filter(|last| !last.contains("sha256:"))?;
         Some(last.split_once(':').map_or("latest", |(_, tag)| tag))
-    }
-
-    pub(super) fn learn(&self, redactor: &Redactor) {
-        self.env.iter().for_each(|(name, value)| redactor.learn_variable(name, value));
-        for line in self.log.entries.iter().flat_map(|entry| entry.lines()) {
-            redactor.learn_log_line(line);
-        }
-    }
-
-    pub(super) fn mask(&mut self, redactor: &Redactor) {
-        self.env.retain(|name, _| VISIBLE.contains(&name.as_str()));
-        for entry in &mut self.log.entries {
-            for line in entry.rest.iter_mut().chain([&mut entry.text]) {
-                *line = redactor.mask_log_line(line);
-            }
-        }
     }
 }
 

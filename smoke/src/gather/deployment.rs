@@ -11,7 +11,6 @@ use super::server_api::{self, PublishedPort};
 use super::{Container, Found, Layout, Log, discover};
 use crate::budget::Budget;
 use crate::reach::{Api, Engine, Exchange, Failure, Host, Service};
-use crate::redact::Redactor;
 
 pub const SIDECAR_ROUTES: [&str; 2] = ["/health", "/steam/lobby/status"];
 const INVITE_FILE: &str = "/tmp/invite-code.txt";
@@ -33,23 +32,6 @@ pub struct Deployment {
     /// The disk under the saves, if the server runs.
     pub disk: Option<Result<Disk, Failure>>,
     pub published_port: PublishedPort,
-}
-
-impl Deployment {
-    pub(super) fn mask(&mut self, redactor: &Redactor) {
-        let mut containers: Vec<_> = self.sidecar.iter_mut().chain([&mut self.server]).collect();
-        containers.iter().for_each(|container| container.learn(redactor));
-        self.files.values().flatten().for_each(|text| redactor.learn_json(text));
-        containers.iter_mut().for_each(|container| container.mask(redactor));
-        self.files.values_mut().flatten().for_each(|text| *text = redactor.mask_json(text));
-        let failures = self.saves.active.iter_mut().filter_map(|save| save.as_mut().err());
-        let failures = failures
-            .chain(self.newest_copy.iter_mut().filter_map(|it| it.as_mut().err()))
-            .chain(self.disk.iter_mut().filter_map(|it| it.as_mut().err()));
-        for failure in failures.chain(self.files.values_mut().filter_map(|it| it.as_mut().err())) {
-            failure.detail = redactor.mask_text(&failure.detail);
-        }
-    }
 }
 
 /// Also gives the exchanges, and the server's API if it is meant to have one.

@@ -53,8 +53,12 @@ impl Found {
     }
 }
 
-/// Every deployment. The container that `choice` names counts as a server, whatever it looks like.
-pub async fn discover(engine: &Engine, choice: &Choice) -> Result<Vec<Found>, Failure> {
+/// Every deployment, and the names of the host's other containers. The container that `choice`
+/// names counts as a server, whatever it looks like.
+pub async fn discover(
+    engine: &Engine,
+    choice: &Choice,
+) -> Result<(Vec<Found>, Vec<String>), Failure> {
     let named = choice.container.as_deref();
     let mut listed: Vec<Listed> = engine.get("/containers/json?all=1").await?;
     listed.retain(|it| {
@@ -62,11 +66,13 @@ pub async fn discover(engine: &Engine, choice: &Choice) -> Result<Vec<Found>, Fa
         label(DISPOSABLE_LABEL).is_none() && label("com.docker.compose.oneoff") != Some("True")
     });
     let is_certain = |it: &Listed| {
-        let name = it.names.iter().flatten().next().map_or("", |it| it.trim_start_matches('/'));
+        let name = it.name();
         roles::is_named_as_server(&it.image, name)
             || named.is_some_and(|named| is_called(&it.id, name, named))
     };
     listed.sort_by_key(|it| (!is_certain(it), it.state != "running"));
+    let mut others: Vec<_> =
+        listed.iter().map(|it| (it.id.clone(), it.name().to_owned())).collect();
     listed.truncate(MAX_INSPECTED);
     let look_at = async |it: Listed| {
         let inspected = inspect(engine, &it.id);
@@ -80,7 +86,15 @@ pub async fn discover(engine: &Engine, choice: &Choice) -> Result<Vec<Found>, Fa
         }
     };
     let all: Vec<_> = stream::iter(listed).map(look_at).buffered(AT_ONCE).try_collect().await?;
-    Ok(pair(all.into_iter().flatten().collect(), named))
+    let found = pair(all.into_iter().flatten().collect(), named);
+    others.retain(|(id, _)| found.iter().all(|it| it.server != *id));
+    Ok((found, others.into_iter().map(|(_, name)| name).collect()))
+}
+
+impl Listed {
+    fn name(&self) -> &str {
+        self.names.iter().flatten().next().map_or("", |name| name.trim_start_matches('/'))
+    }
 }
 
 pub(super) async fn inspect(engine: &Engine, id: &str) -> Result<Inspected, Failure> {

@@ -4,15 +4,12 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
 use super::views::{Health, Stats, Status};
-use super::{Choice, Deployment, FarmMark, GamePort, Machine};
-use crate::budget::Budget;
-use crate::reach::{Exchange, Failure, FailureKind, Service, Unreached};
-use crate::redact::Redactor;
+use super::{Baseline, Choice, Deployment, FarmMark, GamePort, Machine};
+use crate::reach::{Exchange, Probe, Service, Unreached};
 use crate::text::Text;
 
 /// The version that every image built from a commit reports.
 const STALE_VERSION: &str = "1.4.1";
-const LARGEST_LATE_ANSWER: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Via {
@@ -43,12 +40,11 @@ pub struct Facts {
     /// Oldest first. Under `--watch`, `/status` and `/health` come many times.
     pub exchanges: Vec<Exchange>,
     /// Only for `smoke diff`; no check reads them.
-    pub probes: Vec<crate::diff::Probe>,
+    pub probes: Vec<Probe>,
     /// The last backup of this farm that was made from this machine.
     pub own_copy: Option<super::OwnCopy>,
     pub farm: Option<FarmMark>,
-    /// The farm as the last good run saw it, unless `--new-baseline` set that aside.
-    pub baseline: Option<Result<FarmMark, String>>,
+    pub baseline: Baseline,
 }
 
 /// Why a check had nothing to go on.
@@ -111,8 +107,12 @@ impl Facts {
 
     /// Whether anything that answered admitted being a fake.
     pub fn is_fake(&self) -> bool {
-        let mut answers = self.exchanges.iter().filter_map(Exchange::answer);
-        answers.any(|answer| answer.header(observations::FAKE_HEADER).is_some())
+        self.header(observations::FAKE_HEADER).is_some()
+    }
+
+    /// From the first answer that has it.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.exchanges.iter().find_map(|exchange| exchange.answer()?.header(name))
     }
 
     pub fn build_id(&self) -> Option<String> {
@@ -124,68 +124,5 @@ impl Facts {
             Some(commit) => format!("git-{commit}_{game}"),
             None => format!("{server}_{game}"),
         })
-    }
-
-    /// Redaction's first pass. Nothing may read the facts' texts before it.
-    pub fn mask(&mut self, redactor: &Redactor, budget: &Budget) {
-        self.each_exchange_in_time(budget, |exchange| redactor.learn_exchange(exchange));
-        self.farm = FarmMark::of(self, redactor);
-        if let Some(deployment) = &mut self.deployment {
-            deployment.mask(redactor);
-        }
-        self.each_exchange_in_time(budget, |exchange| redactor.mask_exchange(exchange));
-        match &mut self.unreached {
-            Some(Unreached::Connection(failure) | Unreached::Docker(failure)) => {
-                failure.detail = redactor.mask_text(&failure.detail);
-            }
-            Some(Unreached::Ssh(_, said)) => *said = redactor.mask_text(said),
-            Some(Unreached::Disconnected) | None => {}
-        }
-    }
-
-    /// Masking takes time too. Once that has run out, a large answer is dropped instead.
-    fn each_exchange_in_time(&mut self, budget: &Budget, work: impl Fn(&mut Exchange)) {
-        let probes = self.probes.iter_mut().map(|probe| &mut probe.exchange);
-        for exchange in self.exchanges.iter_mut().chain(probes) {
-            let size = exchange.answer().map_or(0, |answer| answer.body.len());
-            if size > LARGEST_LATE_ANSWER && budget.left().is_zero() {
-                let detail = format!("--timeout ran out before its {} KiB were masked", size >> 10);
-                exchange.outcome = Err(Failure::new(FailureKind::TooLarge, detail));
-            }
-            work(exchange);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::reach::Answer;
-    use std::time::Duration;
-
-    fn masked(body_size: usize, time_left: Duration) -> Result<Answer, Failure> {
-        let body = format!(r#"{{"name":"Penelope","padding":"{}"}}"#, " ".repeat(body_size));
-        let exchange = Exchange {
-            service: Service::Server,
-            method: "GET".into(),
-            path: "/players".into(),
-            started_ms: 0,
-            elapsed_ms: 0,
-            outcome: Ok(Answer { status: 200, headers: Vec::new(), body }),
-        };
-        let mut facts = Facts { exchanges: vec![exchange], ..Facts::default() };
-        let budget = Budget::new(time_left, tokio::sync::watch::channel(false).1);
-        facts.mask(&Redactor::new(b"salt"), &budget);
-        facts.exchanges.remove(0).outcome
-    }
-
-    #[test]
-    fn past_the_deadline_a_large_answer_is_dropped_and_a_small_one_is_still_masked() {
-        let dropped = masked(LARGEST_LATE_ANSWER, Duration::ZERO).unwrap_err();
-        assert_eq!(dropped.detail, "--timeout ran out before its 64 KiB were masked");
-        for (size, left) in [(10, Duration::ZERO), (LARGEST_LATE_ANSWER, Duration::from_secs(600))]
-        {
-            assert!(!masked(size, left).unwrap().body.contains("Penelope"));
-        }
     }
 }

@@ -4,7 +4,18 @@ use serde::{Deserialize, Serialize};
 
 use super::Facts;
 use super::views::{Cabin, Cabins, Date, Farmhands};
-use crate::redact::Redactor;
+use crate::salt::Salt;
+
+/// What earlier runs saw of a deployment's farm.
+#[derive(Debug, Default)]
+pub enum Baseline {
+    Known(FarmMark),
+    Unreadable(String),
+    /// Nothing, and this run will be remembered.
+    First,
+    #[default]
+    NotKept,
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FarmMark {
@@ -21,13 +32,19 @@ pub struct FarmMark {
 }
 
 impl FarmMark {
+    /// Whether both are marks of one farm.
+    pub fn is_of(&self, other: &Self) -> bool {
+        let saves = self.save.as_ref().zip(other.save.as_ref());
+        self.farm == other.farm && saves.is_none_or(|(one, other)| one == other)
+    }
+
     pub fn cabins_no_longer_placed(&self, later: &Self) -> usize {
         let Some((before, now)) = self.cabins.as_ref().zip(later.cabins.as_ref()) else { return 0 };
         before.iter().filter(|cabin| !now.contains(cabin)).count()
     }
 
-    /// From facts that are not yet masked. A night, or a scene that may never end, can be ahead of the save.
-    pub(super) fn of(facts: &Facts, redactor: &Redactor) -> Option<Self> {
+    /// A night, or a scene that may never end, can be ahead of the save.
+    pub fn of(facts: &Facts, salt: &Salt) -> Option<Self> {
         let status = facts.status().ok().filter(|status| status.is_online)?;
         let world = Some(status.world).filter(|it| it.is_ready && !it.is_night_in_progress())?;
         let farmhands = facts.read::<Farmhands>("/farmhands").ok()?.farmhands;
@@ -38,15 +55,15 @@ impl FarmMark {
         let cabins = facts.read::<Cabins>("/cabins").ok().map(|all| {
             let placed = all.cabins.iter().filter(|it| it.is_assigned && !it.is_hidden);
             let mark = |it: &Cabin| format!("{} {} {}", it.owner_id, it.tile_x, it.tile_y);
-            placed.map(|it| redactor.fingerprint(&mark(it))).collect()
+            placed.map(|it| salt.fingerprint(&mark(it))).collect()
         });
         Some(Self {
-            farm: redactor.fingerprint(&format!("{}/{}", world.farm_name, world.farm_type_key)),
-            save: save.map(|name| redactor.fingerprint(&name)),
-            // The baseline passes no redaction, so it keeps no text that the server chose.
+            farm: salt.fingerprint(&format!("{}/{}", world.farm_name, world.farm_type_key)),
+            save: save.map(|name| salt.fingerprint(&name)),
+            // Only a season that the game has, so that no text of the server's is kept.
             date: Some(world.date).filter(|date| date.order().is_some())?,
             cabins,
-            farmhands: created.map(|it| redactor.fingerprint(&it.id.to_string())).collect(),
+            farmhands: created.map(|it| salt.fingerprint(&it.id.to_string())).collect(),
         })
     }
 }

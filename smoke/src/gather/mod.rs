@@ -1,4 +1,4 @@
-//! Stage 2: read a deployment, side by side and within limits, into masked [`Facts`].
+//! Stage 2: read a deployment, side by side and within limits, into [`Facts`].
 
 mod api;
 mod backup_note;
@@ -29,7 +29,7 @@ pub use copies::{COPIES_FOLDER, NewestCopy};
 pub use deployment::{Deployment, SIDECAR_ROUTES, inspect, read_deployment};
 pub use discover::{Choice, DISPOSABLE_LABEL, Found, discover};
 pub use facts::{Facts, NotChecked, Via};
-pub use farm_mark::FarmMark;
+pub use farm_mark::{Baseline, FarmMark};
 pub use game_port::{GamePort, Joining};
 pub use lasting::{HOST_FOLLOWS_WITHIN, look_again};
 pub use layout::{Layout, SAVES_FOLDER, SETTINGS};

@@ -1,14 +1,15 @@
 //! Stage 3: one list of small, pure checks over the facts.
 
-pub mod baseline;
 mod checks;
 mod errors;
+mod outcome;
 pub mod signatures;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
-pub use checks::CHECKS;
+pub use checks::{CHECKS, gone};
+pub use outcome::{Outcome, first_unseen};
 pub use verdict::{CheckResult, Restart, Status, Verdict};
 
 use crate::gather::{Facts, NotChecked};

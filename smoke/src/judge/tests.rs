@@ -207,7 +207,7 @@ fn another_farm_an_earlier_date_and_a_lost_farmhand_each_fail() {
         farmhands: farmhands.iter().map(|id| id.to_string()).collect(),
     };
     let now = |farm| {
-        let baseline = Some(Ok(mark("ours", "summer", &["a"])));
+        let baseline = crate::gather::Baseline::Known(mark("ours", "summer", &["a"]));
         Facts { farm: Some(farm), baseline, ..over_http(json!({})) }
     };
     assert_fails_first(&now(mark("other", "summer", &["a"])), "same-farm", "another farm");

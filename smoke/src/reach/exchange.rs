@@ -25,6 +25,15 @@ pub struct Exchange {
     pub outcome: Result<Answer, Failure>,
 }
 
+/// One of the further questions of `smoke diff`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Probe {
+    /// The key was left out on purpose.
+    pub keyless: bool,
+    #[serde(flatten)]
+    pub exchange: Exchange,
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Result::<Answer, Failure>")]
 enum Outcome {
@@ -54,7 +63,7 @@ impl Exchange {
         let read = match &self.outcome {
             Err(failure) => Err(failure.to_string()),
             Ok(answer) if answer.status != 200 => Err(format!("answered {}", answer.status)),
-            // The parser's own message can quote the body, which may not be masked yet.
+            // The parser's own message can quote the body, at any length.
             Ok(answer) => serde_json::from_str(&answer.body)
                 .map_err(|error| format!("not the expected JSON, at column {}", error.column())),
         };

@@ -12,7 +12,6 @@ use super::{
     dial_stdio,
 };
 use crate::budget::Budget;
-use crate::redact::{Private, Redactor};
 
 /// About as many as one deployment is read through at once.
 const SPARE_CONNECTIONS: usize = 14;
@@ -66,10 +65,10 @@ impl Host {
     pub async fn of_docker_cli(
         files: &SshFiles,
         budget: &Budget,
-        redactor: &Redactor,
+        on_private_name: impl Fn(&str),
     ) -> Result<Self, Unreached> {
         let endpoint = budget.step(cli_endpoint()).await.map_err(Unreached::Docker)?;
-        let host = Self::at_endpoint(&endpoint, files, budget, redactor).await?;
+        let host = Self::at_endpoint(&endpoint, files, budget, on_private_name).await?;
         Ok(Self { remote: Some(endpoint).filter(|it| !it.starts_with("unix://")), ..host })
     }
 
@@ -77,13 +76,13 @@ impl Host {
         endpoint: &str,
         files: &SshFiles,
         budget: &Budget,
-        redactor: &Redactor,
+        on_private_name: impl Fn(&str),
     ) -> Result<Self, Unreached> {
         if let Some(host) = Url::parse(endpoint).ok().as_ref().and_then(Url::host_str) {
-            redactor.learn(Private::Address, host);
+            on_private_name(host);
         }
         if let Ok(mut target) = endpoint.parse::<Target>() {
-            target.teach(redactor);
+            target.private_names().for_each(on_private_name);
             target.use_files(files);
             if let Address::Ssh(ssh) = &target.address {
                 return Self::over_ssh(ssh, budget).await;

@@ -17,7 +17,7 @@ mod target;
 
 pub use api::{Api, BODY_LIMIT, WEBSOCKET_ACCEPT};
 pub use engine::Engine;
-pub use exchange::{Answer, Exchange, Failure, FailureKind, Service};
+pub use exchange::{Answer, Exchange, Failure, FailureKind, Probe, Service};
 pub use game_port::{GAME_PORT, Greeting, JoinAddress};
 pub use host::{Host, Unreached};
 pub use log_stream::LogPart;

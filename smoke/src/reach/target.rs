@@ -5,8 +5,6 @@ use std::str::FromStr;
 
 use url::Url;
 
-use crate::redact::{Private, Redactor};
-
 pub const DOCKER_SOCKET: &str = "/var/run/docker.sock";
 
 #[derive(Clone)]
@@ -65,14 +63,14 @@ impl Target {
         }
     }
 
-    /// Has the host's address and user masked.
-    pub fn teach(&self, redactor: &Redactor) {
-        if let Some(host) = self.private_host().filter(|host| self.public_id() != Some(host)) {
-            redactor.learn(Private::Address, host);
-        }
-        if let Address::Ssh(SshTarget { user: Some(user), .. }) = &self.address {
-            redactor.learn(Private::Address, user);
-        }
+    /// The host's address and user, which no report may show.
+    pub fn private_names(&self) -> impl Iterator<Item = &str> {
+        let host = self.private_host().filter(|host| self.public_id() != Some(host));
+        let user = match &self.address {
+            Address::Ssh(ssh) => ssh.user.as_deref(),
+            _ => None,
+        };
+        host.into_iter().chain(user)
     }
 
     /// An id may repeat an SSH alias, which leads nobody to the host, but not an address.
@@ -82,7 +80,7 @@ impl Target {
     }
 
     /// The host's name or address, unless it is this machine's loopback.
-    fn private_host(&self) -> Option<&str> {
+    pub fn private_host(&self) -> Option<&str> {
         let host = match &self.address {
             Address::Http(url) => bare_host(url)?,
             Address::Docker => return None,

@@ -7,9 +7,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Summary, json_lines};
+use super::{Run, Summary, json_lines};
 use crate::judge::Status;
-use crate::run::Run;
 
 const FORMAT: u32 = 1;
 const RUNS_LOOKED_AT: usize = 20;

@@ -1,28 +1,28 @@
-//! The folder of one run. Every text reaches it through redaction's second pass.
+//! The folder of one run.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::escape;
-use crate::redact::SecondPass;
+use crate::escape;
+use crate::mask::Mask;
 
-pub struct RunFolder {
+pub struct RunFolder<'a> {
     path: PathBuf,
-    second_pass: SecondPass,
+    mask: &'a Mask,
     /// Each file that was not written, and why.
     pub withheld: Vec<String>,
 }
 
-impl RunFolder {
+impl<'a> RunFolder<'a> {
     pub fn create(
         results: &Path,
         mut time: Timestamp,
         build: &str,
-        second_pass: SecondPass,
+        mask: &'a Mask,
     ) -> io::Result<Self> {
-        let build = escape::file_name(&second_pass.apply(build).unwrap_or_default());
+        let build = escape::file_name(build);
         std::fs::create_dir_all(results)?;
         loop {
             let path = results.join(format!("{}-{build}", time.strftime("%Y-%m-%dT%H-%M-%S%.3fZ")));
@@ -30,7 +30,7 @@ impl RunFolder {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
                     time += SignedDuration::from_millis(1);
                 }
-                made => return made.map(|()| Self { path, second_pass, withheld: Vec::new() }),
+                made => return made.map(|()| Self { path, mask, withheld: Vec::new() }),
             }
         }
     }
@@ -39,15 +39,19 @@ impl RunFolder {
         &self.path
     }
 
-    /// Gives the text as it was written, or `None` if it had to be withheld.
-    pub fn write(&mut self, name: &str, text: &str) -> io::Result<Option<String>> {
-        let text = self.redact(name, text);
-        text.map(|text| self.write_bytes(name, text.as_bytes()).map(|()| text)).transpose()
+    pub fn write(&mut self, name: &str, text: &str) -> io::Result<()> {
+        if self.admits(name, text) { self.write_bytes(name, text.as_bytes()) } else { Ok(()) }
     }
 
-    pub(super) fn redact(&mut self, name: &str, text: &str) -> Option<String> {
-        let withhold = |leak| self.withheld.push(format!("{name} was not written: {leak}"));
-        self.second_pass.apply(text).map_err(withhold).ok()
+    /// Only a fault in smoke itself could get a credential this far.
+    pub(super) fn admits(&mut self, name: &str, text: &str) -> bool {
+        let leaks = self.mask.shows_a_credential(text);
+        if leaks {
+            self.withheld.push(format!(
+                "{name} was not written: it would have shown a key, password or token"
+            ));
+        }
+        !leaks
     }
 
     /// For pictures, which cannot be masked.
@@ -61,17 +65,14 @@ impl RunFolder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::redact::Redactor;
 
     #[test]
     fn a_file_that_would_show_a_secret_is_not_written() {
-        let (results, redactor) = (tempfile::tempdir().unwrap(), Redactor::new(b""));
-        redactor.learn_variable("API_KEY", "k3y&more-123");
-        let create = || {
-            RunFolder::create(results.path(), Timestamp::UNIX_EPOCH, "../x", redactor.second_pass())
-        };
+        let (results, mask) = (tempfile::tempdir().unwrap(), Mask::new(Default::default()));
+        mask.learn_variable("API_KEY", "k3y&more-123");
+        let create = || RunFolder::create(results.path(), Timestamp::UNIX_EPOCH, "../x", &mask);
         let (mut folder, other) = (create().unwrap(), create().unwrap());
-        assert_eq!(folder.write("report.html", "k3y&amp;more-123").unwrap(), None);
+        folder.write("report.html", "k3y&amp;more-123").unwrap();
         assert!(folder.withheld[0].contains("a key") && !folder.path.join("report.html").exists());
         assert_eq!(other.path, results.path().join("1970-01-01T00-00-00.001Z-___x"));
     }

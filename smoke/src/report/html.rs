@@ -4,10 +4,9 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Summary, TargetSummary, timing_plot};
-use crate::exercise::MediaKind;
+use super::{Run, Summary, TargetSummary, timing_plot};
 use crate::judge::{CheckResult, Status, Verdict};
-use crate::run::{Checked, Run};
+use crate::mask::{Checked, MediaKind};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
@@ -34,7 +33,7 @@ pub(super) fn render(summary: &Summary, run: &Run) -> String {
     page.into_string()
 }
 
-/// Comes after redaction, which could find a short key in any picture by chance.
+/// Comes after the search for credentials, which could find one in any picture by chance.
 pub(super) fn embed_pictures(mut page: String, summary: &Summary, run: &Run) -> String {
     for (target, checked) in summary.targets.iter().zip(&run.checked) {
         for (media, path) in checked.media.iter().zip(&target.media) {
@@ -62,9 +61,9 @@ fn section(target: &TargetSummary, checked: &Checked) -> Markup {
                     @for check in target.with(status) { (row(check, target.flaky.contains(&check.id))) }
                 }
             }
-            @if !checked.facts.exchanges.is_empty() {
+            @if checked.exchanges().next().is_some() {
                 h3 { "Requests" }
-                (timing_plot::render(&checked.facts.exchanges))
+                (timing_plot::render(checked.exchanges()))
             }
             @for (media, path) in checked.media.iter().zip(&target.media) {
                 @match media.kind {

@@ -1,8 +1,8 @@
 //! `summary.md`, for a CI job's summary page.
 
 use super::Summary;
-use super::escape::markdown;
 use super::terminal::details;
+use crate::escape::markdown;
 
 pub(super) fn render(summary: &Summary) -> String {
     let mut page = format!("# smoke\n\n{}\n", summary.tally());

@@ -1,67 +1,93 @@
-//! Stage 4: the run folder, and what is printed.
+//! Stage 5: the run folder, and what is printed. It is given only masked text.
 
 mod ctrf;
-pub mod escape;
 mod flakiness;
 mod folder;
 mod html;
 mod junit;
 mod markdown;
-pub mod recording;
+pub mod seal;
 mod summary;
 pub mod terminal;
 mod timing_plot;
 
-use std::path::Path;
+use std::io;
+use std::path::{Component, Path};
 
+use jiff::Timestamp;
 use serde::Serialize;
 
 pub use folder::RunFolder;
-pub use summary::{Outcome, Summary, TargetSummary, UNKNOWN_BUILD};
+pub use summary::{Summary, TargetSummary, UNKNOWN_BUILD};
 
-use crate::cli::Error;
-use crate::run::Run;
+use crate::events::Event;
+use crate::mask::{Checked, Mask, recording};
+use crate::options::Level;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Writes the run folder. The summary that comes back has been through redaction's second pass.
-pub fn write(run: &Run, results: &Path) -> Result<Summary, Error> {
-    let unwritable = |error| Error::Failed(format!("{}: {error}", results.display()));
-    let mut summary = Summary::of(run);
-    let mut builds = summary.targets.iter().map(|target| target.build_id.as_str());
-    let build = builds.find(|build| *build != UNKNOWN_BUILD).unwrap_or(UNKNOWN_BUILD);
-    let mut folder = RunFolder::create(results, run.started, build, run.redactor.second_pass())
-        .map_err(unwritable)?;
-    summary.run_dir = folder.path().to_string_lossy().into_owned();
-    flakiness::note(results, run, &mut summary).map_err(unwritable)?;
+pub struct Run {
+    pub started: Timestamp,
+    pub duration_ms: u64,
+    pub level: Level,
+    pub interrupted: bool,
+    /// One for each deployment, and one for each target that showed none.
+    pub checked: Vec<Checked>,
+    pub events: Vec<Event>,
+    pub mask: Mask,
+}
 
+/// Writes the run folder. The summary comes back even if that fails.
+pub fn write(run: &Run, results: &Path) -> (Summary, io::Result<()>) {
+    let mut summary = Summary::of(run);
+    let mut builds = run.checked.iter().filter_map(|checked| checked.build_id.as_deref());
+    let folder =
+        RunFolder::create(results, run.started, builds.next().unwrap_or(UNKNOWN_BUILD), &run.mask);
+    let written = folder.and_then(|mut folder| {
+        // A path that starts outside the working folder may hold the user's name.
+        let path = folder.path().to_owned();
+        let is_below =
+            path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
+        let shown = if is_below { path.as_os_str() } else { path.file_name().unwrap_or_default() };
+        summary.run_dir = shown.to_string_lossy().into_owned();
+        let written = fill(&mut folder, results, run, &mut summary);
+        summary.run_dir = path.to_string_lossy().into_owned();
+        written
+    });
+    if written.is_err() {
+        summary.run_dir.clear();
+    }
+    (summary, written)
+}
+
+fn fill(
+    folder: &mut RunFolder,
+    results: &Path,
+    run: &Run,
+    summary: &mut Summary,
+) -> io::Result<()> {
+    flakiness::note(results, run, summary)?;
     for (checked, target) in run.checked.iter().zip(&summary.targets) {
         for (media, path) in checked.media.iter().zip(&target.media) {
-            folder.write_bytes(path, &media.bytes).map_err(unwritable)?;
+            folder.write_bytes(path, &media.bytes)?;
         }
     }
-    let files = [
-        (recording::FILE, json_lines(recording::entries(run))),
-        ("diagnostics/infrastructure.jsonl", json_lines(&run.events)),
-        ("run-metadata.json", pretty(&summary::Metadata::of(run, &summary))),
-        ("ctrf-report.json", pretty(&ctrf::Report::of(&summary))),
-        ("junit.xml", junit::render(&summary)),
-        ("summary.md", markdown::render(&summary)),
-    ];
-    for (name, text) in files {
-        folder.write(name, &text).map_err(unwritable)?;
-    }
-    if let Some(page) = folder.redact("report.html", &html::render(&summary, run)) {
-        let page = html::embed_pictures(page, &summary, run);
-        folder.write_bytes("report.html", page.as_bytes()).map_err(unwritable)?;
+    folder.write(
+        recording::FILE,
+        &json_lines(recording::entries(run.started, run.level, &run.checked)),
+    )?;
+    folder.write("diagnostics/infrastructure.jsonl", &json_lines(&run.events))?;
+    folder.write("run-metadata.json", &pretty(&summary::Metadata::of(run, summary)))?;
+    folder.write("ctrf-report.json", &pretty(&ctrf::Report::of(summary)))?;
+    folder.write("junit.xml", &junit::render(summary))?;
+    folder.write("summary.md", &markdown::render(summary))?;
+    let page = html::render(summary, run);
+    if folder.admits("report.html", &page) {
+        folder.write_bytes("report.html", html::embed_pictures(page, summary, run).as_bytes())?;
     }
     summary.withhold(&folder.withheld);
-    let written = folder.write("summary.json", &pretty(&summary)).map_err(unwritable)?;
-    crate::diff::recorded::seal(folder.path()).map_err(unwritable)?;
-    let masked = written.and_then(|text| serde_json::from_str(&text).ok());
-    let masked: Summary = masked.ok_or_else(|| Error::Failed(folder.withheld.join("; ")))?;
-    // The caller chose this path, and needs it whole even if it names the host.
-    Ok(Summary { run_dir: summary.run_dir, ..masked })
+    folder.write(seal::SUMMARY, &pretty(summary))?;
+    seal::write(folder.path())
 }
 
 pub fn pretty(value: &impl Serialize) -> String {

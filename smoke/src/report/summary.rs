@@ -5,34 +5,12 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::escape::printable;
-use crate::exercise::MediaKind;
-use crate::judge::{CheckResult, Status};
+use super::Run;
+use crate::judge::{CheckResult, Outcome, Status, first_unseen};
+use crate::mask::{Checked, MediaKind};
 use crate::options::Level;
-use crate::run::{Checked, Run};
 
 pub const UNKNOWN_BUILD: &str = "unknown";
-
-/// From the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Passed,
-    Failed,
-    Unreachable,
-    Interrupted,
-}
-
-impl Outcome {
-    pub fn exit_status(self) -> u8 {
-        match self {
-            Self::Passed => 0,
-            Self::Failed => 1,
-            Self::Unreachable => 2,
-            Self::Interrupted => 130,
-        }
-    }
-}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Summary {
@@ -85,6 +63,15 @@ impl Summary {
         }
     }
 
+    /// Puts in the checks as `--reveal` shows them. Call it only once the files are written.
+    pub fn reveal(&mut self, run: &Run) {
+        for (target, checked) in self.targets.iter_mut().zip(&run.checked) {
+            if let Some(revealed) = &checked.revealed {
+                target.checks.clone_from(revealed);
+            }
+        }
+    }
+
     pub fn run_id(&self) -> String {
         Path::new(&self.run_dir).file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
@@ -106,25 +93,16 @@ impl Summary {
 
 impl TargetSummary {
     fn of((checked, number): (&Checked, usize)) -> Self {
-        let Checked { facts, checks, .. } = checked;
-        let result = if facts.unreached.is_some() {
-            Outcome::Unreachable
-        } else if checks.iter().any(|check| check.is(Status::Fail)) {
-            Outcome::Failed
-        } else {
-            Outcome::Passed
-        };
         let media = checked.media.iter().map(|media| match media.kind {
             MediaKind::Screenshot => format!("screenshots/{number}-{}.png", media.name),
             MediaKind::Clip => format!("clips/{number}-{}.mp4", media.name),
         });
-        let build = facts.build_id().unwrap_or(UNKNOWN_BUILD.into());
         Self {
-            target: printable(&checked.label),
-            build_id: printable(&build[..build.floor_char_boundary(100)]),
-            fake: facts.is_fake(),
-            result,
-            checks: checks.clone(),
+            target: checked.label.clone(),
+            build_id: checked.build_id.clone().unwrap_or(UNKNOWN_BUILD.into()),
+            fake: checked.is_fake,
+            result: checked.outcome,
+            checks: checked.checks.clone(),
             flaky: Vec::new(),
             media: media.collect(),
         }
@@ -136,14 +114,17 @@ impl TargetSummary {
 
     /// The answer in one sentence, and the status that colours it.
     pub fn headline(&self) -> (Status, String) {
-        let holds_up_others = |check: &&CheckResult<String>| {
-            self.checks.iter().any(|other| other.skipped_for.as_ref() == Some(&check.id))
-        };
+        let (status, answer) = self.answer();
+        (status, if self.fake { format!("This is a fake. {answer}") } else { answer })
+    }
+
+    fn answer(&self) -> (Status, String) {
         if let Some(cause) = self.with(Status::Fail).next() {
             let lead = if self.result == Outcome::Unreachable { "Not reached" } else { "Failed" };
             (Status::Fail, format!("{lead}: {}.", cause.verdict.message))
-        } else if let Some(cause) = self.with(Status::Warn).find(holds_up_others) {
-            (Status::Warn, format!("No verdict yet: {}.", cause.verdict.message))
+        } else if let Some(cause) = first_unseen(&self.checks) {
+            let yet = if cause.is(Status::Warn) { " yet" } else { "" };
+            (Status::Warn, format!("No verdict{yet}: {}.", cause.verdict.message))
         } else if self.with(Status::Warn).next().is_some() {
             (Status::Warn, "Nothing failed, but see the warnings.".into())
         } else {
@@ -186,8 +167,8 @@ impl<'a> Metadata<'a> {
             run.checked.iter().zip(&summary.targets).map(|(checked, target)| TargetMetadata {
                 target: &target.target,
                 build_id: &target.build_id,
-                docker: checked.facts.machine.as_ref().map(|it| it.docker_version.as_str()),
-                image: checked.facts.deployment.as_ref().map(|it| it.server.image.as_str()),
+                docker: checked.docker_version.as_deref(),
+                image: checked.image.as_deref(),
             });
         Self {
             schema_version: 1,

@@ -2,8 +2,8 @@
 
 use clap::builder::styling::{AnsiColor, Style};
 
-use super::escape::printable;
 use super::{Summary, TargetSummary};
+use crate::escape::printable;
 use crate::judge::{Status, Verdict};
 
 const BOLD: Style = Style::new().bold();
@@ -12,7 +12,9 @@ pub fn render(summary: &Summary) -> String {
     let mut lines: Vec<String> = summary.targets.iter().flat_map(target_lines).collect();
     lines.extend(summary.withheld.iter().map(|why| format!("{} {why}", badge(Status::Fail))));
     lines.push(summary.tally());
-    lines.push(format!("Report: {}/report.html", printable(&summary.run_dir)));
+    if !summary.run_dir.is_empty() {
+        lines.push(format!("Report: {}/report.html", printable(&summary.run_dir)));
+    }
     lines.join("\n") + "\n"
 }
 

@@ -4,9 +4,9 @@ use maud::{Markup, html};
 
 use crate::reach::{Exchange, Service};
 
-pub(super) fn render(exchanges: &[Exchange]) -> Markup {
-    let start = exchanges.iter().map(|it| it.started_ms).min().unwrap_or_default();
-    let end = exchanges.iter().map(|it| it.started_ms + it.elapsed_ms).max().unwrap_or_default();
+pub(super) fn render<'a>(exchanges: impl Iterator<Item = &'a Exchange> + Clone) -> Markup {
+    let start = exchanges.clone().map(|it| it.started_ms).min().unwrap_or_default();
+    let end = exchanges.clone().map(|it| it.started_ms + it.elapsed_ms).max().unwrap_or_default();
     let percent = |ms: u64| 100.0 * ms as f64 / (end - start).max(1) as f64;
     let mut rows: Vec<(String, Vec<&Exchange>)> = Vec::new();
     for exchange in exchanges {

@@ -7,8 +7,8 @@ use observations::{DEFAULT_BUILD, Folder, Grade, Ledger, recordings};
 use serde_json::json;
 use smoke::accept::{AcceptArgs, accept, open_discrepancies};
 use smoke::diff::recorded;
+use smoke::mask::recording::{Entry, FILE};
 use smoke::reach::Answer;
-use smoke::report::recording::{Entry, FILE};
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -38,7 +38,7 @@ async fn scratch_run(drift: impl Fn(&str, &mut Answer)) -> (TempDir, PathBuf) {
         entries.iter().map(|it| format!("{}\n", json!(it))).collect::<String>(),
     )
     .unwrap();
-    recorded::seal(&run).unwrap();
+    smoke::report::seal::write(&run).unwrap();
     (out, run)
 }
 
@@ -168,7 +168,7 @@ async fn a_cut_edited_or_newer_run_is_refused_with_file_and_line() {
             |text| text.replacen(r#""format": 1"#, r#""format": 9"#, 1),
             "summary.json:2: format 9",
         ),
-        (recorded::SEAL, |text| text[..40].into(), "seal.json:1: EOF"),
+        (smoke::report::seal::SEAL, |text| text[..40].into(), "seal.json:1: EOF"),
     ];
     for (name, damage, cause) in damages {
         let whole = fs::read_to_string(run.join(name)).unwrap();

@@ -43,7 +43,7 @@ async fn preview_140_differs_from_the_default_in_the_known_ways() {
 async fn an_unknown_build_is_compared_with_the_nearest_profile() {
     let mut entries = entries(&sample().build(PREVIEW_140).start().unwrap(), None).await;
     for entry in &mut entries {
-        if let smoke::report::recording::Entry::Target { build_id, .. } = entry {
+        if let smoke::mask::recording::Entry::Target { build_id, .. } = entry {
             *build_id = Some("1.5.0-preview.128_1.6.15".into());
         }
     }

@@ -3,8 +3,8 @@
 use observations::{DEFAULT_BUILD, Profile};
 use serde_json::{Value, json};
 use smoke::diff::{Comparer, Seen};
+use smoke::mask::recording::Entry;
 use smoke::reach::{Answer, Service};
-use smoke::report::recording::Entry;
 
 use crate::support::*;
 use Drift::*;

@@ -6,7 +6,7 @@ use fake_junimo::{Farm, Stack};
 use observations::DEFAULT_BUILD;
 use serde_json::{Value, json};
 use smoke::diff::{Comparer, Seen};
-use smoke::report::recording::Entry;
+use smoke::mask::recording::Entry;
 
 use crate::support::*;
 

@@ -4,9 +4,9 @@ use fake_junimo::{Builder, Farm, Stack};
 use serde_json::Value;
 use smoke::budget::Budget;
 use smoke::diff::{self, Comparer, Discrepancy, Seen};
+use smoke::mask::recording::Entry;
 use smoke::options::RunArgs;
 use smoke::reach::{Answer, Api, Exchange, Service};
-use smoke::report::recording::Entry;
 
 pub const KEY: &str = "a-key-for-tests-42";
 pub const PREVIEW_127: &str = "1.5.0-preview.127_1.6.15";

@@ -18,9 +18,10 @@ use super::sweep::Owner;
 use crate::backup::Restorable;
 use crate::budget::Budget;
 use crate::gather::{Found, SAVES_FOLDER, SETTINGS};
+use crate::mask::Private;
 use crate::options::{Clips, Disposable, Screenshots};
 use crate::reach::{Failure, Host};
-use crate::redact::{Private, random_token};
+use crate::salt::random_token;
 use crate::visit::Visit;
 
 const GAME_FOLDER: &str = "/data/game";
@@ -77,8 +78,8 @@ impl<'a> Rig<'a> {
             self.visit.emit("wait", "copying the game's files");
             budget.within(Duration::MAX, self.copy_game(&images.server, volume)).await?;
         }
-        let (redactor, secret) = (&self.visit.shared.redactor, random_token());
-        redactor.learn(Private::Credential, &secret);
+        let (mask, secret) = (&self.visit.shared.mask, random_token());
+        mask.learn(Private::Credential, &secret);
         let is_seen = wanted.clips != Clips::None
             || self.visit.shared.options.screenshots != Screenshots::None;
         let mut env = vec![
@@ -89,7 +90,7 @@ impl<'a> Rig<'a> {
         ];
         if let Some(image) = images.steam.clone() {
             let account = wanted.steam_account.iter();
-            account.clone().for_each(|(name, value)| redactor.learn_variable(name, value));
+            account.clone().for_each(|(name, value)| mask.learn_variable(name, value));
             let account = account.map(|(name, value)| format!("{name}={value}")).collect();
             let files = vec![(format!("{GAME_FOLDER}/{OWNERSHIP_MARKER}"), String::new())];
             let plan =

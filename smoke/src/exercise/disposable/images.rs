@@ -25,11 +25,7 @@ pub async fn provide(
     budget: &Budget,
 ) -> Result<(Images, Text), Failure> {
     let here = match visit.target.address {
-        Address::Ssh(_) => {
-            Host::of_docker_cli(&visit.shared.options.ssh_files, budget, &visit.shared.redactor)
-                .await
-                .ok()
-        }
+        Address::Ssh(_) => visit.docker_cli_host(budget).await.ok(),
         _ => None,
     };
     let mut sent = 0;

@@ -13,7 +13,7 @@ use nix::unistd::Pid;
 
 use crate::gather::DISPOSABLE_LABEL;
 use crate::reach::{Engine, Failure, FailureKind};
-use crate::redact::random_token;
+use crate::salt::random_token;
 
 const RUN: &str = "fake-junimo.smoke.run";
 /// `<machine> <process id>` of the smoke that made it.

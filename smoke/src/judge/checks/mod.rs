@@ -14,6 +14,7 @@ mod lobbies;
 mod log;
 mod machine;
 mod reach;
+mod same_farm;
 mod saves;
 mod shapes;
 mod skipped_mods;
@@ -23,6 +24,8 @@ mod stuck;
 mod versions;
 mod waiting;
 mod world;
+
+pub use same_farm::gone;
 
 use super::{Check, Judged};
 use crate::gather::Facts;
@@ -59,7 +62,7 @@ pub const CHECKS: &[Check] = &[
     check("direct-join", &["container", "boot"], direct_join::direct_join),
     check("free-slots", &["world-loaded"], slots::free_slots),
     check("farmhand-owners", &["world-loaded"], slots::owners),
-    check("same-farm", &["world-loaded"], saves::same_farm),
+    check("same-farm", &["world-loaded"], same_farm::same_farm),
     check("saves-volume", &["deployment"], saves::volume),
     check("active-save", &["world-loaded"], saves::active_save),
     check("backup", &["deployment"], backup::backup),

@@ -3,46 +3,12 @@
 use std::path::Path;
 
 use crate::gather::{Facts, SAVES_FOLDER};
-use crate::judge::Restart::{DoesNotHelp, LosesData};
+use crate::judge::Restart::LosesData;
 use crate::judge::{Judged, Verdict, span};
 use crate::reach::FailureKind;
 
 pub(super) const COPY: &str =
     "docker compose cp server:/config/xdg/config/StardewValley ./saves-copy";
-
-pub fn same_farm(facts: &Facts) -> Judged {
-    let now = facts.farm.as_ref().ok_or("the farm cannot be told just now, as during a night")?;
-    let before = match facts.baseline.as_ref().ok_or("there is no earlier good run to compare")? {
-        Ok(before) => before,
-        Err(why) => {
-            let fix = "If this is the right farm, run once with --new-baseline.";
-            return Ok(Verdict::warn("the earlier run cannot be read", fix).evidence([why]));
-        }
-    };
-    let gone = before.farmhands.iter().filter(|id| !now.farmhands.contains(id)).count();
-    let is_other_save = before.save.as_ref().zip(now.save.as_ref()).is_some_and(|(a, b)| a != b);
-    let cause = if before.farm != now.farm || is_other_save {
-        "another farm is loaded than in the last good run".to_owned()
-    } else if now.date.order() < before.date.order() {
-        "the farm's date has gone back".to_owned()
-    } else if gone > 0 {
-        format!("farmhands gone since the last good run: {gone}")
-    } else if let reverted @ 1.. = before.cabins_no_longer_placed(now) {
-        let cause = format!("cabins that no longer stand where they did: {reverted}");
-        let fix =
-            "Unless their owners moved them, a restart has reset them: they can use !cabin again.";
-        return Ok(Verdict::warn(cause, fix).restart(DoesNotHelp));
-    } else {
-        return Ok(Verdict::pass(format!("the same farm and farmhands as on {}", before.date)));
-    };
-    let fix = format!(
-        "Copy the saves before anybody sleeps ({COPY}), then restore yours. If this was meant, run once with --new-baseline."
-    );
-    let line = |when, farm: &crate::gather::FarmMark| {
-        format!("{when}: {}; farmhands: {}", farm.date, farm.farmhands.len())
-    };
-    Ok(Verdict::fail(cause, fix, DoesNotHelp).evidence([line("then", before), line("now", now)]))
-}
 
 pub fn volume(facts: &Facts) -> Judged {
     let saves = Path::new(SAVES_FOLDER).join("Saves");

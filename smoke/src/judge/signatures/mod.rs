@@ -107,6 +107,11 @@ pub fn stage_marks() -> impl Iterator<Item = &'static str> {
     TABLE.stage.iter().flat_map(|stage| stage.says.keys().map(String::as_str))
 }
 
+/// All the words that are known from upstream's source.
+pub fn phrases() -> impl Iterator<Item = &'static str> {
+    stage_marks().chain(SEARCH.0.iter().map(|(words, _)| *words))
+}
+
 /// Whether an entry may go into the recording. Others can hold chat, and names that nobody knows.
 pub fn is_recorded(entry: &LogEntry) -> bool {
     let is_a_fault = |seen: Sighting| seen.is_about(Topic::Boot) || seen.is_about(Topic::GameFiles);

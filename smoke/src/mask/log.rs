@@ -1,7 +1,7 @@
 //! Learns private values from where they stand in log lines. A player who was deleted or renamed
 //! is in no answer of the API, yet the log still names them.
 
-use super::{Private, Redactor};
+use super::{Mask, Private};
 
 /// What comes before a value that is one word.
 const BEFORE_A_WORD: [(&str, Private); 12] = [
@@ -41,7 +41,7 @@ const AROUND_A_NAME: [(&str, &str); 15] = [
 /// The game's notices start with the name.
 const AFTER_A_NAME: [&str; 2] = [" has joined", " has left"];
 
-impl Redactor {
+impl Mask {
     pub fn learn_log_line(&self, line: &str) {
         let lower = line.to_ascii_lowercase();
         let after = |prefix: &str| Some(&line[lower.find(prefix)? + prefix.len()..]);

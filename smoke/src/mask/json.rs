@@ -1,8 +1,8 @@
-//! The first pass over JSON. It works on the text, so that every other byte stays as it came,
+//! Masks JSON. It works on the text, so that every other byte stays as it came,
 //! and so that an answer which broke off is masked as well.
 
-use super::text::ID_DIGITS;
-use super::{Private, Redactor};
+use super::stand_ins::ID_DIGITS;
+use super::{Mask, Private};
 
 /// Fields whose values are the game's own words and figures. A player called `spring` or `15`
 /// must not change them.
@@ -64,10 +64,8 @@ fn rewrite(json: &str, mut visit: impl FnMut(Piece) -> Option<String>) -> String
     while !rest.is_empty() {
         let (token, after) = rest.split_at(token_length(rest));
         let replacement = if !token.starts_with('"') {
-            match token.bytes().all(|byte| byte.is_ascii_digit()) {
-                true => visit(Piece::Digits { field: &field, value: token }),
-                false => None,
-            }
+            let is_number = token.bytes().all(|byte| byte.is_ascii_digit());
+            is_number.then(|| visit(Piece::Digits { field: &field, value: token })).flatten()
         } else if after.trim_start().starts_with(':') {
             field = token.trim_matches('"').replace('_', "").to_lowercase();
             visit(Piece::Key(token))
@@ -107,7 +105,7 @@ fn looks_like_json(text: &str) -> bool {
         .starts_with(['{', '['])
 }
 
-impl Redactor {
+impl Mask {
     pub fn learn_json(&self, json: &str) {
         if !looks_like_json(json) {
             return;
@@ -127,35 +125,29 @@ impl Redactor {
     }
 
     /// Masks JSON field by field, and anything else as text.
-    pub fn mask_json(&self, json: &str) -> String {
+    pub fn json(&self, json: &str) -> String {
         if !looks_like_json(json) {
-            return self.mask_text(json);
+            return self.quoted(json);
         }
-        let credentials = self.known.lock().credentials();
         rewrite(json, |piece| match piece {
-            Piece::Text { field, value } if PUBLIC.contains(&field) => {
-                Some(credentials.replace(value))
-            }
+            Piece::Text { field, value } if PUBLIC.contains(&field) => Some(self.constant(value)),
             Piece::Digits { field, .. } if PUBLIC.contains(&field) => None,
             Piece::Text { value: "", .. } => None,
             Piece::Text { field, value } => Some(match private_field(field, true) {
-                Some(Private::InviteCode) if value.is_char_boundary(1) => {
-                    value[..1].to_owned() + &self.masks.of(Private::InviteCode, &value[1..])
-                }
-                Some(kind) => self.masks.of(kind, value),
+                Some(kind) => self.stand_ins.in_field(kind, value),
                 // The host's own farmer is called "Server", which must not be masked in logs.
-                None if field == "mastername" => self.masks.of(Private::Name, value),
-                None => self.mask_text(value),
+                None if field == "mastername" => self.stand_ins.in_field(Private::Name, value),
+                None => self.quoted(value),
             }),
             Piece::Digits { field, value } => {
                 let unlisted = (value.len() >= ID_DIGITS).then_some(Private::Id);
-                Some(self.masks.of(private_field(field, false).or(unlisted)?, value))
+                Some(self.stand_ins.for_number(private_field(field, false).or(unlisted)?, value))
             }
             // A map may have ids as its keys.
-            Piece::Key(key) if key.len() > ID_DIGITS && key.contains(char::is_numeric) => {
-                Some(self.mask_text(key))
+            Piece::Key(key) if key.matches(char::is_numeric).count() >= ID_DIGITS => {
+                Some(self.quoted(key))
             }
-            Piece::Key(key) => Some(credentials.replace(key)),
+            Piece::Key(key) => Some(self.constant(key)),
         })
     }
 }

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use crate::report::escape;
+use crate::escape;
 
-/// Those that differ from `value` itself.
+/// `value` itself is among them.
 pub fn escaped(value: &str) -> BTreeSet<String> {
     let (in_html, in_query) = (escape::markup(value), in_query(value));
-    let mut forms = BTreeSet::from([
+    BTreeSet::from([
+        value.to_owned(),
         in_json(value),
         // A JSON body is itself a string in the recording.
         in_json(&in_json(value)),
@@ -19,12 +20,9 @@ pub fn escaped(value: &str) -> BTreeSet<String> {
         in_html.replace('\'', "&#x27;"),
         in_html,
         escape::markdown(value),
-        escape::printable(value),
         in_query.replace('+', "%20"),
         in_query,
-    ]);
-    forms.remove(value);
-    forms
+    ])
 }
 
 /// A value looks different at each of three offsets. Short forms would turn up by chance.

@@ -1,0 +1,41 @@
+//! The exit status, and the flags that bear on it.
+
+use crate::smoke_support::{Running, over_http, smoke};
+use e2e::Stack;
+
+#[test]
+fn a_server_that_is_still_loading_gets_no_verdict() {
+    let stack = Stack::sample(&["--set", "boot=loading"]);
+    assert_eq!(over_http(&stack, &[]).exits(2).summary["result"], "unknown");
+    over_http(&stack, &["--wait", "300ms"]).exits(2);
+    let printed = stack.smoke().args(["run", "--target", &stack.at.server]).assert().code(2);
+    printed.stdout(predicates::str::contains("This is a fake. No verdict yet"));
+}
+
+#[test]
+fn wait_asks_again_until_there_is_a_verdict() {
+    let stack = Stack::sample(&["--set", "boot=downloading"]);
+    let flags = ["--target", &stack.at.server, "--wait", "5m"];
+    let running = Running::start(&mut smoke(stack.folder(), &flags));
+    running.wait_for_progress("asking again", 1);
+    stack.ctl(&["set", "boot", "loading"]);
+    running.wait_for_progress("asking again", 2);
+    stack.ctl(&["set", "boot", "ready"]);
+    running.finish().exits(0).has("game-loop", "pass", "");
+}
+
+#[test]
+fn wait_ends_at_a_failure() {
+    let stack = Stack::sample(&["--set", "steam=off"]);
+    over_http(&stack, &["--wait", "1h"]).exits(1);
+}
+
+#[test]
+fn fail_on_warn_makes_a_warning_a_failure() {
+    let stack = Stack::sample(&[]);
+    over_http(&stack, &["--fail-on", "warn"]).is_clean();
+    // The fake's clock is now ahead of this machine's.
+    stack.advance("1h");
+    over_http(&stack, &[]).exits(0).has("clock-skew", "warn", "");
+    over_http(&stack, &["--fail-on", "WARN"]).exits(1);
+}

@@ -6,13 +6,13 @@ cd "$(dirname "$0")/.."
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}" PATH="$PATH:/usr/sbin"
 
 cargo build --release --quiet -p fakectl -p smoke
-cargo build --release --quiet --manifest-path bench/Cargo.toml
+cargo build --release --quiet --manifest-path tools/bench/Cargo.toml
 echo "Medians, with the 10th and 90th percentiles. $(nproc) cores, load $(cut -d' ' -f1 /proc/loadavg)."
 "$CARGO_TARGET_DIR/release/bench" "$@"
 [ $# -eq 0 ] || exit 0
 
 printf '\nyear\n'
-cargo bench --quiet -p farm --bench year
+cargo bench --quiet -p junimo-farm --bench year
 
 printf '\nfast layer\n'
 cargo test --workspace --no-run --quiet

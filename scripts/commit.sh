@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 cargo fmt --all --check
-for manifest in bench fuzz; do
+for manifest in tools/bench tools/fuzz; do
     cargo fmt --check --manifest-path "$manifest/Cargo.toml"
 done
 cargo clippy --workspace --all-targets --all-features --locked -- -D warnings

@@ -7,11 +7,11 @@ cd "$(dirname "$0")/.."
 
 seconds=${1:-20}
 targets=("${@:2}")
-[ "${#targets[@]}" -gt 0 ] || mapfile -t targets < <(cargo fuzz list && echo control)
+[ "${#targets[@]}" -gt 0 ] || mapfile -t targets < <(cargo fuzz list --fuzz-dir tools/fuzz && echo control)
 fakectl=${FAKECTL:-$PWD/target/debug/fakectl}
 [ -n "${FAKECTL-}" ] || cargo build --quiet -p fakectl
 # The same versions as the product.
-cp Cargo.lock fuzz/
+cp Cargo.lock tools/fuzz/
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -19,9 +19,9 @@ trap 'rm -rf "$scratch"' EXIT
 seed() {
     local corpus=$2
     case $1 in
-    farm_file) cp farm/sample.toml "$corpus" ;;
-    record) cp farm/tests/core/golden/* "$corpus" ;;
-    scenario) cp fake-kit/scenarios/* "$corpus" ;;
+    farm_file) cp crates/farm/sample.toml "$corpus" ;;
+    record) cp crates/farm/tests/core/golden/* "$corpus" ;;
+    scenario) cp crates/control/scenarios/* "$corpus" ;;
     save_file)
         "$fakectl" exec --farm sample --state-dir "$scratch/state" -- true 2>/dev/null
         cp "$scratch"/state/saves/Saves/*/* "$corpus"
@@ -38,24 +38,24 @@ seed() {
 words() {
     local sources
     case $1 in
-    commands) sources=(farm/src/{chat,console,lobby}/ farm/src/valley/saves_command.rs) ;;
-    env_file) sources=(fake-kit/src/env_file.rs) ;;
+    commands) sources=(crates/farm/src/{chat,console,lobby}/ crates/farm/src/valley/saves_command.rs) ;;
+    env_file) sources=(crates/runtime/src/env_file.rs) ;;
     player_script) sources=(fake-client/src/bin) ;;
     save_file) sources=(crates/save-file/src) ;;
-    scenario) sources=(fake-kit/src/scenario) ;;
+    scenario) sources=(crates/control/src/scenario) ;;
     smoke_input) sources=(smoke/src/{reach,mask}) ;;
-    switch_values) sources=(fake-kit/src/wire ./*/src/switches) ;;
-    *) sources=(farm/src/settings fake-host/src/shell) ;;
+    switch_values) sources=(crates/runtime/src/wire ./*/src/switches) ;;
+    *) sources=(crates/farm/src/settings fake-host/src/shell) ;;
     esac
     LC_ALL=C grep -rohE '"[] !#-[^-~]{1,30}"' "${sources[@]}" | sort -u
 }
 
 fuzz_parser() {
-    mkdir -p "fuzz/corpus/$1"
-    seed "$1" "fuzz/corpus/$1"
+    mkdir -p "tools/fuzz/corpus/$1"
+    seed "$1" "tools/fuzz/corpus/$1"
     words "$1" >"$scratch/words"
     # Sanitizers need a nightly compiler, and the parsers have no unsafe code.
-    cargo fuzz run --dev --sanitizer none "$1" -- -max_total_time="$seconds" -timeout=10 \
+    cargo fuzz run --fuzz-dir tools/fuzz --dev --sanitizer none "$1" -- -max_total_time="$seconds" -timeout=10 \
         -dict="$scratch/words" -verbosity=0 -print_funcs=0 -print_final_stats=1
 }
 

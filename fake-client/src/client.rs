@@ -7,9 +7,9 @@ use crate::{
     game_thread::GameThread,
     link::{Answered, Link},
 };
-use fake_kit::{Controls, Process};
 use farm::link::ToServer;
 use parking_lot::Mutex;
+use runtime::{Controls, Process};
 use serde_json::{Map, Value, json};
 use std::{
     sync::{Arc, atomic::AtomicBool},

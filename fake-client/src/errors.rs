@@ -1,11 +1,11 @@
 //! The exceptions that the mod keeps for `/errors`.
 
-use fake_kit::Clock;
 use farm::Rng;
+use runtime::Clock;
 use serde::Serialize;
 use std::{collections::VecDeque, time::Duration};
 
-const MOST_ERRORS: usize = 100;
+const MAX_ERRORS: usize = 100;
 const COLLECTION_PERIOD_SECONDS: u64 = 30;
 const DISPOSED_RESPONSE: &str = "A Task's exception(s) were not observed either by Waiting on the Task or accessing \
     its Exception property. As a result, the unobserved exception was rethrown by the finalizer thread. (Cannot \
@@ -31,7 +31,7 @@ pub struct Errors {
 }
 
 fn push_bounded<T>(list: &mut VecDeque<T>, item: T) {
-    if list.len() == MOST_ERRORS {
+    if list.len() == MAX_ERRORS {
         list.pop_front();
     }
     list.push_back(item);

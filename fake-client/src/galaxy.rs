@@ -2,8 +2,8 @@
 
 use crate::client::{PATIENCE, log};
 use bytes::Bytes;
-use fake_kit::{Process, http};
 use farm::link::Transport;
+use runtime::{Process, http};
 use serde::{Deserialize, de::DeserializeOwned};
 use std::{
     sync::{

@@ -1,6 +1,6 @@
 //! The game thread's ticks, computed from the clock, and what its stalls do to callers.
 
-use fake_kit::{Clock, Env};
+use runtime::{Clock, Env};
 use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
     time::Duration,

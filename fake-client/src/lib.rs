@@ -12,7 +12,9 @@ pub mod wire;
 pub use game::shown_text;
 
 use client::{Client, log};
-use fake_kit::{Env, Error, Process, Program, Service, http::HttpListener, switches};
+use control::switches;
+use dotnet::HttpListener;
+use runtime::{Env, Error, Process, Program, Service};
 
 pub const DEFAULT_API_PORT: u16 = 5123;
 
@@ -37,7 +39,7 @@ fn boot(process: &Process) -> Result<(), Error> {
     process.on_switch(&switches::STEAM, move |value| galaxy.set_steam_reachable(value == "on"));
     process.expose(client.clone());
     process.serve_http(&HttpListener, client)?;
-    let address = process.container().address(fake_kit::PortRole::Api);
+    let address = process.container().address(runtime::PortRole::Api);
     let port = address.map_or(DEFAULT_API_PORT, |address| address.port());
     log(process, "INFO", &format!("Test API available at http://localhost:{port}/"));
     Ok(())

@@ -5,8 +5,8 @@ use crate::{
     game::{Destination, Game},
     wire::{DEFAULT_GAME_PORT, Wire, host_and_port},
 };
-use fake_kit::Gated;
 use farm::link::{FromServer, ToServer, Transport};
+use runtime::Gated;
 use std::{collections::VecDeque, io, sync::Arc, time::Duration};
 use tokio::sync::{mpsc, oneshot};
 
@@ -15,7 +15,7 @@ const NOBODY_THERE: Duration = Duration::from_secs(3);
 /// For a server that took the connection, and then says nothing.
 const NO_GREETING: Duration = Duration::from_secs(45);
 /// Messages that a silent server may leave unanswered. Past it, they are lost.
-const MOST_UNANSWERED: usize = 256;
+const MAX_UNANSWERED: usize = 256;
 
 /// Gets the server's refusal, if any, once a message has taken effect. Dropped if it never will.
 pub type Answered = oneshot::Receiver<Option<String>>;
@@ -33,7 +33,7 @@ struct Connection {
 
 impl Link {
     pub fn dial(client: &Arc<Client>, number: u64, destination: Destination) -> (Self, Answered) {
-        let (sender, outgoing) = mpsc::channel(MOST_UNANSWERED);
+        let (sender, outgoing) = mpsc::channel(MAX_UNANSWERED);
         let (greeted, answered) = oneshot::channel();
         let connection =
             Connection { client: client.clone(), number, outgoing, unanswered: [greeted].into() };
@@ -95,7 +95,7 @@ impl Connection {
             tokio::select! {
                 biased;
                 message = wire.receive() => self.take(message?).await,
-                next = self.outgoing.recv(), if self.unanswered.len() < MOST_UNANSWERED => {
+                next = self.outgoing.recv(), if self.unanswered.len() < MAX_UNANSWERED => {
                     let Some((message, answer)) = next else { break };
                     self.unanswered.push_back(answer);
                     wire.send(&message).await?;

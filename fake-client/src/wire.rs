@@ -5,7 +5,7 @@ use std::io;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 
 pub const DEFAULT_GAME_PORT: u16 = 24642;
-const MOST_LINE_BYTES: usize = 8 << 20;
+const MAX_LINE_BYTES: usize = 8 << 20;
 
 /// Splits `host` or `host:port`. `None` for a port that is not one.
 pub fn host_and_port(address: &str, default_port: u16) -> Option<(&str, u16)> {
@@ -35,7 +35,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Wire<S> {
 
     /// Safe to cancel: a line that was begun is kept.
     pub async fn receive(&mut self) -> io::Result<FromServer> {
-        let room = MOST_LINE_BYTES.saturating_sub(self.line.len()) as u64;
+        let room = MAX_LINE_BYTES.saturating_sub(self.line.len()) as u64;
         (&mut self.stream).take(room).read_until(b'\n', &mut self.line).await?;
         match std::mem::take(&mut self.line) {
             line if line.is_empty() => Err(io::ErrorKind::UnexpectedEof.into()),

@@ -11,9 +11,9 @@ mod shell;
 mod ssh;
 mod switches;
 
-use fake_kit::{Container, Error, Program, Service};
 use keys::Keys;
 use machine::Machine;
+use runtime::{Error, Program, Service};
 use std::{
     io,
     path::{Path, PathBuf},
@@ -63,8 +63,8 @@ impl Host {
         self.folder.join("docker.sock")
     }
 
-    /// Run it with a [`fake_kit::PortRole::Ssh`] port, as the last container of the deployment.
-    pub fn program(&self, containers: Vec<Arc<Container>>) -> Program {
+    /// Run it with a [`runtime::PortRole::Ssh`] port, as the last container of the deployment.
+    pub fn program(&self, fakes: Vec<Arc<runtime::Container>>) -> Program {
         let (keys, socket) = (self.keys.clone(), self.docker_socket());
         Program {
             service: Service::Host,
@@ -73,7 +73,7 @@ impl Host {
                 ssh::routes().into_iter().chain(docker::routes()).chain(shell::routes()).collect()
             },
             boot: Box::new(move |process| {
-                let machine = Machine::new(process, &containers, keys.clone(), socket.clone());
+                let machine = Machine::new(process, &fakes, keys.clone(), socket.clone());
                 docker::watch_lifecycles(&machine);
                 switches::attach(&machine)
             }),

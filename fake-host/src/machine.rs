@@ -4,18 +4,18 @@ use crate::{
     docker::{Daemon, Events, Execs},
     keys::Keys,
     network::Insiders,
-    project::{Guest, Setup},
+    project::{Container, Setup},
     ssh::Sshd,
 };
-use fake_kit::{Boot, Cites, Container, Process, Service, Switch};
 use jiff::Timestamp;
 use parking_lot::Mutex;
+use runtime::{Boot, Cites, Process, Service, Switch};
 use sha2::{Digest, Sha256};
 use std::{path::PathBuf, sync::Arc};
 
 pub(crate) struct Machine {
     pub process: Process,
-    pub guests: Vec<Guest>,
+    pub containers: Vec<Container>,
     pub setup: Mutex<Setup>,
     pub sshd: Sshd,
     pub daemon: Daemon,
@@ -28,14 +28,14 @@ pub(crate) struct Machine {
 impl Machine {
     pub fn new(
         process: &Process,
-        containers: &[Arc<Container>],
+        fakes: &[Arc<runtime::Container>],
         keys: Arc<Keys>,
         docker_socket: PathBuf,
     ) -> Arc<Self> {
-        let starts = containers.iter().filter_map(|container| container.status().started_at);
+        let starts = fakes.iter().filter_map(|fake| fake.status().started_at);
         Arc::new(Self {
             process: process.clone(),
-            guests: Guest::all(containers, process.shared().seed),
+            containers: Container::all(fakes, process.shared().seed),
             setup: Mutex::default(),
             sshd: Sshd::new(keys),
             daemon: Daemon::new(docker_socket),
@@ -64,15 +64,15 @@ impl Machine {
         self.shown(self.created)
     }
 
-    pub fn guests_of(&self, service: Service) -> impl Iterator<Item = &Guest> {
-        self.guests.iter().filter(move |guest| guest.service() == service)
+    pub fn containers_of(&self, service: Service) -> impl Iterator<Item = &Container> {
+        self.containers.iter().filter(move |container| container.service() == service)
     }
 
     /// Keeps a service from running its own program for as long as `switch` gives a stand-in. Of several
     /// stand-ins, the first one stays in force.
     pub fn obstruct(&self, service: Service, switch: &Switch, stand_in: Option<Arc<Boot>>) {
-        for guest in self.guests_of(service) {
-            let mut stand_ins = guest.stand_ins.lock();
+        for container in self.containers_of(service) {
+            let mut stand_ins = container.stand_ins.lock();
             let before = stand_ins.first().map(|(name, _)| *name);
             stand_ins.retain(|(name, _)| *name != switch.name);
             stand_ins.extend(stand_in.clone().map(|stand_in| (switch.name, stand_in)));
@@ -83,11 +83,11 @@ impl Machine {
             }
             // A fault comes with a new container. Its end leaves its lines in the log.
             if stand_in.is_some() {
-                guest.container.stop(0);
-                guest.container.log.clear();
+                container.fake.stop(0);
+                container.fake.log.clear();
             }
-            if let Err(error) = guest.container.recreate(boot) {
-                guest.container.log.line(error.to_string());
+            if let Err(error) = container.fake.recreate(boot) {
+                container.fake.log.line(error.to_string());
             }
         }
     }

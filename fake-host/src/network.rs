@@ -2,10 +2,10 @@
 
 use crate::{
     machine::Machine,
-    project::{ApiPort, GamePort, Guest},
+    project::{ApiPort, Container, GamePort},
 };
-use fake_kit::{Doorman, Gated, PortRole, Service};
 use parking_lot::Mutex;
+use runtime::{AcceptFilter, Gated, PortRole, Service};
 use std::{collections::VecDeque, io, net::SocketAddr, sync::Arc};
 use tokio::net::TcpSocket;
 
@@ -37,7 +37,7 @@ pub(crate) enum Unreachable {
 pub(crate) struct Insiders(Arc<Mutex<VecDeque<u16>>>);
 
 impl Insiders {
-    pub fn doorman(&self) -> Doorman {
+    pub fn accept_filter(&self) -> AcceptFilter {
         let ports = self.0.clone();
         Arc::new(move |peer| {
             let mut ports = ports.lock();
@@ -57,8 +57,8 @@ impl Insiders {
 }
 
 impl Machine {
-    pub fn api_port_inside(&self, guest: &Guest) -> u16 {
-        match (guest.service(), self.setup.lock().api_port) {
+    pub fn api_port_inside(&self, container: &Container) -> u16 {
+        match (container.service(), self.setup.lock().api_port) {
             (Service::Server, ApiPort::Moved(port)) => port,
             (Service::Server, _) => API_PORT,
             (Service::Steam, _) => 3001,
@@ -67,21 +67,21 @@ impl Machine {
     }
 
     /// A line of a fake's output, with the port that it would have inside a container.
-    pub fn as_printed_inside(&self, guest: &Guest, line: &str) -> String {
-        let Some(real) = guest.container.address(PortRole::Api) else { return line.into() };
-        let (real, inside) = (real.port(), self.api_port_inside(guest));
+    pub fn as_printed_inside(&self, container: &Container, line: &str) -> String {
+        let Some(real) = container.fake.address(PortRole::Api) else { return line.into() };
+        let (real, inside) = (real.port(), self.api_port_inside(container));
         ["port ", "localhost:"].iter().fold(line.into(), |line, before| {
             line.replace(&format!("{before}{real}"), &format!("{before}{inside}"))
         })
     }
 
     /// The API and the game are published on the ports that the fakes really have.
-    pub fn mappings(&self, guest: &Guest) -> Vec<Mapping> {
+    pub fn mappings(&self, container: &Container) -> Vec<Mapping> {
         let setup = self.setup();
-        let real = |role| guest.container.address(role).map(|address| address.port());
+        let real = |role| container.fake.address(role).map(|address| address.port());
         let mapping = |inside, protocol, published| Mapping { inside, protocol, published };
-        let api = |published| mapping(self.api_port_inside(guest), "tcp", published);
-        match guest.service() {
+        let api = |published| mapping(self.api_port_inside(container), "tcp", published);
+        match container.service() {
             Service::Server if setup.host_network => return Vec::new(),
             Service::Server => {}
             Service::Steam => return vec![api(None)],
@@ -106,18 +106,19 @@ impl Machine {
     /// A call from the host itself: to a fake's own port on loopback, or to a container's address.
     pub async fn dial_from_host(&self, host: &str, port: u16) -> Result<Gated, Unreachable> {
         if !LOOPBACK.contains(&host) {
-            let guest = self.guests.iter().find(|guest| guest.ip.to_string() == host);
-            return self.dial_api(guest.ok_or(Unreachable::UnknownHost)?, port).await;
+            let container =
+                self.containers.iter().find(|container| container.ip.to_string() == host);
+            return self.dial_api(container.ok_or(Unreachable::UnknownHost)?, port).await;
         }
-        let mut ports = self.guests.iter().flat_map(|guest| {
+        let mut ports = self.containers.iter().flat_map(|container| {
             [PortRole::Api, PortRole::Game]
                 .into_iter()
-                .filter_map(move |role| Some((guest, role, guest.container.address(role)?)))
+                .filter_map(move |role| Some((container, role, container.fake.address(role)?)))
         });
-        let (guest, role, address) =
+        let (container, role, address) =
             ports.find(|(.., address)| address.port() == port).ok_or(Unreachable::UnknownPort)?;
         let is_unpublished = self.setup.lock().api_port == ApiPort::Unpublished;
-        if is_unpublished && (guest.service(), role) == (Service::Server, PortRole::Api) {
+        if is_unpublished && (container.service(), role) == (Service::Server, PortRole::Api) {
             return Err(Unreachable::Refused);
         }
         self.process.connect(address).await.map_err(|_| Unreachable::Refused)
@@ -126,27 +127,28 @@ impl Machine {
     /// A call from a container, by the names and ports of the project's network.
     pub async fn dial_from(
         &self,
-        caller: &Guest,
+        caller: &Container,
         host: &str,
         port: u16,
     ) -> Result<Gated, Unreachable> {
-        let is_named = |guest: &&Guest| {
-            [&guest.alias, &guest.name, guest.hostname(), &guest.ip.to_string()].contains(&host)
+        let is_named = |container: &&Container| {
+            [&container.alias, &container.name, container.hostname(), &container.ip.to_string()]
+                .contains(&host)
         };
-        let guest = match LOOPBACK.contains(&host) {
+        let container = match LOOPBACK.contains(&host) {
             true => Some(caller),
             // Docker's DNS forgets a container that is down.
-            false => self.guests.iter().find(is_named).filter(|it| it.container.status().running),
+            false => self.containers.iter().find(is_named).filter(|it| it.fake.status().running),
         };
-        self.dial_api(guest.ok_or(Unreachable::UnknownHost)?, port).await
+        self.dial_api(container.ok_or(Unreachable::UnknownHost)?, port).await
     }
 
-    async fn dial_api(&self, guest: &Guest, port: u16) -> Result<Gated, Unreachable> {
-        if port != self.api_port_inside(guest) {
+    async fn dial_api(&self, container: &Container, port: u16) -> Result<Gated, Unreachable> {
+        if port != self.api_port_inside(container) {
             return Err(Unreachable::UnknownPort);
         }
-        let address = guest.container.address(PortRole::Api);
-        let address = address.filter(|_| guest.container.serves_http());
+        let address = container.fake.address(PortRole::Api);
+        let address = address.filter(|_| container.fake.serves_http());
         self.connect_as_insider(address.ok_or(Unreachable::Refused)?)
             .await
             .map_err(|_| Unreachable::Refused)

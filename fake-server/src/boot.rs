@@ -10,8 +10,9 @@ use crate::{
     start_script, steam,
     switches::{self, SAVING, SLOW_LOAD, SNAPSHOT_LAG},
 };
-use fake_kit::{Cites, Error, PortRole, Process, Switch, cite, parse_duration, switches::FREEZE};
+use control::switches::FREEZE;
 use farm::{Command, Farm, Level, Start};
+use runtime::{Cites, Error, PortRole, Process, Switch, cite, parse_duration};
 use std::{
     sync::Arc,
     task::{Context, Poll, Waker},
@@ -95,7 +96,7 @@ fn launch(
     log.phase("mod_load_started");
     // Neither file is needed to play, and the real mod goes on without them too.
     process.files().remove(INVITE_CODE_FILE).ok();
-    if !process.shared().following.has(observations::Feature::NoCommandCatalogue) {
+    if !process.shared().profile.has(observations::Feature::NoCommandCatalogue) {
         process.files().write(COMMANDS_FILE, farm::console::catalogue()).ok();
     }
     log.line(Level::Trace, CITES, "Disabled LoopingCueManager.Update (server audio is off)");

@@ -1,8 +1,8 @@
 //! What `fakectl` sees of the farm, and does to it.
 
 use crate::{game::LOBBY_TRACE, log::EVENT_PREFIX, server::Server};
-use fake_kit::{Action, ClockMode, Controls, Error};
 use farm::{Command, Farm, FarmerId, World};
+use runtime::{Action, ClockMode, Controls, Error};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 

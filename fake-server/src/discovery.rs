@@ -3,7 +3,7 @@
 //! A message is a type byte, two bytes of sequence, its payload's length in bits, and the payload.
 
 use crate::server::Server;
-use fake_kit::cite;
+use runtime::cite;
 
 const HEAD_BYTES: usize = 5;
 const DISCOVERY: u8 = 136;

@@ -1,10 +1,10 @@
 //! The container's variables, as the mod reads them.
 
 use crate::SETTINGS_FILE;
-use fake_kit::{ClockMode, Process};
 use farm::{Config, Password};
+use runtime::{ClockMode, Process};
 
-const MOST_TICKS_A_SECOND: i32 = 60;
+const MAX_TICKS_A_SECOND: i32 = 60;
 
 pub struct Environment {
     pub api_enabled: bool,
@@ -20,7 +20,7 @@ pub struct Environment {
 impl Environment {
     pub fn of(process: &Process) -> Self {
         let env = process.env();
-        let ticks = env.parsed("SERVER_TPS").unwrap_or(MOST_TICKS_A_SECOND);
+        let ticks = env.parsed("SERVER_TPS").unwrap_or(MAX_TICKS_A_SECOND);
         let side = |name, default| {
             env.parsed(name).filter(|side| (1..=4096).contains(side)).unwrap_or(default)
         };
@@ -28,7 +28,7 @@ impl Environment {
             api_enabled: env.flag("API_ENABLED").unwrap_or(true),
             api_key: env.get("API_KEY").map(str::to_owned),
             test_mode: is_test_mode(process),
-            ticks_a_second: ticks.clamp(1, MOST_TICKS_A_SECOND).unsigned_abs(),
+            ticks_a_second: ticks.clamp(1, MAX_TICKS_A_SECOND).unsigned_abs(),
             steam_auth_url: env.get("STEAM_AUTH_URL").map(str::to_owned),
             steam_account: env.parsed("SDVD_TEST_STEAM_ACCOUNT_INDEX").unwrap_or(0),
             display: (side("DISPLAY_WIDTH", 1280), side("DISPLAY_HEIGHT", 720)),
@@ -71,8 +71,8 @@ pub fn farm_config(process: &Process) -> Config {
         } else {
             default.host_bedtime_ms
         },
-        unpaged_chat: shared.following.has(observations::Feature::UnpagedChat),
-        strict_settings: shared.following.has(observations::Feature::StrictSettings),
+        unpaged_chat: shared.profile.has(observations::Feature::UnpagedChat),
+        strict_settings: shared.profile.has(observations::Feature::StrictSettings),
         settings_path: env.get("SETTINGS_PATH").unwrap_or(SETTINGS_FILE).into(),
     }
 }

@@ -1,8 +1,8 @@
 //! The value of `--farm` and `FAKE_FARM`.
 
 use crate::saves::outside;
-use fake_kit::Error;
 use farm::Start;
+use runtime::Error;
 use std::path::PathBuf;
 
 /// The farm that the server starts with. A save in the state folder wins over it.
@@ -38,7 +38,7 @@ impl Farm {
         if outside::is_save(path) {
             return outside::read(path).map(|world| Start::Save(world.into())).map_err(refuse);
         }
-        let text = fake_kit::text_file::read(path)
+        let text = runtime::text_file::read(path)
             .map_err(|error| Error::Refused(format!("{error}; a farm is new, sample or a file")))?;
         Start::parse(&text).map_err(|error| refuse(error.to_string()))
     }

@@ -23,7 +23,7 @@ mod websocket;
 
 pub use first_farm::Farm;
 
-use fake_kit::{Program, Service};
+use runtime::{Program, Service};
 use std::path::PathBuf;
 
 pub const GAME_DIR: &str = "/data/game";
@@ -44,7 +44,7 @@ pub struct Options {
     pub record: Option<PathBuf>,
 }
 
-/// The server takes a [`fake_kit::PortRole::Api`] port, and a [`fake_kit::PortRole::Game`] port for clients.
+/// The server takes a [`runtime::PortRole::Api`] port, and a [`runtime::PortRole::Game`] port for clients.
 pub fn program(options: Options) -> Program {
     let Options { start, record } = options;
     let record = record.map(game::record::RecordFile::new);

@@ -1,11 +1,11 @@
 //! The server's end of the game link: JSON lines over TCP, in place of the game's own protocol.
 
 use crate::server::Server;
-use fake_kit::{Cites, Gated, cite};
 use farm::{
     Command, ConnectionId,
     link::{FromServer, ToServer},
 };
+use runtime::{Cites, Gated, cite};
 use std::{collections::BTreeMap, io, sync::Arc};
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
@@ -13,10 +13,10 @@ use tokio::{
 };
 
 const CITES: Cites = cite!("server.game-link");
-const LONGEST_LINE: u64 = 64 << 10;
+const MAX_LINE_LENGTH: u64 = 64 << 10;
 /// A client that falls further behind is hung up on.
-const MOST_UNSENT_MESSAGES: usize = 4096;
-const MOST_CONNECTIONS: usize = 1024;
+const MAX_UNSENT_MESSAGES: usize = 4096;
+const MAX_CONNECTIONS: usize = 1024;
 
 struct Link {
     outbox: mpsc::Sender<FromServer>,
@@ -38,7 +38,7 @@ impl Links {
     }
 
     fn add(&mut self, link: Link) -> Option<ConnectionId> {
-        (self.open.len() < MOST_CONNECTIONS).then(|| {
+        (self.open.len() < MAX_CONNECTIONS).then(|| {
             self.last_id += 1;
             self.open.insert(self.last_id, link);
             self.last_id
@@ -47,7 +47,7 @@ impl Links {
 }
 
 pub async fn serve(server: Arc<Server>, stream: Gated) {
-    let (outbox, unsent) = mpsc::channel(MOST_UNSENT_MESSAGES);
+    let (outbox, unsent) = mpsc::channel(MAX_UNSENT_MESSAGES);
     let (_open, dropped) = oneshot::channel();
     let Some(connection) = server.game().links.add(Link { outbox, _open }) else { return };
     let (reader, writer) = tokio::io::split(stream);
@@ -87,7 +87,7 @@ async fn read_all(
     reader: impl AsyncRead + Unpin,
 ) -> io::Result<()> {
     let (mut reader, mut line) = (BufReader::new(reader), Vec::new());
-    while (&mut reader).take(LONGEST_LINE).read_until(b'\n', &mut line).await? > 0 {
+    while (&mut reader).take(MAX_LINE_LENGTH).read_until(b'\n', &mut line).await? > 0 {
         let Ok(message) = serde_json::from_slice::<ToServer>(&line) else {
             let reason =
                 "This port speaks Fake Junimo's game link, in lines of at most 64 KiB.".into();

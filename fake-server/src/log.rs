@@ -1,9 +1,9 @@
 //! The mod's two kinds of output: SMAPI's log lines, and `SDVD_EVENT` lines.
 
 use crate::{environment::is_test_mode, json};
-use fake_kit::{Cites, Process, printable};
 use farm::Level;
 use jiff::Timestamp;
+use runtime::{Cites, Process, printable};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::time::Duration;

@@ -1,17 +1,15 @@
-use fake_kit::{
-    Env, Error, Files, PortRole, Service, Volume,
-    alone::{self, Alone},
-};
+use control::standalone::{self, Standalone};
 use fake_server::{
     COMMANDS_FILE, GAME_DIR, INVITE_CODE_FILE, Options, SAVES_DIR, SETTINGS_FILE, program,
 };
+use runtime::{Env, Error, Files, PortRole, Service, Volume};
 use std::{path::Path, process::ExitCode};
 
-fn describe(env: &Env) -> Result<Alone, Error> {
+fn describe(env: &Env) -> Result<Standalone, Error> {
     let settings_file = env.get("SETTINGS_PATH").unwrap_or(SETTINGS_FILE);
     let settings_folder = settings_file.rsplit_once('/').map_or("", |(folder, _)| folder);
     let mut files = Files::default();
-    if fake_kit::image::is_inside(env)? {
+    if control::image::is_inside(env)? {
         files = files.copied_out(&[INVITE_CODE_FILE, COMMANDS_FILE]);
     }
     for folder in [SAVES_DIR, settings_folder] {
@@ -24,14 +22,14 @@ fn describe(env: &Env) -> Result<Alone, Error> {
     }
     let ports = vec![
         (PortRole::Api, env.parsed("API_PORT").unwrap_or(8080)),
-        (PortRole::Game, alone::variable(env, "FAKE_GAME_PORT", 24642)?),
+        (PortRole::Game, standalone::variable(env, "FAKE_GAME_PORT", 24642)?),
     ];
     let start = fake_server::Farm::from(env.get("FAKE_FARM").unwrap_or("new")).read()?;
-    Ok(Alone { program: program(Options { start, record: None }), files, ports })
+    Ok(Standalone { program: program(Options { start, record: None }), files, ports })
 }
 
 fn main() -> ExitCode {
-    alone::run_with_peers(describe, |service| match service {
+    standalone::run_with_peers(describe, |service| match service {
         Service::Steam => Some(fake_steam::program()),
         Service::Client => Some(fake_client::program()),
         Service::Server | Service::Host => None,

@@ -109,5 +109,5 @@ pub fn png(farm: &Farm, width: u32, height: u32) -> Vec<u8> {
         canvas.overlay();
     }
     let palette = [colours.as_slice(), &[[255; 3]]].concat();
-    fake_kit::png::encode(width, height, &palette, &canvas.pixels)
+    runtime::png::encode(width, height, &palette, &canvas.pixels)
 }

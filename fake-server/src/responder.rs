@@ -2,13 +2,13 @@
 
 use crate::api::UNAUTHORIZED;
 use compact_str::CompactString;
-use fake_kit::{
-    Listening, Process, cite,
-    http::{BoxFuture, Dialect, Exchange, Handler, Reply, Request, Screening, StatusCode, header},
-};
 use hyper::header::HeaderValue;
 use observations::Feature;
 use parking_lot::Mutex;
+use runtime::{
+    Listening, Process, cite,
+    http::{BoxFuture, Dialect, Exchange, Handler, Reply, Request, Screening, StatusCode, header},
+};
 use serde_json::json;
 use std::{future::ready, sync::Arc, time::Duration};
 
@@ -40,7 +40,7 @@ pub struct Responding {
 pub fn start(process: &Process, phase: Phase) -> Option<Responding> {
     let env = process.env();
     let api_enabled = env.get("API_ENABLED").is_none_or(|value| value == "true");
-    if !api_enabled || !process.shared().following.has(Feature::BootResponder) {
+    if !api_enabled || !process.shared().profile.has(Feature::BootResponder) {
         return None;
     }
     let responder = Arc::new(Responder {

@@ -6,9 +6,9 @@ use crate::{
     log::ModLog,
 };
 use bytes::Bytes;
-use fake_kit::{Clock, Process};
 use jiff::Timestamp;
 use parking_lot::{Mutex, MutexGuard};
+use runtime::{Clock, Process};
 use std::{
     sync::{Arc, OnceLock},
     time::Duration,

@@ -1,8 +1,9 @@
 //! The seam of `boot`: whether the API port is open, and whether a farm is loaded.
 
 use crate::{server::Server, start_script};
-use fake_kit::{Cites, Error, Listening, PortRole, Process, cite, http::HttpListener};
+use dotnet::HttpListener;
 use farm::Level;
+use runtime::{Cites, Error, Listening, PortRole, Process, cite};
 use std::sync::Arc;
 use tokio::sync::watch;
 

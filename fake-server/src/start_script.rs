@@ -11,8 +11,8 @@ use crate::{
         steam_sdk,
     },
 };
-use fake_kit::{Process, cite};
 use farm::Level;
+use runtime::{Process, cite};
 use std::time::Duration;
 use tokio::sync::watch;
 
@@ -112,7 +112,7 @@ fn tell_of_foreign_volumes(process: &Process) {
     for (path, _) in process.files().mounts().filter(|(_, volume)| volume.is_foreign()) {
         process.log(format!(
             "Fake Junimo: {path} holds no {} file, so its content is left alone and changes stay in memory.",
-            fake_kit::OWNERSHIP_MARKER
+            runtime::OWNERSHIP_MARKER
         ));
     }
 }

@@ -1,13 +1,11 @@
 //! What the sidecar reads from its environment.
 
-use crate::{
-    dotnet::{Exception, Failure},
-    logger::Logger,
-};
-use fake_kit::{
-    Env, json_class,
+use crate::logger::Logger;
+use dotnet::{
+    Exception, Failure, json_class,
     system_text_json::{self, Options},
 };
+use runtime::Env;
 use std::collections::BTreeSet;
 
 const LANGUAGES: [&str; 12] = [

@@ -1,7 +1,7 @@
 //! Whoever sits at the sidecar's terminal.
 
-use crate::dotnet::Exception;
-use fake_kit::{Process, http::BoxFuture};
+use dotnet::Exception;
+use runtime::{Process, http::BoxFuture};
 use std::future::pending;
 
 pub trait Console: Send + Sync {

@@ -1,7 +1,7 @@
 //! What all parts of one run of the sidecar share.
 
 use crate::{console::Console, logger::Logger, steam::Steam, switches};
-use fake_kit::{Process, Sleep};
+use runtime::{Process, Sleep};
 use std::{sync::Arc, time::Duration};
 
 pub struct Context {

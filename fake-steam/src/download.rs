@@ -3,7 +3,6 @@
 use crate::{
     account::Account,
     config,
-    dotnet::Exception,
     game_files::{Installation, total_bytes},
     sidecar::Sidecar,
     steam::{
@@ -14,6 +13,7 @@ use crate::{
         },
     },
 };
+use dotnet::Exception;
 use std::sync::Arc;
 
 /// The depots are too small for any other unit.

@@ -1,14 +1,14 @@
 //! A depot's place in the game volume.
 
-use crate::{
-    dotnet::{Exception, date_time_offset},
-    steam::depot::{CONTENT_HASHES, Depot, DepotFile, GAME, MANIFEST_ID, Need, STEAMWORKS_SDK},
+use crate::steam::depot::{
+    CONTENT_HASHES, Depot, DepotFile, GAME, MANIFEST_ID, Need, STEAMWORKS_SDK,
 };
-use fake_kit::{
-    Files,
+use dotnet::{
+    Exception, date_time_offset,
     system_text_json::{Escaping, compact, indented},
 };
 use jiff::Timestamp;
+use runtime::Files;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use std::io;

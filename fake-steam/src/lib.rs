@@ -10,7 +10,6 @@ pub mod cli;
 mod config;
 mod console;
 mod context;
-mod dotnet;
 mod download;
 mod game_files;
 mod logger;
@@ -22,12 +21,12 @@ mod switches;
 pub use serve::CITES;
 
 use console::{Console, Unattended};
-use fake_kit::{Files, Process, Program, Service};
+use runtime::{Files, Process, Program, Service};
 use sidecar::Sidecar;
 use std::{io, sync::Arc};
 use steam::invites::Invites;
 
-/// The sidecar's `serve` command. It needs a [`fake_kit::PortRole::Api`] port.
+/// The sidecar's `serve` command. It needs a [`runtime::PortRole::Api`] port.
 pub fn program() -> Program {
     serving(Arc::new(Unattended), false)
 }

@@ -1,11 +1,11 @@
 //! The sidecar's log lines and its `SDVD_EVENT` lines.
 
-use crate::dotnet::date_time;
-use fake_kit::{
-    Cites, Process, cite,
+use dotnet::{
+    date_time,
     system_text_json::{Escaping, compact},
 };
 use parking_lot::Mutex;
+use runtime::{Cites, Process, cite};
 use serde::Serialize;
 use std::{collections::BTreeMap, time::Duration};
 

@@ -9,7 +9,7 @@ use crate::{
     sidecar::Sidecar,
     steam::{Download, depot::GAME, invites::Invites},
 };
-use fake_kit::{Cites, Error, PortRole, cite};
+use runtime::{Cites, Error, PortRole, cite};
 use std::sync::Arc;
 
 /// What starting to serve, and the log, rest on.

@@ -1,7 +1,8 @@
 //! One run of the sidecar, up to the point where its subcommands part ways.
 
-use crate::{account::Account, config, console::Console, context::Context, dotnet::Failure};
-use fake_kit::{Controls, Process};
+use crate::{account::Account, config, console::Console, context::Context};
+use dotnet::Failure;
+use runtime::{Controls, Process};
 use serde_json::{Map, Value, json};
 use std::sync::Arc;
 

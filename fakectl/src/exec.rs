@@ -6,8 +6,8 @@ use crate::{
     up,
     used::Used,
 };
+use control::logging::Logging;
 use fake_junimo::Stack;
-use fake_kit::logging::Logging;
 use nix::{
     sys::signal::{Signal, kill},
     unistd::Pid,

@@ -1,6 +1,7 @@
 //! Why a command failed, and the exit status that says so.
 
-use fake_kit::{Error, control::ClientError, printable};
+use control::ClientError;
+use runtime::{Error, printable};
 use std::{io::Write, process::ExitCode};
 
 const FAILED: u8 = 1;

@@ -1,13 +1,11 @@
 //! `fakectl calls` and `fakectl verify`.
 
 use crate::{cli::FilterArgs, failure::Failure, output::Output};
-use fake_kit::{
-    Call, CallFilter,
-    control::{
-        Client,
-        views::{Calls, Verify},
-    },
+use control::{
+    Client,
+    views::{Calls, Verify},
 };
+use runtime::{Call, CallFilter};
 
 impl From<FilterArgs> for CallFilter {
     fn from(FilterArgs { service, method, path, status, after }: FilterArgs) -> Self {

@@ -29,7 +29,7 @@ fn main() -> ExitCode {
             };
         }
     };
-    let outcome = fake_kit::new_runtime()
+    let outcome = runtime::new_runtime()
         .map_err(Failure::from)
         .and_then(|runtime| runtime.block_on(run(cli)));
     outcome.unwrap_or_else(Failure::report)
@@ -37,7 +37,7 @@ fn main() -> ExitCode {
 
 async fn run(cli: Cli) -> Result<ExitCode, Failure> {
     let output = output::Output { json: cli.json };
-    let client = || fake_kit::control::Client::new(&cli.ctl);
+    let client = || control::Client::new(&cli.ctl);
     match cli.command {
         Command::Up { stack, detach: true, .. } if !stack.detached => up::detach(output),
         Command::Up { stack, .. } => up::run(stack, output).await,

@@ -1,6 +1,7 @@
 //! What goes to stdout: JSON or text.
 
-use fake_kit::{control::views::Grounds, printable};
+use control::views::CitedBehaviour;
+use runtime::printable;
 use serde::Serialize;
 use serde_json::Value;
 use std::io::Write;
@@ -22,9 +23,9 @@ impl Output {
 }
 
 /// Behaviours with their evidence, indented under a heading.
-pub fn grounds(behaviours: &[Grounds]) -> String {
+pub fn grounds(behaviours: &[CitedBehaviour]) -> String {
     let mut text = String::new();
-    for Grounds { id, says, grade, evidence } in behaviours {
+    for CitedBehaviour { id, says, grade, evidence } in behaviours {
         text += &format!("  {id} [{grade}]\n    {says}\n");
         for evidence in evidence {
             text += &format!(

@@ -6,17 +6,15 @@ use crate::{
     journal,
     output::{self, Output},
 };
-use fake_kit::{
-    Action, Error,
-    control::{Client, views::*},
-};
+use control::{Client, views::*};
+use runtime::{Action, Error};
 use serde_json::Value;
 use std::time::Duration;
 use tokio::io::AsyncReadExt;
 
 /// A long jump of a busy farm takes a while to compute.
-const LONGEST_ADVANCE: Duration = Duration::from_secs(600);
-const LONGEST_EXIT: Duration = Duration::from_secs(2);
+const MAX_ADVANCE: Duration = Duration::from_secs(600);
+const MAX_EXIT: Duration = Duration::from_secs(2);
 
 pub async fn run(command: Remote, client: &Client, output: Output) -> Result<(), Failure> {
     let set = async |name: &str, value: String, Scope { only, lasting }: Scope| {
@@ -73,9 +71,9 @@ pub async fn run(command: Remote, client: &Client, output: Output) -> Result<(),
                 .show(&client.post("/reset", &()).await?, |_: &Value| "back at the start".into())
         }
         Remote::Clock(Clock::Advance { duration }) => {
-            fake_kit::parse_duration(&duration)?;
+            runtime::parse_duration(&duration)?;
             let state: Value = client
-                .waiting(LONGEST_ADVANCE)
+                .waiting(MAX_ADVANCE)
                 .post("/clock/advance", &Advance { by: duration.clone() })
                 .await?;
             output.show(&state, |_| format!("advanced by {duration}"));
@@ -102,7 +100,7 @@ async fn down(client: &Client, output: Output) -> Result<(), Failure> {
     let witness = client.connect().await;
     let stopping = client.post("/down", &()).await?;
     if let Ok(mut witness) = witness {
-        tokio::time::timeout(LONGEST_EXIT, witness.read_u8()).await.ok();
+        tokio::time::timeout(MAX_EXIT, witness.read_u8()).await.ok();
     }
     output.show(&stopping, |Stopping { pid }| format!("stopped the stack of process {pid}"));
     Ok(())

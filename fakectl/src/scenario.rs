@@ -5,12 +5,13 @@ use crate::{
     failure::Failure,
     output::Output,
 };
-use fake_kit::{
-    ClockMode, Error,
-    alone::stop_signal,
-    control::{Client, ClientError, views::*},
+use control::{
+    Client, ClientError,
     scenario::{Pace, Progress, Scenario, Shipped, shipped},
+    standalone::stop_signal,
+    views::*,
 };
+use runtime::{ClockMode, Error};
 use serde::Deserialize;
 use std::{path::Path, time::Duration};
 
@@ -57,7 +58,7 @@ pub async fn chaos(args: ChaosArgs, client: &Client, output: Output) -> Result<(
 /// A file wins over a shipped scenario of the same name.
 fn read(scenario: &str) -> Result<String, Failure> {
     let text = match Path::new(scenario).exists() {
-        true => fake_kit::text_file::read(Path::new(scenario))?,
+        true => runtime::text_file::read(Path::new(scenario))?,
         false => Shipped::named(scenario)?.text,
     };
     text.parse::<Scenario>().map_err(|error| Failure::failed(format!("{scenario}: {error}")))?;
@@ -111,7 +112,7 @@ async fn perform(
             .iter()
             .take(progress.done)
             .skip(told)
-            .for_each(|step| eprintln!("{}", fake_kit::printable(step)));
+            .for_each(|step| eprintln!("{}", runtime::printable(step)));
         told = progress.done;
         match progress.error {
             Some(error) => return Err(Failure::failed(format!("{name}: {error}"))),

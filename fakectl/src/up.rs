@@ -5,8 +5,8 @@ use crate::{
     failure::Failure,
     output::Output,
 };
+use control::{logging::Logging, standalone::stop_signal};
 use fake_junimo::{Addresses, Error, Ports, Stack};
-use fake_kit::{alone::stop_signal, logging::Logging};
 
 use std::{
     io::{BufRead, BufReader},
@@ -46,7 +46,7 @@ pub async fn run(args: StackArgs, output: Output) -> Result<(), Failure> {
     if detached {
         nix::unistd::setsid().map_err(Failure::failed)?;
     }
-    fake_kit::descriptors::raise_limit();
+    runtime::descriptors::raise_limit();
     let logging = (!detached).then(|| Logging::to_stderr(LevelFilter::INFO));
     let asked_to_stop = stop_signal()?;
     let stack = start(args, PortChoice::Usual)?;
@@ -99,7 +99,7 @@ fn banner(addresses: &Addresses, how_to_stop: &str) -> String {
         );
     }
     text += "Try, in another terminal:\n";
-    if !control.ends_with(&format!(":{}", fake_kit::alone::DEFAULT_CONTROL_PORT)) {
+    if !control.ends_with(&format!(":{}", control::standalone::DEFAULT_CONTROL_PORT)) {
         text += &format!("  export FAKECTL_URL={control}\n");
     }
     text + &format!(

@@ -8,7 +8,7 @@ use crate::{
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
-const LONGEST_ID: usize = 100;
+const MAX_ID_LENGTH: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -105,12 +105,12 @@ pub fn find<'a>(profiles: &'a [Profile], id: &str) -> Result<&'a Profile, String
 pub fn check_id(id: &str) -> Result<(), String> {
     let is_safe = |letter: char| letter.is_ascii_alphanumeric() || "._+-".contains(letter);
     let starts_well = id.starts_with(|first: char| first.is_ascii_alphanumeric());
-    if starts_well && id.len() <= LONGEST_ID && id.chars().all(is_safe) && !id.contains("..") {
+    if starts_well && id.len() <= MAX_ID_LENGTH && id.chars().all(is_safe) && !id.contains("..") {
         return Ok(());
     }
     Err(format!(
-        "{:?} is not a BUILD_ID, which is at most {LONGEST_ID} letters, digits and ._+- as in {DEFAULT_BUILD}",
-        &id[..id.floor_char_boundary(LONGEST_ID)]
+        "{:?} is not a BUILD_ID, which is at most {MAX_ID_LENGTH} letters, digits and ._+- as in {DEFAULT_BUILD}",
+        &id[..id.floor_char_boundary(MAX_ID_LENGTH)]
     ))
 }
 

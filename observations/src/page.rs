@@ -6,7 +6,7 @@ use crate::{Evidence, Grade, Ledger};
 pub fn render(ledger: &Ledger) -> String {
     let of_grade = |grade| ledger.behaviours().filter(move |behaviour| behaviour.grade() == grade);
     let mut page = String::from(
-        "# Behaviours\n\nGenerated from `observations/behaviours` by `BLESS=1 cargo test -p observations`. \
+        "# Behaviours\n\nGenerated from `observations/behaviours` by `BLESS=1 cargo test -p junimo-observations`. \
          Each behaviour stands under the grade of its best evidence; [Evidence](evidence.md) defines the grades.\n\n\
          | Grade | Behaviours |\n|---|---|\n",
     );

@@ -176,7 +176,7 @@ pub struct Options {
 
 impl Options {
     pub fn new(args: RunArgs) -> Result<Self, String> {
-        let env_file = args.env_file.as_deref().map(fake_kit::env_file::read).transpose();
+        let env_file = args.env_file.as_deref().map(runtime::env_file::read).transpose();
         let env_file: BTreeMap<_, _> =
             env_file.map_err(|error| error.to_string())?.into_iter().flatten().collect();
         let variable = |name: &str| {
@@ -303,7 +303,7 @@ fn mode<T: ValueEnum>(
 }
 
 pub(crate) fn duration(text: &str) -> Result<Duration, String> {
-    let length = fake_kit::parse_duration(text).ok();
+    let length = runtime::parse_duration(text).ok();
     let length = length.filter(|length: &Duration| !length.is_zero() && *length <= LONGEST);
     length.ok_or_else(|| "give a length such as 500ms, 15s or 2m, of at most 6h".into())
 }

@@ -10,7 +10,7 @@ use rlimit::Resource;
 use serde_json::{Value, json};
 use std::io::Read;
 
-const MOST_MEMORY: u64 = 128 << 20;
+const MAX_MEMORY: u64 = 128 << 20;
 
 fn cap(stack: &Stack, resource: Resource, limit: u64) {
     rlimit::prlimit(stack.at.pid as i32, resource, Some((limit, limit)), None).unwrap();
@@ -18,7 +18,7 @@ fn cap(stack: &Stack, resource: Resource, limit: u64) {
 
 fn capped_stack() -> Stack {
     let stack = Stack::sample(&[]);
-    cap(&stack, Resource::DATA, MOST_MEMORY);
+    cap(&stack, Resource::DATA, MAX_MEMORY);
     stack
 }
 

@@ -13,7 +13,7 @@ use std::{
 const CALLERS: u64 = 3;
 const PAUSE: Duration = Duration::from_millis(20);
 /// Over the second half. The allocator's own drift is well below it.
-const MOST_GROWTH_KIB: u64 = 1024;
+const MAX_GROWTH_KIB: u64 = 1024;
 /// Of the journal, and of each log.
 const ENTRIES_KEPT: u64 = 10_000;
 
@@ -157,7 +157,7 @@ fn soak() {
     let log = std::fs::read_to_string(stack.folder().join("stderr")).unwrap();
     assert!(!log.contains("panicked"));
     let (halfway, last) = (memory[memory.len() / 2], memory[memory.len() - 1]);
-    assert!(last <= halfway + MOST_GROWTH_KIB, "memory grew from {halfway} to {last} KiB");
+    assert!(last <= halfway + MAX_GROWTH_KIB, "memory grew from {halfway} to {last} KiB");
 }
 
 #[test]

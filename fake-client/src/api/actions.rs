@@ -1,7 +1,7 @@
 //! What a player does in the world. The rules are the farm's, so most refusals come from the server.
 
-use super::call::{Answer, Call, Outcome, json};
-use fake_kit::{json_class, system_text_json::FromJson};
+use super::call::{Answer, ClientRequest, Outcome, json};
+use dotnet::{json_class, system_text_json::FromJson};
 use farm::{
     Place, Tile,
     link::{Action, CabinView, ToServer},
@@ -48,7 +48,7 @@ fn place(location: &Option<String>, x: i32, y: i32) -> Place {
 }
 
 /// The inner error is a refusal.
-async fn play(call: &Call, message: ToServer) -> Result<Result<(), String>, String> {
+async fn play(call: &ClientRequest, message: ToServer) -> Result<Result<(), String>, String> {
     Ok(match call.client.act(|game| game.play(message)).await? {
         (false, _) => Err(NOT_IN_WORLD.into()),
         (true, refusal) => refusal.map_or(Ok(()), Err),
@@ -57,14 +57,14 @@ async fn play(call: &Call, message: ToServer) -> Result<Result<(), String>, Stri
 
 /// Plays what the body asks for, and gives the body back unless that was refused.
 async fn play_body<T: FromJson>(
-    call: &Call,
+    call: &ClientRequest,
     action: fn(&T) -> Action,
 ) -> Result<Result<T, String>, String> {
     let Some(body) = call.body()? else { return Ok(Err("Missing body".into())) };
     Ok(play(call, ToServer::Act(action(&body))).await?.map(|()| body))
 }
 
-pub async fn sleep(call: Call) -> Answer {
+pub async fn sleep(call: ClientRequest) -> Answer {
     let (home, _) = call
         .client
         .act(|game| {
@@ -89,7 +89,7 @@ struct Warped {
 }
 
 /// The game only queues a warp, so it succeeds here even if the player ends up elsewhere.
-pub async fn warp(call: Call) -> Answer {
+pub async fn warp(call: ClientRequest) -> Answer {
     let refused =
         |error: &str| json(&Warped { outcome: Err(error.to_owned()).into(), location_name: None });
     let Some(Warp { location, x, y }) = call.body()? else { return refused("Missing body") };
@@ -112,12 +112,12 @@ pub async fn warp(call: Call) -> Answer {
     }
 }
 
-pub async fn leave_festival(call: Call) -> Answer {
+pub async fn leave_festival(call: ClientRequest) -> Answer {
     let left = play(&call, ToServer::Act(Action::LeaveFestival)).await?;
     json(&json!({ "success": left.is_ok(), "error": left.err() }))
 }
 
-pub async fn engage_to_npc(call: Call) -> Answer {
+pub async fn engage_to_npc(call: ClientRequest) -> Answer {
     let done = play_body(&call, |body: &Engage| Action::EngageToNpc {
         npc: body.npc.clone().unwrap_or_default(),
         days_until_wedding: body.days_until_wedding,
@@ -153,7 +153,7 @@ impl From<Result<Place, String>> for Placed {
     }
 }
 
-pub async fn place_pot(call: Call) -> Answer {
+pub async fn place_pot(call: ClientRequest) -> Answer {
     let done = play_body(&call, |body: &PlacePot| Action::PlacePot {
         at: place(&body.location, body.x, body.y),
         clear_obstacles: body.clear_obstacles,
@@ -169,7 +169,7 @@ struct Planted {
     seed_item_id: Option<String>,
 }
 
-pub async fn plant_crop(call: Call) -> Answer {
+pub async fn plant_crop(call: ClientRequest) -> Answer {
     let done = play_body(&call, |body: &PlantCrop| Action::PlantCrop {
         at: place(&body.location, body.x, body.y),
         item_id: body.item_id.clone().unwrap_or_default(),
@@ -181,7 +181,7 @@ pub async fn plant_crop(call: Call) -> Answer {
     })
 }
 
-pub async fn clear_area(call: Call) -> Answer {
+pub async fn clear_area(call: ClientRequest) -> Answer {
     let done = play_body(&call, |body: &ClearArea| Action::ClearArea {
         at: place(&body.location, body.x, body.y),
         width: body.width,
@@ -201,7 +201,7 @@ pub async fn clear_area(call: Call) -> Answer {
     }))
 }
 
-pub async fn farm_buildings(call: Call) -> Answer {
+pub async fn farm_buildings(call: ClientRequest) -> Answer {
     let building = |cabin: &CabinView| {
         json!({
             "name": cabin.indoors.as_deref().unwrap_or_default(),

@@ -4,17 +4,15 @@ use crate::{
     client::Client,
     game::{Game, Step},
 };
-use fake_kit::{
-    http::{Reply, Request, StatusCode, header},
-    system_text_json::{self, Escaping, FromJson, Options},
-};
+use dotnet::system_text_json::{self, Escaping, FromJson, Options};
+use runtime::http::{Reply, Request, StatusCode, header};
 use serde::Serialize;
 use std::sync::Arc;
 
 /// An error is the message of an exception, and becomes a 500.
 pub type Answer = Result<Reply, String>;
 
-pub struct Call {
+pub struct ClientRequest {
     pub client: Arc<Client>,
     pub request: Request,
 }
@@ -54,7 +52,7 @@ pub fn missing(what: &str) -> Answer {
     report(Err(format!("Missing {what}")))
 }
 
-impl Call {
+impl ClientRequest {
     /// `None` for the body `null`.
     pub fn body<T: FromJson>(&self) -> Result<Option<T>, String> {
         let text = self.body_text();

@@ -1,9 +1,10 @@
 //! Sending and reading chat.
 
-use super::call::{Answer, Call, json_with, missing};
+use super::call::{Answer, ClientRequest, json_with, missing};
 use crate::game::Game;
-use fake_kit::{http::StatusCode, json_class};
+use dotnet::json_class;
 use farm::link::ToServer;
+use runtime::http::StatusCode;
 use serde_json::json;
 
 const NOT_IN_GAME: &str = "Not in a game";
@@ -14,11 +15,11 @@ json_class! {
     class "JunimoTestClient.ChatSendRequest" as struct ChatSend { "message" => message: Option<String> }
 }
 
-fn message(call: &Call) -> Result<Option<String>, String> {
+fn message(call: &ClientRequest) -> Result<Option<String>, String> {
     Ok(call.body::<ChatSend>()?.and_then(|body| body.message).filter(|text| !text.is_empty()))
 }
 
-pub async fn send(call: Call) -> Answer {
+pub async fn send(call: ClientRequest) -> Answer {
     let Some(text) = message(&call)? else { return missing(MESSAGE) };
     if text.starts_with('/') && call.client.game.borrow().view().is_some() {
         let reason = json!({ "error": "The game's own chat commands, which start with /, are not modelled" });
@@ -31,7 +32,7 @@ pub async fn send(call: Call) -> Answer {
     .await
 }
 
-pub async fn info(call: Call) -> Answer {
+pub async fn info(call: ClientRequest) -> Answer {
     let Some(text) = message(&call)? else { return missing(MESSAGE) };
     call.step(|game: &mut Game| {
         game.view().ok_or(NOT_IN_GAME)?;
@@ -41,7 +42,7 @@ pub async fn info(call: Call) -> Answer {
     .await
 }
 
-pub async fn history(call: Call) -> Answer {
+pub async fn history(call: ClientRequest) -> Answer {
     let count = call.number("count").unwrap_or(DEFAULT_COUNT).try_into().unwrap_or(0);
     call.read(|game| {
         let chat = game.view().map(|_| &game.chat);

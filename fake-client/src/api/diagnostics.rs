@@ -1,6 +1,6 @@
 //! Health, performance figures and captured errors.
 
-use super::call::{Answer, Call, json};
+use super::call::{Answer, ClientRequest, json};
 use crate::galaxy::SignIn;
 use serde::Serialize;
 use serde_json::json;
@@ -22,7 +22,7 @@ struct Health {
     galaxy_state: &'static str,
 }
 
-pub async fn health(call: Call) -> Answer {
+pub async fn health(call: ClientRequest) -> Answer {
     let (galaxy_ready, galaxy_state) = match call.client.galaxy.sign_in().await {
         SignIn::Disabled | SignIn::Guest(_) => (Some(true), "disabled"),
         SignIn::NotBegun | SignIn::Pending => (None, "pending"),
@@ -62,7 +62,7 @@ struct Stats {
     tick_history_size: u64,
 }
 
-pub async fn stats(call: Call) -> Answer {
+pub async fn stats(call: ClientRequest) -> Answer {
     let thread = &call.client.thread;
     let (tps, fps, ticks) = (thread.tps, thread.fps, thread.tick_count());
     // The mod works out rates once a second.
@@ -77,11 +77,11 @@ pub async fn stats(call: Call) -> Answer {
     })
 }
 
-pub async fn reset_stats(_: Call) -> Answer {
+pub async fn reset_stats(_: ClientRequest) -> Answer {
     json(&json!({ "success": true }))
 }
 
-pub async fn errors(call: Call) -> Answer {
+pub async fn errors(call: ClientRequest) -> Answer {
     let limit = call.number("limit").unwrap_or(i32::MAX).try_into().unwrap_or(0);
     let mut errors = call.client.errors.lock();
     let list = errors.list();
@@ -93,7 +93,7 @@ pub async fn errors(call: Call) -> Answer {
     answer
 }
 
-pub async fn clear_errors(call: Call) -> Answer {
+pub async fn clear_errors(call: ClientRequest) -> Answer {
     call.client.errors.lock().list().clear();
     json(&json!({ "success": true, "message": "Errors cleared" }))
 }

@@ -1,10 +1,10 @@
 //! The API's own documentation, made from the route table.
 
 use super::{
-    call::{Answer, Call},
+    call::{Answer, ClientRequest},
     routes::API,
 };
-use fake_kit::{
+use runtime::{
     Env,
     http::{Reply, StatusCode},
 };
@@ -29,16 +29,16 @@ fn openapi(content_type: &'static str) -> Answer {
     Ok(Reply::new(StatusCode::OK).body(content_type, format!("{document:#}")))
 }
 
-pub async fn openapi_json(_: Call) -> Answer {
+pub async fn openapi_json(_: ClientRequest) -> Answer {
     openapi("application/json")
 }
 
 /// JSON is YAML too.
-pub async fn openapi_yaml(_: Call) -> Answer {
+pub async fn openapi_yaml(_: ClientRequest) -> Answer {
     openapi("application/x-yaml")
 }
 
-pub async fn page(_: Call) -> Answer {
+pub async fn page(_: ClientRequest) -> Answer {
     let rows = API.iter().map(|route| {
         format!("<tr><td>{}<td><code>{}</code><td>{}\n", route.method, route.path, route.summary)
     });

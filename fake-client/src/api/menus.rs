@@ -1,8 +1,8 @@
 //! The routes that work the menus.
 
-use super::call::{Answer, Call, Outcome, json, missing};
+use super::call::{Answer, ClientRequest, Outcome, json, missing};
 use crate::game::{Character, Game, NOT_IN_CHARACTER_MENU, NOT_IN_FARMHAND_MENU, Screen};
-use fake_kit::json_class;
+use dotnet::json_class;
 use farm::{FarmerId, link::Slot};
 use serde::Serialize;
 
@@ -18,43 +18,43 @@ json_class! {
     }
 }
 
-pub async fn navigate(call: Call) -> Answer {
+pub async fn navigate(call: ClientRequest) -> Answer {
     match call.body::<Navigate>()?.and_then(|body| body.target) {
         Some(target) if !target.is_empty() => call.step(|game| game.navigate(&target)).await,
         _ => missing("'target' in request body"),
     }
 }
 
-pub async fn exit(call: Call) -> Answer {
+pub async fn exit(call: ClientRequest) -> Answer {
     call.step(Game::exit).await
 }
 
-pub async fn switch_tab(call: Call) -> Answer {
+pub async fn switch_tab(call: ClientRequest) -> Answer {
     let Some(CoopTab { tab }) = call.body()? else { return missing("request body") };
     call.step(|game| game.switch_tab(tab)).await
 }
 
-pub async fn open_invite_menu(call: Call) -> Answer {
+pub async fn open_invite_menu(call: ClientRequest) -> Answer {
     call.step(|game| game.open_invite_menu(call.client.galaxy.is_enabled())).await
 }
 
-pub async fn submit_invite_code(call: Call) -> Answer {
+pub async fn submit_invite_code(call: ClientRequest) -> Answer {
     match call.body::<JoinInvite>()?.and_then(|body| body.code) {
         Some(code) if !code.is_empty() => call.step(|game| game.submit_invite_code(&code)).await,
         _ => missing("'inviteCode' in request body"),
     }
 }
 
-fn address(call: &Call) -> Result<String, String> {
+fn address(call: &ClientRequest) -> Result<String, String> {
     Ok(call.body::<JoinLan>()?.and_then(|body| body.address).unwrap_or_default())
 }
 
-pub async fn join_lan(call: Call) -> Answer {
+pub async fn join_lan(call: ClientRequest) -> Answer {
     let address = address(&call)?;
     call.step(|game| game.join_lan(&address)).await
 }
 
-pub async fn connect_lan(call: Call) -> Answer {
+pub async fn connect_lan(call: ClientRequest) -> Answer {
     let address = address(&call)?;
     call.step(|game| game.connect_lan(&address)).await
 }
@@ -81,7 +81,7 @@ struct Farmhand {
     unique_multiplayer_id: FarmerId,
 }
 
-pub async fn farmhands(call: Call) -> Answer {
+pub async fn farmhands(call: ClientRequest) -> Answer {
     let farmhand = |(index, slot): (usize, &Slot)| Farmhand {
         index,
         is_customized: slot.customized,
@@ -102,7 +102,7 @@ pub async fn farmhands(call: Call) -> Answer {
     .await
 }
 
-pub async fn select_farmhand(call: Call) -> Answer {
+pub async fn select_farmhand(call: ClientRequest) -> Answer {
     let Some(Select { index }) = call.body()? else { return missing("request body") };
     call.step(|game| game.select_farmhand(index)).await
 }
@@ -117,7 +117,7 @@ struct CharacterMenu {
     error: Option<&'static str>,
 }
 
-pub async fn character(call: Call) -> Answer {
+pub async fn character(call: ClientRequest) -> Answer {
     call.read(|game| {
         let typed = game.character();
         CharacterMenu {
@@ -131,7 +131,7 @@ pub async fn character(call: Call) -> Answer {
     .await
 }
 
-pub async fn customize(call: Call) -> Answer {
+pub async fn customize(call: ClientRequest) -> Answer {
     let Some(body) = call.body::<Customize>()? else { return missing("request body") };
     let typed = Character {
         name: body.name.unwrap_or_default(),
@@ -141,6 +141,6 @@ pub async fn customize(call: Call) -> Answer {
     json(&Outcome::from(result.map(|()| None)))
 }
 
-pub async fn confirm_character(call: Call) -> Answer {
+pub async fn confirm_character(call: ClientRequest) -> Answer {
     call.step(Game::confirm_character).await
 }

@@ -15,13 +15,13 @@ mod waits;
 pub use routes::docs;
 
 use crate::client::{Client, log};
-use call::{Call, json_with};
-use fake_kit::{
+use call::{ClientRequest, json_with};
+use dotnet::system_text_json::{Escaping, compact};
+use header::{HeaderName, HeaderValue};
+use runtime::{
     cite,
     http::{BoxFuture, Handler, HeaderMap, Method, Reply, Request, StatusCode, header},
-    system_text_json::{Escaping, compact},
 };
-use header::{HeaderName, HeaderValue};
 use serde::Serialize;
 use serde_json::json;
 use std::sync::Arc;
@@ -90,7 +90,7 @@ impl Client {
             let body = json!({ "error": "Not found", "path": path });
             return json_with(StatusCode::NOT_FOUND, &body).cite(cite!("client.not-found"));
         };
-        let answer = (route.answer)(Call { client: self.clone(), request }).await;
+        let answer = (route.answer)(ClientRequest { client: self.clone(), request }).await;
         let mut reply = answer.unwrap_or_else(|error| {
             // An error about a body can quote it, and a chat line may hold a password.
             let logged = if path == "chat/send" { "the message was not sent" } else { &error };

@@ -2,15 +2,15 @@
 
 use super::{
     actions,
-    call::{Answer, Call},
+    call::{Answer, ClientRequest},
     chat, diagnostics, explorer, menus, screenshots, status, steam_lobby, waits,
 };
-use fake_kit::{
+use runtime::{
     Cites, Env, cite,
     http::{BoxFuture, Route, RouteDoc},
 };
 
-type Row = Route<fn(Call) -> BoxFuture<'static, Answer>>;
+type Row = Route<fn(ClientRequest) -> BoxFuture<'static, Answer>>;
 
 macro_rules! routes {
     ($($method:ident $path:literal $handler:path, $cites:expr, $summary:literal;)*) => {

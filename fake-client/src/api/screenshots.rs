@@ -1,8 +1,9 @@
 //! Screenshots. Nothing is rendered, so each shows an empty field under the sky.
 
-use super::call::{Answer, Call, json};
+use super::call::{Answer, ClientRequest, json};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use fake_kit::{json_class, png};
+use dotnet::json_class;
+use runtime::png;
 use serde::Serialize;
 use std::{
     sync::{LazyLock, atomic::Ordering::Relaxed},
@@ -54,14 +55,14 @@ impl Screenshot {
     }
 }
 
-pub async fn inline(call: Call) -> Answer {
+pub async fn inline(call: ClientRequest) -> Answer {
     call.client.thread.turn().await?;
     call.client.errors.lock().collect_garbage();
     json(&Screenshot { base64_png: Some(BASE64_STANDARD.encode(&*PICTURE)), ..Screenshot::taken() })
 }
 
 /// The picture is taken at the next frame, even if the caller has stopped waiting for it.
-pub async fn to_file(call: Call) -> Answer {
+pub async fn to_file(call: ClientRequest) -> Answer {
     let filename = call.body::<ToFile>()?.and_then(|body| body.filename);
     let client = call.client.clone();
     if client.screenshot_pending.swap(true, Relaxed) {
@@ -82,7 +83,7 @@ pub async fn to_file(call: Call) -> Answer {
     }
 }
 
-fn save(call: &Call, filename: Option<String>) -> Screenshot {
+fn save(call: &ClientRequest, filename: Option<String>) -> Screenshot {
     let process = &call.client.process;
     let mut filename = filename.filter(|name| !name.is_empty()).unwrap_or_else(|| {
         format!("screenshot_{}", process.clock().wall().strftime("%Y-%m-%d_%H-%M-%S-%3f"))

@@ -1,6 +1,6 @@
 //! What the client shows: its menus, its connection and its farmer.
 
-use super::call::{Answer, Call, json};
+use super::call::{Answer, ClientRequest, json};
 use crate::game::{Game, Screen};
 use farm::{FarmerId, link::View};
 use serde::Serialize;
@@ -152,11 +152,11 @@ struct Status<'a> {
     timestamp: i64,
 }
 
-pub async fn ping(call: Call) -> Answer {
+pub async fn ping(call: ClientRequest) -> Answer {
     json(&json!({ "pong": true, "timestamp": call.timestamp() }))
 }
 
-pub async fn status(call: Call) -> Answer {
+pub async fn status(call: ClientRequest) -> Answer {
     let game = call.client.game.borrow();
     json(&Status {
         menu: menu_of(&game),
@@ -167,15 +167,15 @@ pub async fn status(call: Call) -> Answer {
     })
 }
 
-pub async fn menu(call: Call) -> Answer {
+pub async fn menu(call: ClientRequest) -> Answer {
     call.peek(menu_of)
 }
 
-pub async fn connection(call: Call) -> Answer {
+pub async fn connection(call: ClientRequest) -> Answer {
     call.peek(connection_of)
 }
 
-pub async fn farmer(call: Call) -> Answer {
+pub async fn farmer(call: ClientRequest) -> Answer {
     match call.client.game.borrow().view() {
         Some(view) => json(&farmer_of(view)),
         None => json(&json!({ "ok": true })),
@@ -220,7 +220,7 @@ fn buttons_of(screen: &Screen) -> Vec<Button> {
     all.zip((40..).step_by(246)).map(place).collect()
 }
 
-pub async fn buttons(call: Call) -> Answer {
+pub async fn buttons(call: ClientRequest) -> Answer {
     call.read(|game| {
         let menu = game.screen.menu();
         let error = menu.is_none().then_some(NO_MENU);
@@ -260,7 +260,7 @@ fn slots_of(screen: &Screen, has_networking: bool) -> Vec<MenuSlot<'_>> {
     }
 }
 
-pub async fn slots(call: Call) -> Answer {
+pub async fn slots(call: ClientRequest) -> Answer {
     call.read(|game| {
         let menu = game.screen.menu();
         let slots = slots_of(&game.screen, call.client.galaxy.is_enabled());

@@ -1,6 +1,6 @@
 //! Lobby diagnostics. The container has no Steam client, so they never get past the id.
 
-use super::call::{Answer, Call, json};
+use super::call::{Answer, ClientRequest, json};
 use crate::client::log;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -52,14 +52,14 @@ fn without_id() -> Answer {
     json(&json!({ "error": "Missing or invalid 'id' query parameter" }))
 }
 
-pub async fn diagnose(call: Call) -> Answer {
+pub async fn diagnose(call: ClientRequest) -> Answer {
     let Some(lobby_id) = call.number("id") else { return without_id() };
     let (is_valid, is_lobby) = classify(lobby_id);
     let error = if is_valid && is_lobby { NO_STEAM } else { "Invalid lobby ID" };
     json(&Diagnosis { lobby_id, is_valid, is_lobby, error, ..Diagnosis::default() })
 }
 
-pub async fn join_and_diagnose(call: Call) -> Answer {
+pub async fn join_and_diagnose(call: ClientRequest) -> Answer {
     let Some(id) = call.number::<u64>("id") else { return without_id() };
     log(&call.client.process, "INFO", &format!("Joining Steam lobby {id} for diagnostics..."));
     log(

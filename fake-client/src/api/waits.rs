@@ -1,6 +1,6 @@
 //! The routes that answer once the game reaches a state.
 
-use super::call::{Answer, Call, json};
+use super::call::{Answer, ClientRequest, json};
 use crate::game::{Game, Screen};
 use serde::Serialize;
 use std::time::Duration;
@@ -22,7 +22,11 @@ struct Waited<'a> {
 /// `None` while the wait goes on.
 type Verdict = Option<Result<(), String>>;
 
-async fn wait_for_verdict(call: &Call, name: &str, judge: impl Fn(&Game) -> Verdict) -> Answer {
+async fn wait_for_verdict(
+    call: &ClientRequest,
+    name: &str,
+    judge: impl Fn(&Game) -> Verdict,
+) -> Answer {
     let (client, clock) = (&call.client, call.client.process.clock());
     let timeout_ms = call.number("timeout").unwrap_or(DEFAULT_TIMEOUT_MS);
     let began = clock.now();
@@ -49,11 +53,11 @@ async fn wait_for_verdict(call: &Call, name: &str, judge: impl Fn(&Game) -> Verd
     json(&Waited { success: false, condition: Some(name), error, waited_ms: timeout_ms.into() })
 }
 
-async fn wait_until(call: &Call, name: &str, holds: impl Fn(&Game) -> bool) -> Answer {
+async fn wait_until(call: &ClientRequest, name: &str, holds: impl Fn(&Game) -> bool) -> Answer {
     wait_for_verdict(call, name, |game| holds(game).then_some(Ok(()))).await
 }
 
-pub async fn menu(call: Call) -> Answer {
+pub async fn menu(call: ClientRequest) -> Answer {
     let Some(wanted) = call.request.query("type").filter(|wanted| !wanted.is_empty()) else {
         let error = Some("Missing 'type' query parameter".into());
         return json(&Waited { success: false, condition: None, error, waited_ms: 0 });
@@ -65,7 +69,7 @@ pub async fn menu(call: Call) -> Answer {
     .await
 }
 
-pub async fn farmhands(call: Call) -> Answer {
+pub async fn farmhands(call: ClientRequest) -> Answer {
     wait_for_verdict(&call, "farmhand-menu", |game| match &game.screen {
         Screen::Farmhands(stage) if stage.slots().is_empty() => stage.failure().map(Err),
         Screen::Farmhands(_) => Some(Ok(())),
@@ -74,26 +78,26 @@ pub async fn farmhands(call: Call) -> Answer {
     .await
 }
 
-pub async fn character(call: Call) -> Answer {
+pub async fn character(call: ClientRequest) -> Answer {
     wait_until(&call, "character-customization", |game| game.character().is_some()).await
 }
 
-pub async fn connected(call: Call) -> Answer {
+pub async fn connected(call: ClientRequest) -> Answer {
     wait_until(&call, "connected", |game| game.view().is_some()).await
 }
 
-pub async fn world_ready(call: Call) -> Answer {
+pub async fn world_ready(call: ClientRequest) -> Answer {
     wait_until(&call, "world-ready", |game| game.view().is_some()).await
 }
 
-pub async fn text_input(call: Call) -> Answer {
+pub async fn text_input(call: ClientRequest) -> Answer {
     wait_until(&call, "text-input", |game| matches!(game.screen, Screen::InviteCode)).await
 }
 
-pub async fn title(call: Call) -> Answer {
+pub async fn title(call: ClientRequest) -> Answer {
     wait_until(&call, "title", |game| matches!(game.screen, Screen::Title)).await
 }
 
-pub async fn disconnected(call: Call) -> Answer {
+pub async fn disconnected(call: ClientRequest) -> Answer {
     wait_until(&call, "disconnected", |game| matches!(game.screen, Screen::Title)).await
 }

@@ -4,7 +4,7 @@ use farm::link::{ChatKind, ChatLine};
 use serde::Serialize;
 use std::collections::VecDeque;
 
-const MOST_LINES: usize = 10;
+const MAX_LINES: usize = 10;
 
 #[derive(Default)]
 pub struct ChatBox {
@@ -36,7 +36,7 @@ pub fn shown_text(line: &ChatLine) -> String {
 
 impl ChatBox {
     pub(super) fn receive(&mut self, line: &ChatLine) {
-        if self.lines.len() == MOST_LINES {
+        if self.lines.len() == MAX_LINES {
             self.lines.pop_front();
         }
         self.lines.push_back((line.kind, shown_text(line)));

@@ -1,9 +1,7 @@
 use crate::support::{Api, Lone, ONE_CHARACTER, TWO_ACCOUNTS, stack_on};
 use fake_junimo::Stack;
-use fake_kit::{
-    Env, Setting,
-    replay::{self, Case, Wire},
-};
+use replay::{Case, Wire};
+use runtime::{Env, Setting};
 use serde::Deserialize;
 use std::{collections::BTreeMap, time::Duration};
 

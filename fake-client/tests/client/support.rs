@@ -1,8 +1,8 @@
 use fake_junimo::{Builder, Farm, Stack};
-use fake_kit::{
+use replay::{Wire, WireAnswer};
+use runtime::{
     Background, ClockMode, Container, ContainerSpec, Deployment, Env, Files, Port, PortRole,
     Setting, Shared,
-    replay::{Wire, WireAnswer},
 };
 use serde_json::{Value, json};
 use std::{net::SocketAddr, time::Duration};

@@ -1,6 +1,6 @@
 //! `docker cp` out of a container.
 
-use super::call::{Answer, Call, Refusal, Response, bytes, empty};
+use super::call::{Answer, DockerRequest, Refusal, Response, bytes, empty};
 use crate::project::{Node, absolute};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use hyper::StatusCode;
@@ -30,17 +30,17 @@ struct Found {
     modified: Timestamp,
 }
 
-fn find(call: &Call) -> Result<Found, Refusal> {
+fn find(call: &DockerRequest) -> Result<Found, Refusal> {
     let asked = call.query("path");
     let asked = asked.ok_or_else(|| Refusal::bad_request("bad parameter: path cannot be empty"))?;
-    let (guest, path) = (call.guest()?, absolute("/", &asked));
-    let node = call.machine.node(guest, &path).ok_or_else(|| {
+    let (container, path) = (call.container()?, absolute("/", &asked));
+    let node = call.machine.node(container, &path).ok_or_else(|| {
         let message = format!("Could not find the file {asked} in container {}", call.subject);
         Refusal(StatusCode::NOT_FOUND, message)
     })?;
     let last = path.rsplit('/').next().filter(|last| !last.is_empty() && !asked.ends_with("/."));
     let name = last.unwrap_or(".").to_owned();
-    Ok(Found { modified: call.machine.modified(guest, &path), path, name, node })
+    Ok(Found { modified: call.machine.modified(container, &path), path, name, node })
 }
 
 fn internal(error: impl ToString) -> Refusal {
@@ -64,12 +64,12 @@ fn with_stat(mut response: Response, stat: String) -> Answer {
     Ok(response)
 }
 
-pub(super) fn head(call: &Call) -> Answer {
+pub(super) fn head(call: &DockerRequest) -> Answer {
     with_stat(empty(StatusCode::OK), stat_header(&find(call)?)?)
 }
 
-pub(super) fn get(call: &Call) -> Answer {
-    let (machine, guest, top) = (&call.machine, call.guest()?, find(call)?);
+pub(super) fn get(call: &DockerRequest) -> Answer {
+    let (machine, container, top) = (&call.machine, call.container()?, find(call)?);
     let stat = stat_header(&top)?;
     let (mut archive, mut waiting) = (Builder::new(Vec::new()), vec![top]);
     while let Some(Found { path, mut name, node, modified }) = waiting.pop() {
@@ -81,7 +81,7 @@ pub(super) fn get(call: &Call) -> Answer {
                 waiting.extend(children.iter().rev().filter_map(|child| {
                     let path = absolute(&path, child);
                     let (node, modified) =
-                        (machine.node(guest, &path)?, machine.modified(guest, &path));
+                        (machine.node(container, &path)?, machine.modified(container, &path));
                     Some(Found { path, name: format!("{name}{child}"), node, modified })
                 }));
                 (EntryType::Directory, 0o755, &[][..])

@@ -1,6 +1,6 @@
 //! One call to the daemon, and the forms that its answer takes.
 
-use crate::{machine::Machine, project::Guest};
+use crate::{machine::Machine, project::Container};
 use bytes::Bytes;
 use futures_util::stream;
 use http_body_util::{BodyExt, Full, Limited, StreamBody, combinators::UnsyncBoxBody};
@@ -14,7 +14,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::{io, sync::Arc};
 use tokio::sync::{mpsc, watch};
 
-const MOST_BODY_BYTES: usize = 1 << 20;
+const MAX_BODY_BYTES: usize = 1 << 20;
 pub(super) const JSON: &str = "application/json";
 
 pub(super) type Body = UnsyncBoxBody<Bytes, io::Error>;
@@ -101,7 +101,7 @@ impl Framing {
     }
 }
 
-pub(super) struct Call {
+pub(super) struct DockerRequest {
     pub machine: Arc<Machine>,
     pub request: Request<Incoming>,
     /// The version that the path began with.
@@ -113,7 +113,7 @@ pub(super) struct Call {
     pub caller_left: watch::Receiver<bool>,
 }
 
-impl Call {
+impl DockerRequest {
     pub fn new(
         machine: &Arc<Machine>,
         request: Request<Incoming>,
@@ -161,7 +161,7 @@ impl Call {
     }
 
     pub async fn body<T: DeserializeOwned>(&mut self) -> Result<T, Refusal> {
-        let body = Limited::new(self.request.body_mut(), MOST_BODY_BYTES).collect().await;
+        let body = Limited::new(self.request.body_mut(), MAX_BODY_BYTES).collect().await;
         let body = body.map_err(|error| {
             Refusal::bad_request(format!("cannot read a body of at most 1 MiB: {error}"))
         })?;
@@ -169,19 +169,19 @@ impl Call {
             .map_err(|error| Refusal::bad_request(format!("invalid JSON: {error}")))
     }
 
-    /// The place among the machine's guests of the container that the path names, by name or by the start of its id.
-    pub fn guest_index(&self) -> Result<usize, Refusal> {
-        let (guests, wanted) = (&self.machine.guests, self.subject.trim_start_matches('/'));
-        let named = guests.iter().position(|guest| guest.name == wanted);
-        let mut by_id = (0..guests.len()).filter(|&at| guests[at].id.starts_with(wanted));
+    /// The place among the machine's containers of the container that the path names, by name or by the start of its id.
+    pub fn container_index(&self) -> Result<usize, Refusal> {
+        let (containers, wanted) = (&self.machine.containers, self.subject.trim_start_matches('/'));
+        let named = containers.iter().position(|container| container.name == wanted);
+        let mut by_id = (0..containers.len()).filter(|&at| containers[at].id.starts_with(wanted));
         let only = by_id.next().filter(|_| !wanted.is_empty() && by_id.next().is_none());
         named
             .or(only)
             .ok_or_else(|| Refusal(StatusCode::NOT_FOUND, format!("No such container: {wanted}")))
     }
 
-    pub fn guest(&self) -> Result<&Guest, Refusal> {
-        Ok(&self.machine.guests[self.guest_index()?])
+    pub fn container(&self) -> Result<&Container, Refusal> {
+        Ok(&self.machine.containers[self.container_index()?])
     }
 
     /// An answer that goes on for as long as `produce` runs and the caller stays.

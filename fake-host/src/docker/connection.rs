@@ -1,12 +1,11 @@
 //! One connection to the daemon, over its socket or over SSH.
 
 use super::{
-    call::{Body, Call, Response},
+    call::{Body, DockerRequest, Response},
     routes,
     system::{API_VERSION, SERVER_HEADER},
 };
 use crate::machine::Machine;
-use fake_kit::http::date_header;
 use futures_util::{StreamExt, stream};
 use http_body_util::{BodyExt, StreamBody};
 use hyper::{
@@ -16,6 +15,7 @@ use hyper::{
     service::service_fn,
 };
 use hyper_util::rt::TokioIo;
+use runtime::http::date_header;
 use std::{io, pin::pin, sync::Arc};
 use tokio::{
     io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy, duplex, split},
@@ -61,7 +61,7 @@ async fn answer(
     caller_left: watch::Receiver<bool>,
 ) -> io::Result<Response> {
     let asked_if_fake = request.headers().contains_key(observations::FAKE_HEADER);
-    let mut call = Call::new(machine, request, caller_left);
+    let mut call = DockerRequest::new(machine, request, caller_left);
     let (mut response, cites) = routes::answer(&mut call).await;
     let headers = response.headers_mut();
     headers.insert("api-version", HeaderValue::from_static(API_VERSION));

@@ -1,11 +1,11 @@
 //! The daemon's socket, and who may use it.
 
 use crate::machine::Machine;
-use fake_kit::{
+use parking_lot::Mutex;
+use runtime::{
     Error,
     descriptors::{Headroom, next_caller},
 };
-use parking_lot::Mutex;
 use std::{fs, path::PathBuf, sync::Arc};
 use tokio::{net::UnixListener, sync::Notify};
 

@@ -1,15 +1,15 @@
 //! `docker events`.
 
 use super::{
-    call::{Answer, Call, JSON, json_line},
+    call::{Answer, DockerRequest, JSON, json_line},
     filters::Filters,
 };
 use crate::{
     machine::Machine,
-    project::{Guest, Labels},
+    project::{Container, Labels},
 };
-use fake_kit::Lifecycle;
 use jiff::Timestamp;
+use runtime::Lifecycle;
 use serde::Serialize;
 use std::{collections::VecDeque, sync::Arc};
 use tokio::sync::{broadcast::error::RecvError, watch};
@@ -67,21 +67,28 @@ fn next_number(events: &VecDeque<Event>) -> u64 {
 }
 
 impl Machine {
-    pub(super) fn emit(&self, guest: &Guest, action: &'static str, detail: Option<(&str, i32)>) {
-        let (image, now) = (self.image(guest), self.now());
-        let mut attributes = guest.labels(&image);
-        attributes
-            .extend([("image".into(), image.name.clone()), ("name".into(), guest.name.clone())]);
+    pub(super) fn emit(
+        &self,
+        container: &Container,
+        action: &'static str,
+        detail: Option<(&str, i32)>,
+    ) {
+        let (image, now) = (self.image(container), self.now());
+        let mut attributes = container.labels(&image);
+        attributes.extend([
+            ("image".into(), image.name.clone()),
+            ("name".into(), container.name.clone()),
+        ]);
         attributes.extend(detail.map(|(key, value)| (key.into(), value.to_string())));
         self.events.0.send_modify(|events| {
             events.push_back(Event {
                 number: next_number(events),
                 status: action,
-                id: guest.id.clone(),
+                id: container.id.clone(),
                 from: image.name,
                 kind: "container",
                 action,
-                actor: Actor { id: guest.id.clone(), attributes },
+                actor: Actor { id: container.id.clone(), attributes },
                 scope: "local",
                 time: now.as_second(),
                 time_nano: now.as_nanosecond(),
@@ -95,18 +102,18 @@ impl Machine {
 
 /// Turns each start and death of a container into an event, whoever caused it.
 pub(crate) fn watch_lifecycles(machine: &Arc<Machine>) {
-    for (index, guest) in machine.guests.iter().enumerate() {
-        let (watcher, mut lifecycle) = (machine.clone(), guest.container.lifecycle());
+    for (index, container) in machine.containers.iter().enumerate() {
+        let (watcher, mut lifecycle) = (machine.clone(), container.fake.lifecycle());
         machine.process.spawn(async move {
-            let guest = &watcher.guests[index];
+            let container = &watcher.containers[index];
             loop {
                 match lifecycle.recv().await {
-                    Ok(Lifecycle::Started) => watcher.emit(guest, "start", None),
+                    Ok(Lifecycle::Started) => watcher.emit(container, "start", None),
                     Ok(Lifecycle::Died { code, out_of_memory }) => {
                         if out_of_memory {
-                            watcher.emit(guest, "oom", None);
+                            watcher.emit(container, "oom", None);
                         }
-                        watcher.emit(guest, "die", Some(("exitCode", code)));
+                        watcher.emit(container, "die", Some(("exitCode", code)));
                     }
                     Err(RecvError::Lagged(_)) => {}
                     Err(RecvError::Closed) => return,
@@ -116,7 +123,7 @@ pub(crate) fn watch_lifecycles(machine: &Arc<Machine>) {
     }
 }
 
-pub(super) fn answer(call: &Call) -> Answer {
+pub(super) fn answer(call: &DockerRequest) -> Answer {
     let filters = Filters::of(call, FILTERS, UNMODELLED_FILTERS)?;
     let (since, until) = (call.time("since")?, call.time("until")?);
     let span = since.unwrap_or(Timestamp::MIN).as_nanosecond()

@@ -1,9 +1,9 @@
 //! `docker exec`: a command is prepared, started, and asked for its exit code.
 
-use super::call::{Answer, Call, Channel, Framing, Refusal, empty, json, with_status};
+use super::call::{Answer, Channel, DockerRequest, Framing, Refusal, empty, json, with_status};
 use crate::{
     machine::{Machine, digest},
-    project::Guest,
+    project::Container,
     shell::{self, Input, Shell, Stream},
 };
 use hyper::{
@@ -55,7 +55,7 @@ enum Progress {
 
 struct Exec {
     id: String,
-    guest: usize,
+    container: usize,
     command: Vec<String>,
     request: Request,
     progress: Mutex<Progress>,
@@ -67,7 +67,7 @@ pub(crate) struct Execs {
     made: AtomicU64,
 }
 
-fn find(call: &Call) -> Result<Arc<Exec>, Refusal> {
+fn find(call: &DockerRequest) -> Result<Arc<Exec>, Refusal> {
     let found =
         call.machine.execs.kept.lock().iter().rfind(|exec| exec.id == call.subject).cloned();
     found.ok_or_else(|| {
@@ -75,8 +75,8 @@ fn find(call: &Call) -> Result<Arc<Exec>, Refusal> {
     })
 }
 
-fn require_running(guest: &Guest) -> Result<(), Refusal> {
-    let (status, id) = (guest.container.status(), &guest.id);
+fn require_running(container: &Container) -> Result<(), Refusal> {
+    let (status, id) = (container.fake.status(), &container.id);
     let message = match (status.running, status.restarting) {
         (true, _) => return Ok(()),
         (_, true) => format!("Container {id} is restarting, wait until the container is running"),
@@ -85,7 +85,7 @@ fn require_running(guest: &Guest) -> Result<(), Refusal> {
     Err(Refusal(StatusCode::CONFLICT, message))
 }
 
-pub(super) async fn create(call: &mut Call) -> Answer {
+pub(super) async fn create(call: &mut DockerRequest) -> Answer {
     #[derive(Serialize)]
     struct Created<'a> {
         #[serde(rename = "Id")]
@@ -94,14 +94,14 @@ pub(super) async fn create(call: &mut Call) -> Answer {
     let mut request: Request = call.body().await?;
     let command = request.cmd.take().filter(|command| !command.is_empty());
     let command = command.ok_or_else(|| Refusal::bad_request("No exec command specified"))?;
-    require_running(call.guest()?)?;
+    require_running(call.container()?)?;
     shell::check(&command).map_err(Refusal::not_modelled)?;
     let execs = &call.machine.execs;
     let id =
         digest(&format!("exec {} {}", call.machine.created(), execs.made.fetch_add(1, Relaxed)));
     let response = with_status(StatusCode::CREATED, json(&Created { id: &id }));
     let progress = Mutex::new(Progress::Prepared);
-    let exec = Exec { id, guest: call.guest_index()?, command, request, progress };
+    let exec = Exec { id, container: call.container_index()?, command, request, progress };
     let mut kept = execs.kept.lock();
     if kept.len() == KEPT {
         kept.pop_front();
@@ -117,12 +117,12 @@ impl Exec {
 
     /// Returns the output as it goes on the wire.
     async fn run(&self, machine: &Machine, input: Input) -> Vec<u8> {
-        let (guest, request) = (&machine.guests[self.guest], &self.request);
+        let (container, request) = (&machine.containers[self.container], &self.request);
         let folder = request.working_dir.as_deref().filter(|folder| !folder.is_empty());
         let mut shell =
-            Shell::new(machine, guest, folder, request.env.as_deref().unwrap_or_default());
+            Shell::new(machine, container, folder, request.env.as_deref().unwrap_or_default());
         let input = if request.attach_stdin == Some(true) { input } else { Input::default() };
-        let mut lifecycle = guest.container.lifecycle();
+        let mut lifecycle = container.fake.lifecycle();
         let (code, output) = tokio::select! {
             ended = shell.run_to_the_end(&self.command, input) => ended,
             _ = lifecycle.recv() => (KILLED, Vec::new()),
@@ -142,10 +142,10 @@ impl Exec {
     }
 }
 
-pub(super) async fn start(call: &mut Call) -> Answer {
+pub(super) async fn start(call: &mut DockerRequest) -> Answer {
     let (exec, machine) = (find(call)?, call.machine.clone());
     let start: Start = call.body().await?;
-    require_running(&machine.guests[exec.guest])?;
+    require_running(&machine.containers[exec.container])?;
     if *exec.progress.lock() != Progress::Prepared {
         let message = format!("exec command {} has already run", exec.id);
         return Err(Refusal(StatusCode::CONFLICT, message));
@@ -181,7 +181,7 @@ pub(super) async fn start(call: &mut Call) -> Answer {
     Ok(response)
 }
 
-pub(super) fn resize(call: &Call) -> Answer {
+pub(super) fn resize(call: &DockerRequest) -> Answer {
     find(call).map(|_| empty(StatusCode::OK))
 }
 
@@ -204,7 +204,7 @@ struct ProcessConfig<'a> {
     arguments: &'a [String],
 }
 
-pub(super) fn inspect(call: &Call) -> Answer {
+pub(super) fn inspect(call: &DockerRequest) -> Answer {
     let exec = find(call)?;
     let progress = *exec.progress.lock();
     Ok(json(&Inspection {
@@ -216,6 +216,6 @@ pub(super) fn inspect(call: &Call) -> Answer {
             entrypoint: &exec.command[0],
             arguments: &exec.command[1..],
         },
-        container_id: &call.machine.guests[exec.guest].id,
+        container_id: &call.machine.containers[exec.container].id,
     }))
 }

@@ -1,6 +1,6 @@
 //! The `filters` parameter of lists and events.
 
-use super::call::{Call, Refusal};
+use super::call::{DockerRequest, Refusal};
 use crate::project::Labels;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -17,7 +17,7 @@ pub(super) struct Filters(BTreeMap<String, Vec<String>>);
 
 impl Filters {
     /// `unmodelled` are the names that Docker knows and we do not.
-    pub fn of(call: &Call, known: &[&str], unmodelled: &[&str]) -> Result<Self, Refusal> {
+    pub fn of(call: &DockerRequest, known: &[&str], unmodelled: &[&str]) -> Result<Self, Refusal> {
         let text = call.query("filters").unwrap_or_else(|| "{}".into());
         let parsed: BTreeMap<String, Values> = serde_json::from_str(&text)
             .map_err(|error| Refusal::bad_request(format!("invalid filter: {error}")))?;

@@ -1,12 +1,12 @@
 //! `docker images` and `docker image inspect`.
 
 use super::{
-    call::{Answer, Call, Refusal, json},
+    call::{Answer, DockerRequest, Refusal, json},
     filters::Filters,
 };
 use crate::{
     machine::{Machine, digest},
-    project::{Guest, HealthCheck, Image, Labels},
+    project::{Container, HealthCheck, Image, Labels},
 };
 use hyper::StatusCode;
 use jiff::Timestamp;
@@ -27,7 +27,7 @@ pub(super) struct Config {
 
 impl Config {
     pub fn new(
-        guest: &Guest,
+        container: &Container,
         image: &Image,
         env: &BTreeMap<String, String>,
         labels: Labels,
@@ -36,7 +36,7 @@ impl Config {
             env: env.iter().map(|(key, value)| format!("{key}={value}")).collect(),
             cmd: image.arguments(),
             healthcheck: HealthCheck::of(image.service),
-            working_dir: guest.working_folder(),
+            working_dir: container.working_folder(),
             entrypoint: image.entrypoint(),
             labels,
         }
@@ -89,8 +89,8 @@ struct Inspection {
 }
 
 /// Each image once, with a container that was made from it.
-pub(super) fn all(machine: &Machine) -> Vec<(&Guest, Image)> {
-    let images = machine.guests.iter().map(|guest| (guest, machine.image(guest)));
+pub(super) fn all(machine: &Machine) -> Vec<(&Container, Image)> {
+    let images = machine.containers.iter().map(|container| (container, machine.image(container)));
     let by_name: BTreeMap<_, _> = images.map(|pair| (pair.1.name.clone(), pair)).collect();
     by_name.into_values().collect()
 }
@@ -106,7 +106,7 @@ pub(super) fn is_called(image: &Image, name: &str) -> bool {
         || (!digits.is_empty() && image.id.trim_start_matches("sha256:").starts_with(digits))
 }
 
-pub(super) fn list(call: &Call) -> Answer {
+pub(super) fn list(call: &DockerRequest) -> Answer {
     let filters =
         Filters::of(call, &["label", "reference"], &["before", "dangling", "since", "until"])?;
     let images = all(&call.machine).into_iter().map(|(_, image)| image).filter(|image| {
@@ -127,15 +127,15 @@ pub(super) fn list(call: &Call) -> Answer {
     Ok(json(&summaries.collect::<Vec<_>>()))
 }
 
-pub(super) fn inspect(call: &Call) -> Answer {
+pub(super) fn inspect(call: &DockerRequest) -> Answer {
     let found = all(&call.machine).into_iter().find(|(_, image)| is_called(image, &call.subject));
-    let (guest, image) = found.ok_or_else(|| {
+    let (container, image) = found.ok_or_else(|| {
         Refusal(StatusCode::NOT_FOUND, format!("No such image: {}", tagged(&call.subject)))
     })?;
     Ok(json(&Inspection {
         names: Names::of(&image),
         created: call.machine.created(),
-        config: Config::new(guest, &image, &image.environment(), image.labels.clone()),
+        config: Config::new(container, &image, &image.environment(), image.labels.clone()),
         architecture: "amd64",
         os: "linux",
     }))

@@ -1,16 +1,16 @@
 //! `docker inspect` of a container.
 
 use super::{
-    call::{Answer, Call, json},
+    call::{Answer, DockerRequest, json},
     images::Config,
 };
 use crate::{
     machine::{Machine, digest},
     network::Mapping,
-    project::{GATEWAY, Guest, Health, Mount, NETWORK},
+    project::{Container, GATEWAY, Health, Mount, NETWORK},
 };
-use fake_kit::{Service, Status};
 use jiff::Timestamp;
+use runtime::{Service, Status};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -122,18 +122,20 @@ pub(super) fn state_name(status: &Status) -> &'static str {
     }
 }
 
-pub(super) fn network_mode(machine: &Machine, guest: &Guest) -> &'static str {
-    let shares_the_hosts = guest.service() == Service::Server && machine.setup.lock().host_network;
+pub(super) fn network_mode(machine: &Machine, container: &Container) -> &'static str {
+    let shares_the_hosts =
+        container.service() == Service::Server && machine.setup.lock().host_network;
     if shares_the_hosts { "host" } else { NETWORK }
 }
 
-pub(super) fn networks<'a>(machine: &Machine, guest: &'a Guest) -> Networks<'a> {
-    let network = network_mode(machine, guest);
+pub(super) fn networks<'a>(machine: &Machine, container: &'a Container) -> Networks<'a> {
+    let network = network_mode(machine, container);
     let mut endpoint = Endpoint { network_id: digest(network), ..Endpoint::default() };
     if network == NETWORK {
-        endpoint.aliases = Some([&guest.name, &guest.alias]);
-        if guest.container.status().running {
-            (endpoint.gateway, endpoint.ip_address) = (GATEWAY.to_string(), guest.ip.to_string());
+        endpoint.aliases = Some([&container.name, &container.alias]);
+        if container.fake.status().running {
+            (endpoint.gateway, endpoint.ip_address) =
+                (GATEWAY.to_string(), container.ip.to_string());
             endpoint.ip_prefix_length = 16;
         }
     }
@@ -147,7 +149,7 @@ fn ports<'a>(mappings: impl Iterator<Item = &'a Mapping>, host_ip: &'static str)
         .collect()
 }
 
-fn state(machine: &Machine, guest: &Guest, status: &Status) -> State {
+fn state(machine: &Machine, container: &Container, status: &Status) -> State {
     let shown = |time: Option<Timestamp>| time.map_or(NEVER, |time| machine.shown(time));
     State {
         status: state_name(status),
@@ -157,55 +159,55 @@ fn state(machine: &Machine, guest: &Guest, status: &Status) -> State {
         restarting: status.restarting,
         oom_killed: status.oom_killed,
         dead: false,
-        pid: if status.running { 1000 + u32::from(guest.ip.octets()[3]) } else { 0 },
+        pid: if status.running { 1000 + u32::from(container.ip.octets()[3]) } else { 0 },
         exit_code: status.exit_code,
         error: "",
         started_at: shown(status.started_at),
         finished_at: shown(status.finished_at),
-        health: guest.health(machine.process.clock().wall()),
+        health: container.health(machine.process.clock().wall()),
     }
 }
 
-pub(super) fn answer(call: &Call) -> Answer {
-    let (machine, guest) = (&call.machine, call.guest()?);
-    let (image, status) = (machine.image(guest), guest.container.status());
+pub(super) fn answer(call: &DockerRequest) -> Answer {
+    let (machine, container) = (&call.machine, call.container()?);
+    let (image, status) = (machine.image(container), container.fake.status());
     let (mounts, mappings, command) =
-        (machine.mounts(guest), machine.mappings(guest), image.command_line());
+        (machine.mounts(container), machine.mappings(container), image.command_line());
     Ok(json(&Inspection {
-        id: &guest.id,
+        id: &container.id,
         created: machine.created(),
         path: command[0],
         args: &command[1..],
-        state: state(machine, guest, &status),
+        state: state(machine, container, &status),
         image: &image.id,
-        name: format!("/{}", guest.name),
+        name: format!("/{}", container.name),
         restart_count: status.restarts,
         driver: "overlay2",
         platform: "linux",
         host_config: HostConfig {
             binds: mounts.iter().filter_map(Mount::as_requested).collect(),
-            network_mode: network_mode(machine, guest),
+            network_mode: network_mode(machine, container),
             port_bindings: ports(mappings.iter().filter(|mapping| mapping.published.is_some()), ""),
             restart_policy: RestartPolicy { name: "unless-stopped", maximum_retry_count: 0 },
-            cap_add: (guest.service() != Service::Steam).then_some(["SYS_TIME"]),
+            cap_add: (container.service() != Service::Steam).then_some(["SYS_TIME"]),
             memory: 0,
         },
         mounts: &mounts,
         config: ContainerConfig {
-            hostname: guest.hostname(),
-            tty: guest.has_tty(),
-            open_stdin: guest.has_tty(),
+            hostname: container.hostname(),
+            tty: container.has_tty(),
+            open_stdin: container.has_tty(),
             image: &image.name,
             shared_with_images: Config::new(
-                guest,
+                container,
                 &image,
-                &machine.environment(guest),
-                guest.labels(&image),
+                &machine.environment(container),
+                container.labels(&image),
             ),
         },
         network_settings: NetworkSettings {
             ports: ports(mappings.iter().filter(|_| status.running), "0.0.0.0"),
-            networks: networks(machine, guest),
+            networks: networks(machine, container),
         },
     }))
 }

@@ -1,13 +1,13 @@
 //! `docker ps`.
 
 use super::{
-    call::{Answer, Call, Refusal, json},
+    call::{Answer, DockerRequest, Refusal, json},
     filters::Filters,
     inspect::{Networks, network_mode, networks, state_name},
 };
 use crate::{
     machine::Machine,
-    project::{Guest, Labels, Mount},
+    project::{Container, Labels, Mount},
 };
 use jiff::Timestamp;
 use regex_lite::Regex;
@@ -80,12 +80,12 @@ fn roughly(seconds: i64) -> String {
     }
 }
 
-fn status_text(guest: &Guest, now: Timestamp) -> String {
-    let status = guest.container.status();
+fn status_text(container: &Container, now: Timestamp) -> String {
+    let status = container.fake.status();
     let since =
         |time: Option<Timestamp>| roughly(now.duration_since(time.unwrap_or(now)).as_secs());
     let ended = format!("({}) {} ago", status.exit_code, since(status.finished_at));
-    match (state_name(&status), guest.health(now).status) {
+    match (state_name(&status), container.health(now).status) {
         ("running", "starting") => format!("Up {} (health: starting)", since(status.started_at)),
         ("running", health) => format!("Up {} ({health})", since(status.started_at)),
         ("restarting", _) => format!("Restarting {ended}"),
@@ -93,9 +93,9 @@ fn status_text(guest: &Guest, now: Timestamp) -> String {
     }
 }
 
-fn summary<'a>(machine: &Machine, guest: &'a Guest) -> Summary<'a> {
-    let (image, status) = (machine.image(guest), guest.container.status());
-    let mappings = machine.mappings(guest).into_iter().filter(|_| status.running);
+fn summary<'a>(machine: &Machine, container: &'a Container) -> Summary<'a> {
+    let (image, status) = (machine.image(container), container.fake.status());
+    let mappings = machine.mappings(container).into_iter().filter(|_| status.running);
     let ports = mappings.map(|mapping| Port {
         ip: mapping.published.map(|_| "0.0.0.0"),
         private_port: mapping.inside,
@@ -103,42 +103,42 @@ fn summary<'a>(machine: &Machine, guest: &'a Guest) -> Summary<'a> {
         protocol: mapping.protocol,
     });
     Summary {
-        id: &guest.id,
-        names: [format!("/{}", guest.name)],
+        id: &container.id,
+        names: [format!("/{}", container.name)],
         command: image.command_line().join(" "),
         created: machine.created().as_second(),
         ports: ports.collect(),
-        labels: guest.labels(&image),
+        labels: container.labels(&image),
         state: state_name(&status),
-        status: status_text(guest, machine.process.clock().wall()),
-        host_config: HostConfig { network_mode: network_mode(machine, guest) },
-        network_settings: NetworkSettings { networks: networks(machine, guest) },
-        mounts: machine.mounts(guest),
+        status: status_text(container, machine.process.clock().wall()),
+        host_config: HostConfig { network_mode: network_mode(machine, container) },
+        network_settings: NetworkSettings { networks: networks(machine, container) },
+        mounts: machine.mounts(container),
         image: image.name,
         image_id: image.id,
     }
 }
 
-fn admits(filters: &Filters, machine: &Machine, guest: &Guest, summary: &Summary) -> bool {
+fn admits(filters: &Filters, machine: &Machine, container: &Container, summary: &Summary) -> bool {
     let is_mounted = |wanted: &str| {
         let mut mounts = summary.mounts.iter();
         mounts.any(|mount| mount.destination == wanted || mount.name.as_deref() == Some(wanted))
     };
     let is_named = |pattern: &str| {
         Regex::new(pattern)
-            .is_ok_and(|it| it.is_match(&guest.name) || it.is_match(&summary.names[0]))
+            .is_ok_and(|it| it.is_match(&container.name) || it.is_match(&summary.names[0]))
     };
     filters.admit_labels(&summary.labels)
-        && filters.any("id", |id| guest.id.starts_with(id))
+        && filters.any("id", |id| container.id.starts_with(id))
         && filters.any("name", is_named)
         && filters.any("status", |state| state == summary.state)
-        && filters.any("health", |it| it == guest.health(machine.process.clock().wall()).status)
-        && filters.any("ancestor", |name| super::images::is_called(&machine.image(guest), name))
+        && filters.any("health", |it| it == container.health(machine.process.clock().wall()).status)
+        && filters.any("ancestor", |name| super::images::is_called(&machine.image(container), name))
         && filters.any("network", |name| name == summary.host_config.network_mode)
         && filters.any("volume", is_mounted)
 }
 
-pub(super) fn answer(call: &Call) -> Answer {
+pub(super) fn answer(call: &DockerRequest) -> Answer {
     let (machine, filters) = (&call.machine, Filters::of(call, FILTERS, UNMODELLED_FILTERS)?);
     let states = filters.values("status");
     if let Some(state) = states.iter().find(|state| !STATES.contains(&state.as_str())) {
@@ -146,10 +146,11 @@ pub(super) fn answer(call: &Call) -> Answer {
     }
     let limit = call.query("limit").and_then(|limit| limit.parse().ok()).filter(|limit| *limit > 0);
     let stopped_too = call.is_set("all") || !states.is_empty() || limit.is_some();
-    let newest_first = machine.guests.iter().rev().map(|guest| (guest, summary(machine, guest)));
+    let newest_first =
+        machine.containers.iter().rev().map(|container| (container, summary(machine, container)));
     let listed = newest_first
         .filter(|(_, summary)| stopped_too || summary.state != "exited")
-        .filter(|(guest, summary)| admits(&filters, machine, guest, summary))
+        .filter(|(container, summary)| admits(&filters, machine, container, summary))
         .map(|(_, summary)| summary);
     Ok(json(&listed.take(limit.unwrap_or(usize::MAX)).collect::<Vec<_>>()))
 }

@@ -1,13 +1,13 @@
 //! `docker logs`.
 
-use super::call::{Answer, Call, Channel, Framing, Refusal, bytes};
+use super::call::{Answer, Channel, DockerRequest, Framing, Refusal, bytes};
 use crate::machine::Machine;
 use bytes::Bytes;
-use fake_kit::{Lifecycle, LogLine};
 use jiff::Timestamp;
+use runtime::{Lifecycle, LogLine};
 
 struct Selection {
-    guest: usize,
+    container: usize,
     framing: Framing,
     /// The fakes write nothing to stderr.
     stdout: bool,
@@ -25,7 +25,7 @@ impl Selection {
                 && let Some(text) = line.tagged()
             {
                 let stamp = if self.timestamps { format!("{at:.9} ") } else { String::new() };
-                let text = machine.as_printed_inside(&machine.guests[self.guest], &text);
+                let text = machine.as_printed_inside(&machine.containers[self.container], &text);
                 let text = format!("{stamp}{text}\n");
                 self.framing.append(&mut wire, Channel::Stdout, text.as_bytes());
             }
@@ -34,33 +34,33 @@ impl Selection {
     }
 }
 
-pub(super) fn answer(call: &Call) -> Answer {
+pub(super) fn answer(call: &DockerRequest) -> Answer {
     if !call.is_set("stdout") && !call.is_set("stderr") {
         return Err(Refusal::bad_request("Bad parameters: you must choose at least one stream"));
     }
-    let guest = call.guest()?;
+    let container = call.container()?;
     let selection = Selection {
-        guest: call.guest_index()?,
-        framing: Framing { tty: guest.has_tty() },
+        container: call.container_index()?,
+        framing: Framing { tty: container.has_tty() },
         stdout: call.is_set("stdout"),
         timestamps: call.is_set("timestamps"),
         since: call.time("since")?.unwrap_or(Timestamp::MIN),
         until: call.time("until")?.unwrap_or(Timestamp::MAX),
     };
-    let (container, content_type) = (guest.container.clone(), selection.framing.content_type());
+    let (fake, content_type) = (container.fake.clone(), selection.framing.content_type());
     let tail = call.query("tail").and_then(|tail| tail.parse().ok()).unwrap_or(u64::MAX);
-    let mut next = container.log.end();
-    let past = selection.render(&call.machine, &container.log.since(next.saturating_sub(tail)));
-    if !call.is_set("follow") || !container.status().running {
+    let mut next = fake.log.end();
+    let past = selection.render(&call.machine, &fake.log.since(next.saturating_sub(tail)));
+    if !call.is_set("follow") || !fake.status().running {
         return Ok(bytes(content_type, past));
     }
-    let mut lifecycle = container.lifecycle();
+    let mut lifecycle = fake.lifecycle();
     Ok(call.stream(content_type, |machine, wire| async move {
         wire.send(past).await.ok()?;
         while machine.now() <= selection.until {
             let lines = tokio::select! {
                 biased;
-                lines = container.log.follow(next) => lines,
+                lines = fake.log.follow(next) => lines,
                 change = lifecycle.recv() => match change {
                     Ok(Lifecycle::Started) => continue,
                     _ => break,

@@ -1,7 +1,7 @@
 //! The project's volumes and its network. `docker inspect` asks for these too before it gives up on a name.
 
 use super::{
-    call::{Answer, Call, Refusal, json},
+    call::{Answer, DockerRequest, Refusal, json},
     filters::Filters,
 };
 use crate::{
@@ -49,7 +49,7 @@ fn compose_labels(kind: &str, name: &str) -> Labels {
 }
 
 fn volumes(machine: &Machine) -> impl Iterator<Item = Volume> {
-    let mounts = machine.guests.iter().flat_map(|guest| machine.mounts(guest));
+    let mounts = machine.containers.iter().flat_map(|container| machine.mounts(container));
     let named: BTreeMap<_, _> = mounts.filter_map(|it| Some((it.name?, it.source))).collect();
     named.into_iter().map(|(name, mountpoint)| Volume {
         labels: compose_labels("volume", &name),
@@ -61,7 +61,7 @@ fn volumes(machine: &Machine) -> impl Iterator<Item = Volume> {
     })
 }
 
-pub(super) fn list_volumes(call: &Call) -> Answer {
+pub(super) fn list_volumes(call: &DockerRequest) -> Answer {
     let filters = Filters::of(call, &["label", "name"], &["dangling", "driver"])?;
     let wanted = volumes(&call.machine).filter(|volume| {
         filters.admit_labels(&volume.labels)
@@ -70,14 +70,14 @@ pub(super) fn list_volumes(call: &Call) -> Answer {
     Ok(json(&Volumes { volumes: wanted.collect() }))
 }
 
-pub(super) fn inspect_volume(call: &Call) -> Answer {
+pub(super) fn inspect_volume(call: &DockerRequest) -> Answer {
     let found = volumes(&call.machine).find(|volume| volume.name == call.subject);
     let missing =
         || Refusal(StatusCode::NOT_FOUND, format!("get {}: no such volume", call.subject));
     found.map(|volume| json(&volume)).ok_or_else(missing)
 }
 
-pub(super) fn inspect_network(call: &Call) -> Answer {
+pub(super) fn inspect_network(call: &DockerRequest) -> Answer {
     let id = digest(NETWORK);
     if call.subject != NETWORK && call.subject != id {
         return Err(Refusal(StatusCode::NOT_FOUND, format!("network {} not found", call.subject)));
@@ -92,6 +92,6 @@ pub(super) fn inspect_network(call: &Call) -> Answer {
     }))
 }
 
-pub(super) fn inspect_plugin(call: &Call) -> Answer {
+pub(super) fn inspect_plugin(call: &DockerRequest) -> Answer {
     Err(Refusal(StatusCode::NOT_FOUND, format!("plugin {:?} not found", call.subject)))
 }

@@ -2,17 +2,17 @@
 
 use super::{
     archive,
-    call::{Answer, Call, Refusal, Response},
+    call::{Answer, DockerRequest, Refusal, Response},
     events, exec, images, inspect, lifecycle, list, logs, resources, stats, system,
 };
-use fake_kit::{
+use runtime::{
     Cites, cite,
     http::{BoxFuture, Route, RouteDoc},
 };
 
 enum Work {
-    Now(fn(&Call) -> Answer),
-    Later(for<'call> fn(&'call mut Call) -> BoxFuture<'call, Answer>),
+    Now(fn(&DockerRequest) -> Answer),
+    Later(for<'call> fn(&'call mut DockerRequest) -> BoxFuture<'call, Answer>),
 }
 use Work::{Later, Now};
 
@@ -66,7 +66,7 @@ fn subject<'path>(pattern: &str, path: &'path str) -> Option<&'path str> {
     }
 }
 
-pub(super) async fn answer(call: &mut Call) -> (Response, Cites) {
+pub(super) async fn answer(call: &mut DockerRequest) -> (Response, Cites) {
     if let Err(refusal) = system::check_version(call) {
         return (refusal.into_response(), SYSTEM);
     }

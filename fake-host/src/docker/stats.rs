@@ -1,13 +1,13 @@
 //! `docker stats`. The figures are plausible ones, and say nothing of the real game's needs.
 
 use super::{
-    call::{Answer, Call, JSON, json, json_line},
+    call::{Answer, DockerRequest, JSON, json, json_line},
     inspect::NEVER,
     system::CPUS,
 };
-use crate::{machine::Machine, project::Guest};
-use fake_kit::Service;
+use crate::{machine::Machine, project::Container};
 use jiff::{SignedDuration, Timestamp};
+use runtime::Service;
 use serde::Serialize;
 use std::time::Duration;
 
@@ -48,10 +48,10 @@ struct Memory {
     limit: u64,
 }
 
-fn sample<'a>(machine: &Machine, guest: &'a Guest) -> Sample<'a> {
+fn sample<'a>(machine: &Machine, container: &'a Container) -> Sample<'a> {
     let mut sample = Sample {
-        name: format!("/{}", guest.name),
-        id: &guest.id,
+        name: format!("/{}", container.name),
+        id: &container.id,
         read: NEVER,
         preread: NEVER,
         pids_stats: Pids::default(),
@@ -59,10 +59,10 @@ fn sample<'a>(machine: &Machine, guest: &'a Guest) -> Sample<'a> {
         precpu_stats: Cpu::default(),
         memory_stats: Memory::default(),
     };
-    let status = guest.container.status();
+    let status = container.fake.status();
     let Some(started_at) = status.started_at.filter(|_| status.running) else { return sample };
     let (threads, percent_of_a_cpu, mebibytes) =
-        if guest.service() == Service::Steam { (20, 1, 120) } else { (90, 20, 900) };
+        if container.service() == Service::Steam { (20, 1, 120) } else { (90, 20, 900) };
     let uptime =
         machine.process.clock().wall().duration_since(started_at).max(SignedDuration::ZERO);
     let cpu = |span: Duration| {
@@ -83,14 +83,14 @@ fn sample<'a>(machine: &Machine, guest: &'a Guest) -> Sample<'a> {
     sample
 }
 
-pub(super) fn answer(call: &Call) -> Answer {
-    let index = call.guest_index()?;
+pub(super) fn answer(call: &DockerRequest) -> Answer {
+    let index = call.container_index()?;
     if call.flag("stream") == Some(false) {
-        return Ok(json(&sample(&call.machine, &call.machine.guests[index])));
+        return Ok(json(&sample(&call.machine, &call.machine.containers[index])));
     }
     Ok(call.stream(JSON, |machine, wire| async move {
         loop {
-            wire.send(json_line(&sample(&machine, &machine.guests[index]))).await.ok()?;
+            wire.send(json_line(&sample(&machine, &machine.containers[index]))).await.ok()?;
             tokio::time::sleep(PERIOD).await;
         }
     }))

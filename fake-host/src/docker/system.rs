@@ -1,8 +1,8 @@
 //! What the daemon says of itself and of the host.
 
-use super::call::{Answer, Call, Refusal, bytes, json};
-use fake_kit::HostId;
+use super::call::{Answer, DockerRequest, Refusal, bytes, json};
 use jiff::Timestamp;
+use runtime::HostId;
 use serde::Serialize;
 
 const ENGINE_VERSION: &str = "28.2.2";
@@ -16,7 +16,7 @@ fn numbers(version: &str) -> Vec<u64> {
     version.split('.').map(|part| part.parse().unwrap_or_default()).collect()
 }
 
-pub(super) fn check_version(call: &Call) -> Result<(), Refusal> {
+pub(super) fn check_version(call: &DockerRequest) -> Result<(), Refusal> {
     let Some(version) = &call.version else { return Ok(()) };
     let complaint = if numbers(version) > numbers(API_VERSION) {
         format!("too new. Maximum supported API version is {API_VERSION}")
@@ -28,7 +28,7 @@ pub(super) fn check_version(call: &Call) -> Result<(), Refusal> {
     Err(Refusal::bad_request(format!("client version {version} is {complaint}")))
 }
 
-pub(super) fn ping(_: &Call) -> Answer {
+pub(super) fn ping(_: &DockerRequest) -> Answer {
     Ok(bytes("text/plain; charset=utf-8", "OK"))
 }
 
@@ -44,7 +44,7 @@ struct Version {
     kernel_version: &'static str,
 }
 
-pub(super) fn version(call: &Call) -> Answer {
+pub(super) fn version(call: &DockerRequest) -> Answer {
     Ok(json(&Version {
         version: ENGINE_VERSION,
         api_version: API_VERSION,
@@ -81,15 +81,16 @@ struct Info {
     server_version: &'static str,
 }
 
-pub(super) fn info(call: &Call) -> Answer {
+pub(super) fn info(call: &DockerRequest) -> Answer {
     let (machine, setup) = (&call.machine, call.machine.setup());
-    let running = machine.guests.iter().filter(|guest| guest.container.status().running).count();
+    let running =
+        machine.containers.iter().filter(|container| container.fake.status().running).count();
     Ok(json(&Info {
         id: machine.process.shared().host_id.get_or_init(HostId::random).to_string(),
-        containers: machine.guests.len(),
+        containers: machine.containers.len(),
         containers_running: running,
         containers_paused: 0,
-        containers_stopped: machine.guests.len() - running,
+        containers_stopped: machine.containers.len() - running,
         images: super::images::all(machine).len(),
         driver: "overlay2",
         system_time: machine.now(),

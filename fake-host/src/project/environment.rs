@@ -1,8 +1,8 @@
 //! A container's variables, with the values that they have inside a real one.
 
-use super::Guest;
+use super::Container;
 use crate::machine::Machine;
-use fake_kit::Service;
+use runtime::Service;
 use std::collections::BTreeMap;
 
 const STEAM_AUTH_URL: &str = "http://steam-auth:3001";
@@ -32,26 +32,26 @@ const SIDECAR_DEFAULTS: &[(&str, &str)] = &[
 const STEAM_SECRETS: [&str; 2] = ["STEAM_PASSWORD", "STEAM_REFRESH_TOKEN"];
 
 impl Machine {
-    pub fn environment(&self, guest: &Guest) -> BTreeMap<String, String> {
-        let service = guest.service();
+    pub fn environment(&self, container: &Container) -> BTreeMap<String, String> {
+        let service = container.service();
         let defaults = match service {
             Service::Server => SERVER_DEFAULTS,
             Service::Steam => SIDECAR_DEFAULTS,
             _ => &[],
         };
         // The compose file does not pass the list of accounts, which holds their secrets too.
-        let given = guest.container.env.iter().filter(|(key, _)| *key != "STEAM_ACCOUNTS");
+        let given = container.fake.env.iter().filter(|(key, _)| *key != "STEAM_ACCOUNTS");
         let given = given.map(|(key, value)| match key {
             _ if value.is_empty() => (key, value),
             "STEAM_AUTH_URL" => (key, STEAM_AUTH_URL),
             _ if STEAM_SECRETS.contains(&key) => (key, "made-up-steam-secret"),
             _ => (key, value),
         });
-        let mut variables = self.image(guest).environment();
+        let mut variables = self.image(container).environment();
         let passed = defaults.iter().copied().chain(given);
         variables.extend(passed.map(|(key, value)| (key.to_owned(), value.to_owned())));
         if service == Service::Server {
-            variables.insert("API_PORT".into(), self.api_port_inside(guest).to_string());
+            variables.insert("API_PORT".into(), self.api_port_inside(container).to_string());
         }
         variables
     }

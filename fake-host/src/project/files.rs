@@ -1,17 +1,15 @@
 //! A container's file system: the fake's files, its console's copy and its console's pipe.
 
-use super::Guest;
+use super::Container;
 use crate::machine::Machine;
 use bytes::Bytes;
-use fake_kit::{
-    LogLine, Service,
-    http::without_dot_segments,
-    image::{CLIENT_OUTPUT, GAME_STARTS, SERVER_OUTPUT},
-};
+use control::image::{CLIENT_OUTPUT, GAME_STARTS, SERVER_OUTPUT};
+use dotnet::without_dot_segments;
 use jiff::Timestamp;
+use runtime::{LogLine, Service};
 use std::collections::BTreeSet;
 
-pub(crate) use fake_kit::image::CONSOLE_PIPE;
+pub(crate) use control::image::CONSOLE_PIPE;
 
 pub(crate) enum Node {
     File(Bytes),
@@ -28,14 +26,14 @@ pub(crate) fn absolute(from: &str, path: &str) -> String {
     format!("/{}", path.trim_matches('/'))
 }
 
-impl Guest {
+impl Container {
     /// What the game has printed since it last started.
     fn game_output(&self) -> Option<Vec<LogLine>> {
-        let mut lines = self.container.log.since(0);
+        let mut lines = self.fake.log.since(0);
         lines.retain(LogLine::is_the_programs);
         let start = lines.iter().rposition(|line| line.text.contains(GAME_STARTS));
         // A long log has lost its first lines.
-        let has_started = start.is_some() || self.container.serves_http();
+        let has_started = start.is_some() || self.fake.serves_http();
         has_started.then(|| lines.split_off(start.map_or(0, |start| start + 1)))
     }
 
@@ -51,14 +49,14 @@ impl Guest {
 
 impl Machine {
     /// `path` is absolute.
-    pub fn node(&self, guest: &Guest, path: &str) -> Option<Node> {
-        let files = &guest.container.files;
-        if guest.script_files().contains(&path) {
-            let lines = guest.game_output()?;
+    pub fn node(&self, container: &Container, path: &str) -> Option<Node> {
+        let files = &container.fake.files;
+        if container.script_files().contains(&path) {
+            let lines = container.game_output()?;
             let text = || {
                 lines
                     .iter()
-                    .map(|line| self.as_printed_inside(guest, &line.coloured()) + "\r\n")
+                    .map(|line| self.as_printed_inside(container, &line.coloured()) + "\r\n")
                     .collect::<String>()
             };
             return Some(if path == CONSOLE_PIPE { Node::Pipe } else { Node::File(text().into()) });
@@ -68,11 +66,11 @@ impl Machine {
         if is_shown && let Ok(content) = files.read(path) {
             return Some(Node::File(content));
         }
-        let mounts = self.mounts(guest);
+        let mounts = self.mounts(container);
         let mut fixed: Vec<_> = mounts.iter().map(|mount| mount.destination).collect();
-        fixed.extend(["/tmp", guest.working_folder()]);
-        if path == "/tmp" && guest.game_output().is_some() {
-            fixed.extend(guest.script_files());
+        fixed.extend(["/tmp", container.working_folder()]);
+        if path == "/tmp" && container.game_output().is_some() {
+            fixed.extend(container.script_files());
         }
         let prefix = format!("{}/", path.trim_end_matches('/'));
         let below = fixed.iter().filter_map(|fixed| fixed.strip_prefix(&prefix)?.split('/').next());
@@ -84,13 +82,13 @@ impl Machine {
         exists.then_some(Node::Folder(names))
     }
 
-    pub fn modified(&self, guest: &Guest, path: &str) -> Timestamp {
-        let log = &guest.container.log;
+    pub fn modified(&self, container: &Container, path: &str) -> Timestamp {
+        let log = &container.fake.log;
         let time = match path {
             SERVER_OUTPUT | CLIENT_OUTPUT => {
                 log.since(log.end().saturating_sub(1)).last().map(|line| line.at)
             }
-            _ => guest.container.files.modified(path),
+            _ => container.fake.files.modified(path),
         };
         time.map_or_else(|| self.created(), |time| self.shown(time))
     }

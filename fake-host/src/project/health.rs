@@ -1,8 +1,8 @@
 //! What a container's health check would have found, worked out when somebody asks.
 
-use super::Guest;
-use fake_kit::Service;
+use super::Container;
 use jiff::{SignedDuration, Timestamp};
+use runtime::Service;
 use serde::Serialize;
 
 const SECOND: i64 = 1_000_000_000;
@@ -46,17 +46,17 @@ pub(crate) struct Health {
     log: [(); 0],
 }
 
-impl Guest {
+impl Container {
     pub fn health(&self, true_time: Timestamp) -> Health {
-        let (container, check) = (&self.container, HealthCheck::of(self.service()));
+        let (fake, check) = (&self.fake, HealthCheck::of(self.service()));
         let health = |status, failing_streak| Health { status, failing_streak, log: [] };
-        let status = container.status();
+        let status = fake.status();
         let Some(started_at) = status.started_at.filter(|_| status.running) else {
             return health("unhealthy", 0);
         };
         let always_passes =
-            self.service() == Service::Server && container.env.get("API_ENABLED") == Some("false");
-        if container.serves_http() || always_passes {
+            self.service() == Service::Server && fake.env.get("API_ENABLED") == Some("false");
+        if fake.serves_http() || always_passes {
             return health("healthy", 0);
         }
         let counted =

@@ -1,8 +1,8 @@
 //! The image that a container was made from.
 
-use super::{Guest, Labels};
+use super::{Container, Labels};
 use crate::machine::{Machine, digest};
-use fake_kit::Service;
+use runtime::Service;
 use std::collections::BTreeMap;
 
 const SOURCE: &str = "https://github.com/stardew-valley-dedicated-server/server";
@@ -21,8 +21,8 @@ pub(crate) struct Image {
 }
 
 impl Machine {
-    pub fn image(&self, guest: &Guest) -> Image {
-        let (service, setup) = (guest.service(), self.setup());
+    pub fn image(&self, container: &Container) -> Image {
+        let (service, setup) = (container.service(), self.setup());
         let version = self.process.shared().build.split('_').next().unwrap_or_default();
         let (own_tag, own_commit) = match version.strip_prefix("git-") {
             Some(commit) => (LOCAL_TAG, Some(commit)),

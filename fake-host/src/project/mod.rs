@@ -14,8 +14,8 @@ pub(crate) use mounts::Mount;
 pub(crate) use setup::{ApiPort, GamePort, SavesMount, Setup};
 
 use crate::machine::digest;
-use fake_kit::{Boot, Container, Service};
 use parking_lot::Mutex;
+use runtime::{Boot, Service};
 use std::{collections::BTreeMap, net::Ipv4Addr, sync::Arc};
 
 pub(crate) const PROJECT: &str = "junimoserver";
@@ -26,8 +26,8 @@ pub(crate) const GATEWAY: Ipv4Addr = Ipv4Addr::new(172, 18, 0, 1);
 pub(crate) type Labels = BTreeMap<String, String>;
 
 /// A fake as one of Docker's containers.
-pub(crate) struct Guest {
-    pub container: Arc<Container>,
+pub(crate) struct Container {
+    pub fake: Arc<runtime::Container>,
     pub id: String,
     pub name: String,
     /// Its name in the compose file, and on the project's network.
@@ -39,17 +39,17 @@ pub(crate) struct Guest {
     pub unfinished_console_line: Mutex<String>,
 }
 
-impl Guest {
-    pub fn all(containers: &[Arc<Container>], seed: u64) -> Vec<Self> {
+impl Container {
+    pub fn all(fakes: &[Arc<runtime::Container>], seed: u64) -> Vec<Self> {
         let mut clients = 0..;
-        let guests = containers.iter().zip(1..).map(|(container, number)| {
-            let alias = match container.service() {
+        let containers = fakes.iter().zip(1..).map(|(fake, number)| {
+            let alias = match fake.service() {
                 Service::Server => "server".to_owned(),
                 Service::Steam => "steam-auth".to_owned(),
                 _ => format!("test-client-{}", clients.next().unwrap_or_default()),
             };
             Self {
-                container: container.clone(),
+                fake: fake.clone(),
                 id: digest(&format!("{seed} {alias}")),
                 name: format!("sdvd-{alias}"),
                 ip: Ipv4Addr::from_bits(GATEWAY.to_bits() + number),
@@ -58,11 +58,11 @@ impl Guest {
                 alias,
             }
         });
-        guests.collect()
+        containers.collect()
     }
 
     pub fn service(&self) -> Service {
-        self.container.service()
+        self.fake.service()
     }
 
     pub fn hostname(&self) -> &str {

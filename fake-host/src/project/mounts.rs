@@ -1,8 +1,8 @@
 //! A container's volumes and binds.
 
-use super::{Guest, PROJECT, PROJECT_FOLDER, SavesMount};
+use super::{Container, PROJECT, PROJECT_FOLDER, SavesMount};
 use crate::machine::{Machine, digest};
-use fake_kit::Service;
+use runtime::Service;
 use serde::Serialize;
 
 const SAVES: &str = "/config/xdg/config/StardewValley";
@@ -60,16 +60,16 @@ impl Mount {
 }
 
 impl Machine {
-    pub fn mounts(&self, guest: &Guest) -> Vec<Mount> {
+    pub fn mounts(&self, container: &Container) -> Vec<Mount> {
         let named = |name, destination| Mount::volume(format!("{PROJECT}_{name}"), destination);
         let mut mounts = vec![named("game-data", "/data/game")];
-        match guest.service() {
+        match container.service() {
             Service::Server => {
                 let setup = self.setup();
                 mounts.extend(match setup.saves {
                     SavesMount::Named => Some(named("saves", SAVES)),
                     SavesMount::Anonymous => {
-                        Some(Mount { mode: "", ..Mount::volume(digest(&guest.id), SAVES) })
+                        Some(Mount { mode: "", ..Mount::volume(digest(&container.id), SAVES) })
                     }
                     SavesMount::None => None,
                 });

@@ -1,6 +1,6 @@
 //! `curl`, which reaches the stack's own services by their names and ports in the project, and nothing else.
 
-use super::{Ending, MOST_BYTES, Run, Shell, Stop, Stream, options::Options, programs::seconds};
+use super::{Ending, MAX_BYTES, Run, Shell, Stop, Stream, options::Options, programs::seconds};
 use crate::network::Unreachable;
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, Limited};
@@ -133,7 +133,8 @@ impl Shell<'_> {
         got: &mut Transfer,
     ) -> Result<(), Failure> {
         let (host, port) = (uri.host().unwrap_or_default(), uri.port_u16().unwrap_or(80));
-        let stream = self.machine.dial_from(self.guest, host.trim_matches(['[', ']']), port).await;
+        let stream =
+            self.machine.dial_from(self.container, host.trim_matches(['[', ']']), port).await;
         let stream = stream.map_err(|why| match why {
             Unreachable::UnknownHost => Failure(6, format!("Could not resolve host: {host}")),
             Unreachable::UnknownPort | Unreachable::Refused => Failure(
@@ -153,7 +154,7 @@ impl Shell<'_> {
                 // curl reads on until its time is up.
                 std::future::pending::<()>().await;
             }
-            let body = Limited::new(body, MOST_BYTES).collect().await;
+            let body = Limited::new(body, MAX_BYTES).collect().await;
             got.body =
                 body.map_err(|error| Failure(18, format!("transfer closed: {error}")))?.to_bytes();
             Ok(())

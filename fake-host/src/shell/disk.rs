@@ -20,7 +20,7 @@ impl Shell<'_> {
     /// All volumes are on the host's one disk.
     pub(super) fn df(&self, mut run: Run) -> Ending {
         let options = Options::parse(run.arguments, &["P|portability", "k", "h|human-readable"])?;
-        let is_full = self.guest.container.files.mounts().any(|(_, volume)| volume.is_full());
+        let is_full = self.container.fake.files.mounts().any(|(_, volume)| volume.is_full());
         let free = if is_full { 0 } else { self.machine.setup.lock().free_disk_bytes };
         let total = DISK_BYTES.max(free);
         let percent = format!("{}%", (u128::from(total - free) * 100).div_ceil(total.into()));
@@ -37,7 +37,7 @@ impl Shell<'_> {
             _ => ["Filesystem", "1K-blocks", "Used", "Available", "Use%", "Mounted on"],
         });
         let mounts: Vec<_> =
-            self.machine.mounts(self.guest).iter().map(|it| it.destination).collect();
+            self.machine.mounts(self.container).iter().map(|it| it.destination).collect();
         let every_mount = [&["/"], &mounts[..]].concat();
         for path in if options.operands.is_empty() { &every_mount } else { &options.operands } {
             self.node(path)
@@ -69,7 +69,7 @@ impl Shell<'_> {
             }
             _ => vec![(absolute(self.folder, path), path.to_owned())],
         };
-        let modified = |path: &str| self.machine.modified(self.guest, path);
+        let modified = |path: &str| self.machine.modified(self.container, path);
         if options.has("t") {
             entries.sort_by_cached_key(|(path, _)| std::cmp::Reverse(modified(path)));
         }

@@ -1,6 +1,6 @@
 //! A command's standard input, which is read only if the command asks for it.
 
-use super::{MOST_BYTES, Stop, within_limit};
+use super::{MAX_BYTES, Stop, within_limit};
 use std::{io::Cursor, pin::Pin};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
@@ -19,7 +19,7 @@ impl Input {
     pub(super) async fn read_all(&mut self) -> Result<Vec<u8>, Stop> {
         let mut bytes = Vec::new();
         if let Some(stream) = self.0.take() {
-            let read = stream.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes).await;
+            let read = stream.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).await;
             read.map_err(|error| Stop::Failed(1, format!("standard input: {error}")))?;
         }
         within_limit(bytes.len()).map(|()| bytes)

@@ -14,15 +14,15 @@ pub(crate) use programs::{check, routes};
 
 use crate::{
     machine::Machine,
-    project::{CONSOLE_PIPE, Guest, Node, absolute},
+    project::{CONSOLE_PIPE, Container, Node, absolute},
 };
 use bytes::Bytes;
-use fake_kit::{Action, cite};
+use runtime::{Action, cite};
 use std::collections::BTreeMap;
 
 /// For a command's input, for its output, and for a file that it writes.
-const MOST_BYTES: usize = 16 << 20;
-const MOST_COMMANDS: u32 = 256;
+const MAX_BYTES: usize = 16 << 20;
+const MAX_COMMANDS: u32 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stream {
@@ -49,9 +49,9 @@ struct Run<'a> {
 }
 
 fn within_limit(length: usize) -> Result<(), Stop> {
-    match length <= MOST_BYTES {
+    match length <= MAX_BYTES {
         true => Ok(()),
-        false => Err(Stop::NotModelled(format!("more than {} MiB of data", MOST_BYTES >> 20))),
+        false => Err(Stop::NotModelled(format!("more than {} MiB of data", MAX_BYTES >> 20))),
     }
 }
 
@@ -81,7 +81,7 @@ struct Scope {
 
 pub(crate) struct Shell<'a> {
     machine: &'a Machine,
-    guest: &'a Guest,
+    container: &'a Container,
     folder: &'a str,
     scope: Scope,
     commands_run: u32,
@@ -92,16 +92,16 @@ impl<'a> Shell<'a> {
     /// `environment` holds `NAME=value` entries.
     pub fn new(
         machine: &'a Machine,
-        guest: &'a Guest,
+        container: &'a Container,
         folder: Option<&'a str>,
         environment: &[String],
     ) -> Self {
-        let mut variables = machine.environment(guest);
+        let mut variables = machine.environment(container);
         let extra = environment.iter().filter_map(|entry| entry.split_once('='));
         variables.extend(extra.map(|(name, value)| (name.to_owned(), value.to_owned())));
         let (folder, scope) =
-            (folder.unwrap_or(guest.working_folder()), Scope { variables, ..Scope::default() });
-        Self { machine, guest, folder, scope, commands_run: 0, depth: 0 }
+            (folder.unwrap_or(container.working_folder()), Scope { variables, ..Scope::default() });
+        Self { machine, container, folder, scope, commands_run: 0, depth: 0 }
     }
 
     pub async fn run_to_the_end(&mut self, command: &[String], mut input: Input) -> (i32, Output) {
@@ -111,7 +111,7 @@ impl<'a> Shell<'a> {
     }
 
     fn node(&self, path: &str) -> Option<Node> {
-        self.machine.node(self.guest, &absolute(self.folder, path)).filter(|_| !path.is_empty())
+        self.machine.node(self.container, &absolute(self.folder, path)).filter(|_| !path.is_empty())
     }
 
     /// The error is the system's own text.
@@ -140,7 +140,7 @@ impl<'a> Shell<'a> {
                 ));
             }
             _ if !path.starts_with("/tmp/")
-                || self.guest.script_files().contains(&path.as_str()) =>
+                || self.container.script_files().contains(&path.as_str()) =>
             {
                 return Err(Stop::NotModelled(format!("a write to {path}")));
             }
@@ -149,21 +149,21 @@ impl<'a> Shell<'a> {
         };
         within_limit(earlier.len() + content.len())?;
         self.machine.journal("WRITE", &path, 200, cite!("host.exec-commands"));
-        let written = self.guest.container.files.write(&path, [&earlier, content].concat());
+        let written = self.container.fake.files.write(&path, [&earlier, content].concat());
         written.map_err(|error| Stop::Failed(2, format!("{path}: {error}")))
     }
 
     async fn type_at_the_console(&self, typed: &[u8]) -> Result<(), Stop> {
         self.machine.journal("WRITE", CONSOLE_PIPE, 200, cite!("host.console-pipe"));
         let lines = {
-            let mut unread = self.guest.unfinished_console_line.lock();
+            let mut unread = self.container.unfinished_console_line.lock();
             within_limit(unread.len() + typed.len())?;
             unread.push_str(&String::from_utf8_lossy(typed));
             let finished = unread.rfind('\n').map_or(0, |end| end + 1);
             unread.drain(..finished).collect::<String>()
         };
         for line in lines.lines().filter(|line| !line.trim().is_empty()) {
-            let controls = self.guest.container.controls();
+            let controls = self.container.fake.controls();
             let controls =
                 controls.ok_or_else(|| Stop::NotModelled("a console without the mod".into()))?;
             // As with the real pipe, the writer hears nothing: answers and complaints are in the log.

@@ -1,7 +1,7 @@
 //! The programs that a container has.
 
-use super::{Ending, Input, MOST_COMMANDS, Output, Run, Shell, Stop, Stream, syntax, text};
-use fake_kit::{
+use super::{Ending, Input, MAX_COMMANDS, Output, Run, Shell, Stop, Stream, syntax, text};
+use runtime::{
     Cites, cite,
     http::{BoxFuture, Route, RouteDoc},
 };
@@ -108,9 +108,9 @@ impl Shell<'_> {
                 Err(what) => return self.complain("sh", Stop::NotModelled(what), output),
             };
             self.commands_run += 1;
-            let ending = if self.commands_run > MOST_COMMANDS {
+            let ending = if self.commands_run > MAX_COMMANDS {
                 self.scope.has_exited = true;
-                Err(Stop::NotModelled(format!("more than {MOST_COMMANDS} commands in one exec")))
+                Err(Stop::NotModelled(format!("more than {MAX_COMMANDS} commands in one exec")))
             } else {
                 self.dispatch(program.answer, Run { arguments: &command[1..], input, output }).await
             };

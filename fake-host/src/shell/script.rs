@@ -6,7 +6,7 @@ use super::{
     syntax::{Command, Piece, Script, Target, When, Word},
     within_limit,
 };
-use fake_kit::http::BoxFuture;
+use runtime::http::BoxFuture;
 
 const DEEPEST_SHELL: u32 = 4;
 

@@ -3,8 +3,8 @@
 mod session;
 
 use crate::{keys::Keys, machine::Machine};
-use fake_kit::{Error, Gated, Listening, PortRole};
 use parking_lot::Mutex;
+use runtime::{Error, Gated, Listening, PortRole};
 use russh::{MethodKind, SshId, server::Config};
 use session::Caller;
 use std::{sync::Arc, time::Duration};

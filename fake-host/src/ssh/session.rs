@@ -6,7 +6,7 @@ use crate::{
     machine::Machine,
     network::Unreachable,
 };
-use fake_kit::{cite, http::RouteDoc};
+use runtime::{cite, http::RouteDoc};
 use russh::{
     Channel, ChannelId, ChannelOpenFailure,
     keys::PublicKey,
@@ -31,7 +31,7 @@ const SOCKET: RouteDoc =
 const DIAL_STDIO: RouteDoc =
     route("dial-stdio", "Runs `docker system dial-stdio`.", cite!("host.ssh-docker"));
 
-const fn route(path: &'static str, summary: &'static str, cites: fake_kit::Cites) -> RouteDoc {
+const fn route(path: &'static str, summary: &'static str, cites: runtime::Cites) -> RouteDoc {
     RouteDoc::new("SSH", path, summary, cites, ())
 }
 

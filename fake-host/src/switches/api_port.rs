@@ -1,7 +1,7 @@
 //! The API is healthy inside its container, and out of reach outside.
 
 use crate::{machine::Machine, project::ApiPort};
-use fake_kit::{Error, PortRole, Service, Switch, cite};
+use runtime::{Error, PortRole, Service, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {
@@ -28,9 +28,9 @@ fn mapping(value: &str) -> Result<ApiPort, String> {
 pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
     let mapping = mapping(value).map_err(Error::Usage)?;
     machine.setup.lock().api_port = mapping;
-    for guest in machine.guests_of(Service::Server) {
-        let doorman = (mapping != ApiPort::Mapped).then(|| machine.insiders.doorman());
-        guest.container.guard_port(PortRole::Api, doorman);
+    for container in machine.containers_of(Service::Server) {
+        let accept_filter = (mapping != ApiPort::Mapped).then(|| machine.insiders.accept_filter());
+        container.fake.set_accept_filter(PortRole::Api, accept_filter);
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! The host's clock is wrong.
 
 use crate::machine::Machine;
-use fake_kit::{Error, Switch, cite, parse_duration};
 use jiff::SignedDuration;
+use runtime::{Error, Switch, cite, parse_duration};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {

@@ -4,7 +4,7 @@ use crate::{
     docker::{Access, set_access},
     machine::Machine,
 };
-use fake_kit::{Error, Switch, cite};
+use runtime::{Error, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {

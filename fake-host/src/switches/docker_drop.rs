@@ -1,7 +1,7 @@
 //! A call to Docker loses its connection halfway.
 
 use crate::machine::Machine;
-use fake_kit::{Error, Switch, cite};
+use runtime::{Error, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {

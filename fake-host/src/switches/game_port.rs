@@ -1,7 +1,7 @@
 //! The game's UDP ports are not published.
 
 use crate::{machine::Machine, project::GamePort};
-use fake_kit::{Error, PortRole, Service, Switch, cite};
+use runtime::{Error, PortRole, Service, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {
@@ -21,9 +21,9 @@ pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
         _ => GamePort::Udp,
     };
     machine.setup.lock().game_port = mapping;
-    for guest in machine.guests_of(Service::Server) {
-        let doorman = (mapping != GamePort::Udp).then(|| machine.insiders.doorman());
-        guest.container.guard_port(PortRole::Game, doorman);
+    for container in machine.containers_of(Service::Server) {
+        let accept_filter = (mapping != GamePort::Udp).then(|| machine.insiders.accept_filter());
+        container.fake.set_accept_filter(PortRole::Game, accept_filter);
     }
     Ok(())
 }

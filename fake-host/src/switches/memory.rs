@@ -2,7 +2,7 @@
 
 use super::size;
 use crate::machine::Machine;
-use fake_kit::{Error, Switch, cite};
+use runtime::{Error, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {

@@ -22,7 +22,7 @@ mod ssh_forwarding;
 mod sshd;
 
 use crate::machine::Machine;
-use fake_kit::{Boot, Error, Process, Service, Switch};
+use runtime::{Boot, Error, Process, Service, Switch};
 use std::sync::Arc;
 
 type Seam = fn(&Arc<Machine>, &str) -> Result<(), Error>;

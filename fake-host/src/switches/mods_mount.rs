@@ -1,7 +1,7 @@
 //! A folder of the host covers the image's mods.
 
 use crate::machine::Machine;
-use fake_kit::{Boot, Error, PortRole, Process, Service, Switch, cite};
+use runtime::{Boot, Error, PortRole, Process, Service, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {

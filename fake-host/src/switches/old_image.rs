@@ -2,7 +2,7 @@
 
 use super::dies_saying;
 use crate::machine::Machine;
-use fake_kit::{Error, Service, Switch, cite};
+use runtime::{Error, Service, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {

@@ -1,7 +1,7 @@
 //! The kernel kills a container for its memory.
 
 use crate::machine::Machine;
-use fake_kit::{Boot, Error, Service, Switch, cite};
+use runtime::{Boot, Error, Service, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {
@@ -25,7 +25,9 @@ pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
     machine.obstruct(Service::Server, &SWITCH, (value == "on").then(|| killed.clone()));
     machine.obstruct(Service::Steam, &SWITCH, (value == "steam").then_some(killed));
     if value == "once" {
-        machine.guests_of(Service::Server).for_each(|guest| guest.container.crash(KILLED, true));
+        machine
+            .containers_of(Service::Server)
+            .for_each(|container| container.fake.crash(KILLED, true));
     }
     Ok(())
 }

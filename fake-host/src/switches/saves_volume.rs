@@ -1,7 +1,7 @@
 //! The saves would not outlive the container.
 
 use crate::{machine::Machine, project::SavesMount};
-use fake_kit::{Error, Switch, cite};
+use runtime::{Error, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {

@@ -1,7 +1,7 @@
 //! Containers do not stop in time.
 
 use crate::machine::Machine;
-use fake_kit::{Error, Switch, cite};
+use runtime::{Error, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {

@@ -1,7 +1,7 @@
 //! The SSH server runs commands, but forwards nothing.
 
 use crate::machine::Machine;
-use fake_kit::{Error, Switch, cite};
+use runtime::{Error, Switch, cite};
 use std::sync::{Arc, atomic::Ordering};
 
 pub(super) static SWITCH: Switch = Switch {

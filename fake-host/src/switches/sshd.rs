@@ -1,7 +1,7 @@
 //! The SSH server is down.
 
 use crate::{machine::Machine, ssh};
-use fake_kit::{Error, Switch, cite};
+use runtime::{Error, Switch, cite};
 use std::sync::Arc;
 
 pub(super) static SWITCH: Switch = Switch {

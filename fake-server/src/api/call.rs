@@ -6,11 +6,11 @@ use crate::{
     server::{GAME_THREAD_WAIT, Server, Stalled},
 };
 use bytes::Bytes;
-use fake_kit::{
+use hyper::header::{HeaderName, HeaderValue};
+use runtime::{
     Cites,
     http::{Request, StatusCode},
 };
-use hyper::header::{HeaderName, HeaderValue};
 use serde::Serialize;
 use std::{str::FromStr, sync::Arc, time::Duration};
 
@@ -19,14 +19,14 @@ pub const JSON: &str = "application/json";
 /// `Stalled` becomes the usual 503.
 pub type Answered = Result<Response, Stalled>;
 
-pub struct Call {
+pub struct ApiRequest {
     pub server: Arc<Server>,
     pub request: Request,
     /// What the farm cited while it worked for this call.
     pub cites: Vec<Cites>,
 }
 
-impl Call {
+impl ApiRequest {
     /// `None` if it is missing or empty.
     pub fn text(&self, name: &str) -> Option<String> {
         self.request.query(name).filter(|value| !value.is_empty())

@@ -1,7 +1,7 @@
 //! `/diagnostics/*` and `/screenshot`.
 
 use super::{
-    Answered, Call, Response, reads::time_of_day, schema::shapes, shapes::ScreenshotResponse,
+    Answered, ApiRequest, Response, reads::time_of_day, schema::shapes, shapes::ScreenshotResponse,
 };
 use crate::{json, log::whole_ms, picture};
 use base64::{Engine, engine::general_purpose::STANDARD};
@@ -108,7 +108,7 @@ shapes! {
     }
 }
 
-pub async fn state(call: &mut Call) -> Answered {
+pub async fn state(call: &mut ApiRequest) -> Answered {
     let mut state = {
         let game = call.server.game();
         let date = game.farm.shown_moment().map(|(date, _)| date);
@@ -236,14 +236,14 @@ fn cabin_state(farm: &Farm, cabin: &Cabin) -> CabinState {
 }
 
 /// Work takes no time here, so only the count is worth reading.
-pub fn handler_timing(call: &mut Call) -> Response {
+pub fn handler_timing(call: &mut ApiRequest) -> Response {
     let calls = call.server.game().farmhand_reads;
     let timing =
         (calls > 0).then(|| HandlerTiming { handler: "/farmhands", calls, ..Default::default() });
     Response::json(&HandlerTimings { handlers: timing.into_iter().collect() })
 }
 
-pub async fn screenshot(call: &mut Call) -> Answered {
+pub async fn screenshot(call: &mut ApiRequest) -> Answered {
     let (width, height) = call.server.environment.display;
     let png = call.on_game_thread(|game| picture::png(&game.farm, width, height)).await;
     Ok(Response::json(&match png {

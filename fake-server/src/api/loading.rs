@@ -1,16 +1,16 @@
 //! `POST /newgame` and `POST /reload`, which replace the loaded world.
 
-use super::{Answered, Call, Response, diagnostics::CANCELED, shapes::Verdict};
+use super::{Answered, ApiRequest, Response, diagnostics::CANCELED, shapes::Verdict};
 use crate::{
     game::Game,
     json::{Malformed, Object},
     server::Server,
 };
-use fake_kit::http::StatusCode;
 use farm::{
     Answer, Command, NewGame, Refusal,
     settings::{CabinStrategy, FarmType},
 };
+use runtime::http::StatusCode;
 use std::{sync::Arc, time::Duration};
 use tokio::sync::watch;
 
@@ -86,13 +86,13 @@ fn wanted_game(body: &Object) -> Result<NewGame, Malformed> {
     })
 }
 
-pub async fn new_game(call: &mut Call) -> Answered {
+pub async fn new_game(call: &mut ApiRequest) -> Answered {
     let wanted = call.body().and_then(|body| wanted_game(&body)).unwrap_or_default();
     let online = call.on_game_thread(|game| game.farm.players.len()).await.unwrap_or(0);
     load(call, Kind::NewGame, online, Command::NewGame(wanted)).await
 }
 
-pub async fn reload(call: &mut Call) -> Answered {
+pub async fn reload(call: &mut ApiRequest) -> Answered {
     match call.on_game_thread(|game| game.farm.players.len()).await {
         Ok(online) => load(call, Kind::Reload, online, Command::Reload).await,
         Err(_) => failure(
@@ -103,7 +103,7 @@ pub async fn reload(call: &mut Call) -> Answered {
     }
 }
 
-async fn load(call: &mut Call, kind: Kind, online: usize, command: Command) -> Answered {
+async fn load(call: &mut ApiRequest, kind: Kind, online: usize, command: Command) -> Answered {
     let Words { action, started, work, .. } = kind.words();
     if online > 0 {
         return failure(StatusCode::CONFLICT, Refusal::ClientsConnected { action, count: online });

@@ -12,18 +12,18 @@ mod signals;
 mod waits;
 mod writes;
 
-pub use call::{Answered, Call, Response};
+pub use call::{Answered, ApiRequest, Response};
 pub use diagnostics::CANCELED;
 pub use loading::Loading;
 pub use routes::{Endpoint, route_docs};
 
 use crate::{log::whole_ms, server::Server, websocket};
-use fake_kit::{
+use hyper::header::{HeaderName, HeaderValue};
+use routes::Run;
+use runtime::{
     Cites, cite,
     http::{BoxFuture, Handler, Method, Reply, Request, Route, StatusCode, header},
 };
-use hyper::header::{HeaderName, HeaderValue};
-use routes::Run;
 use serde_json::json;
 use std::{future::ready, sync::Arc, time::Duration};
 
@@ -51,7 +51,7 @@ impl Handler for Server {
         let at = self.clock().now();
         let arrival = Arrival { at, snapshot_age: self.game().snapshot().age_header(at) };
         read_query_as_latin_1(&mut request);
-        let mut call = Call { server: self, request, cites: Vec::new() };
+        let mut call = ApiRequest { server: self, request, cites: Vec::new() };
         let (response, cites) = match find_route(&call) {
             Err(refusal) => *refusal,
             Ok(route) => match route.answer.run {
@@ -78,12 +78,12 @@ fn read_query_as_latin_1(request: &mut Request) {
 }
 
 /// The order of the checks is the real one, and shows in the answers.
-fn find_route(call: &Call) -> Result<&'static Route<Endpoint>, Box<(Response, Cites)>> {
-    let Call { server, request, .. } = call;
+fn find_route(call: &ApiRequest) -> Result<&'static Route<Endpoint>, Box<(Response, Cites)>> {
+    let ApiRequest { server, request, .. } = call;
     let path = request.path.as_str();
-    let (following, method) = (&server.process.shared().following, request.method.as_str());
-    let is_gone = following.is_gone(fake_kit::Service::Server, method, path);
-    let is_public = following.is_public(fake_kit::Service::Server, method, path);
+    let (profile, method) = (&server.process.shared().profile, request.method.as_str());
+    let is_gone = profile.is_gone(runtime::Service::Server, method, path);
+    let is_public = profile.is_public(runtime::Service::Server, method, path);
     if path == routes::WEBSOCKET.path && websocket::is_upgrade(request) && !is_gone {
         return Ok(&routes::WEBSOCKET);
     }
@@ -130,14 +130,14 @@ pub fn bearer_token(request: &Request) -> Option<&[u8]> {
     scheme.eq_ignore_ascii_case(b"Bearer ").then(|| token.trim_ascii())
 }
 
-fn blocked(call: &mut Call) -> Response {
+fn blocked(call: &mut ApiRequest) -> Response {
     call.cites.push(cite!("server.game-thread-timeout"));
     Response::json(&json!({ "error": BLOCKED, "retry": true }))
         .status(StatusCode::SERVICE_UNAVAILABLE)
 }
 
-fn reply(mut call: Call, arrival: Arrival, response: Response, cites: Cites) -> Reply {
-    let Call { server, request, cites: on_the_way } = &mut call;
+fn reply(mut call: ApiRequest, arrival: Arrival, response: Response, cites: Cites) -> Reply {
+    let ApiRequest { server, request, cites: on_the_way } = &mut call;
     let request_id = request.last_header(REQUEST_ID).filter(|id| !id.is_empty()).cloned();
     let mut reply = Reply::recycling(response.status, std::mem::take(&mut request.headers))
         .cite(cites)

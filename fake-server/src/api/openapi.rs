@@ -1,8 +1,8 @@
 //! The OpenAPI document and `/docs`, made from the route table.
 
-use super::{Call, Endpoint, Response, call::JSON, routes::ROUTES};
+use super::{ApiRequest, Endpoint, Response, call::JSON, routes::ROUTES};
 use crate::{json, server::Server, test_routes};
-use fake_kit::http::Route;
+use runtime::http::Route;
 use serde_json::json;
 
 pub const PATH: &str = "/swagger/v1/swagger.json";
@@ -12,7 +12,7 @@ fn served_routes(server: &Server) -> impl Iterator<Item = &'static Route<Endpoin
     ROUTES.iter().chain(if server.environment.test_mode { test_routes::ROUTES } else { &[] })
 }
 
-pub fn document(call: &mut Call) -> Response {
+pub fn document(call: &mut ApiRequest) -> Response {
     let render = || {
         let mut document = json!({
             "openapi": "3.0.0",
@@ -38,7 +38,7 @@ pub fn document(call: &mut Call) -> Response {
 }
 
 /// The real page loads a viewer from the internet. This one needs nothing.
-pub fn page(call: &mut Call) -> Response {
+pub fn page(call: &mut ApiRequest) -> Response {
     let rows = served_routes(&call.server).map(|Route { method, path, summary, .. }| {
         format!("<tr><td>{method}<td><code>{path}</code><td>{summary}\n")
     });

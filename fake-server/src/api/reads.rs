@@ -1,6 +1,6 @@
 //! The routes that never wait for the game thread. Each body is rendered once, and kept until it is out of date.
 
-use super::{Call, Response, call::JSON, shapes::*};
+use super::{ApiRequest, Response, call::JSON, shapes::*};
 use crate::{
     game::{
         Game,
@@ -37,7 +37,7 @@ pub fn time_of_day(farm: &Farm) -> u32 {
     farm.shown_moment().map_or(DAY_START, |(_, time)| time)
 }
 
-pub fn status(call: &mut Call) -> Response {
+pub fn status(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Status, 0, |game, snapshot| {
         let (farm, content) = (&game.farm, &snapshot.content);
         let age = game.now().saturating_sub(snapshot.taken_at);
@@ -67,14 +67,14 @@ pub fn status(call: &mut Call) -> Response {
     })
 }
 
-pub fn players(call: &mut Call) -> Response {
+pub fn players(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Players, 0, |_, snapshot| PlayersResponse {
         players: snapshot.content.players.clone(),
         version: snapshot.version,
     })
 }
 
-pub fn invite_code(call: &mut Call) -> Response {
+pub fn invite_code(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::InviteCode, 0, |game, _| {
         let invite_code = game.farm.invite.code.clone();
         let error = invite_code.is_none().then_some("No invite code available");
@@ -82,19 +82,19 @@ pub fn invite_code(call: &mut Call) -> Response {
     })
 }
 
-pub fn counted_farmhands(call: &mut Call) -> Response {
+pub fn counted_farmhands(call: &mut ApiRequest) -> Response {
     call.server.game().farmhand_reads += 1;
     farmhands(call)
 }
 
-pub fn farmhands(call: &mut Call) -> Response {
+pub fn farmhands(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Farmhands, 0, |_, snapshot| FarmhandsResponse {
         farmhands: snapshot.content.farmhands.clone(),
         version: snapshot.version,
     })
 }
 
-pub fn cabins(call: &mut Call) -> Response {
+pub fn cabins(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Cabins, 0, |game, snapshot| {
         let (world, cabins) = (game.farm.world.as_ref(), &snapshot.content.cabins);
         let assigned_count = cabins.iter().filter(|cabin| cabin.is_assigned).count();
@@ -111,7 +111,7 @@ pub fn cabins(call: &mut Call) -> Response {
     })
 }
 
-pub fn settings(call: &mut Call) -> Response {
+pub fn settings(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Settings, 0, |game, _| {
         let farm::settings::Settings { game, server } = &game.farm.settings;
         SettingsResponse {
@@ -132,13 +132,13 @@ pub fn settings(call: &mut Call) -> Response {
     })
 }
 
-pub fn rendering(call: &mut Call) -> Response {
+pub fn rendering(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Rendering, 0, |game, _| RenderingStatus {
         fps: game.farm.fps,
     })
 }
 
-pub fn auth(call: &mut Call) -> Response {
+pub fn auth(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Auth, 0, |game, Snapshot { content, .. }| {
         let config = &game.farm.config;
         let enabled = config.password.as_ref().map(|_| AuthStatusResponse {
@@ -152,7 +152,7 @@ pub fn auth(call: &mut Call) -> Response {
     })
 }
 
-pub fn health(call: &mut Call) -> Response {
+pub fn health(call: &mut ApiRequest) -> Response {
     let (server, now) = (&call.server, call.server.clock().now());
     kept(&mut server.game(), Body::Health, whole_ms(now), |Game { farm, ticks, .. }, _| {
         let last_tick_ms = whole_ms(ticks.since_last(now));
@@ -170,7 +170,7 @@ pub fn health(call: &mut Call) -> Response {
 }
 
 /// The rates are those of the last tick, so a freeze does not show in them.
-pub fn stats(call: &mut Call) -> Response {
+pub fn stats(call: &mut ApiRequest) -> Response {
     let server = &call.server;
     let uptime_seconds = server.clock().wall().duration_since(server.started_at).as_secs();
     kept(

@@ -1,22 +1,22 @@
 //! The route table, from which dispatch, the OpenAPI document and `fakectl why` are all made.
 
 use super::{
-    Answered, Call, Response, diagnostics, loading, openapi, reads, schema::Schema, shapes::*,
-    waits, writes,
+    Answered, ApiRequest, Response, diagnostics, loading, openapi, reads, schema::Schema,
+    shapes::*, waits, writes,
 };
 use crate::{test_routes, websocket};
-use fake_kit::{
+use runtime::{
     cite,
     http::{BoxFuture, Route, RouteDoc},
 };
 use serde_json::Value;
 
-type Later = for<'a> fn(&'a mut Call) -> BoxFuture<'a, Answered>;
+type Later = for<'a> fn(&'a mut ApiRequest) -> BoxFuture<'a, Answered>;
 type NamedSchema = (&'static str, fn() -> Value);
 
 #[derive(Clone, Copy)]
 pub enum Run {
-    Now(fn(&mut Call) -> Response),
+    Now(fn(&mut ApiRequest) -> Response),
     Later(Later),
 }
 
@@ -27,7 +27,7 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub const fn now(answer: fn(&mut Call) -> Response) -> Self {
+    pub const fn now(answer: fn(&mut ApiRequest) -> Response) -> Self {
         Self { run: Run::Now(answer), returns: None }
     }
 

@@ -1,8 +1,8 @@
 //! The values of the fields that later builds add to `/status` and `/health`.
 
 use crate::{game::Game, json, server::Server, steam::GalaxyFault};
-use fake_kit::{Cites, cite};
 use farm::Platform;
+use runtime::{Cites, cite};
 use serde::Serialize;
 use serde_json::{Value, json};
 

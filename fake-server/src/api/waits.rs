@@ -1,24 +1,24 @@
 //! The long polls. A filter that cannot be read is ignored.
 
-use super::{Answered, Call, Response, reads};
+use super::{Answered, ApiRequest, Response, reads};
 use crate::{
     game::snapshot::{Fact, Snapshot},
     log::whole_ms,
     server::Server,
 };
-use fake_kit::http::StatusCode;
 use hyper::header::HeaderName;
+use runtime::http::StatusCode;
 use std::time::Duration;
 
-const LONGEST_WAIT_MS: u64 = 10_000;
+const MAX_WAIT_MS: u64 = 10_000;
 /// Past it, .NET's `TimeSpan` throws.
-const LONGEST_TIME_SPAN_MS: i64 = i64::MAX / 10_000;
+const MAX_TIME_SPAN_MS: i64 = i64::MAX / 10_000;
 const CHANGED_AGO: HeaderName = HeaderName::from_static("x-predicate-changed-at-ms-ago");
 
 /// `None` while the filters fail; else since when they have held, if any was given.
 type Match = Option<Option<Duration>>;
 
-pub async fn status(call: &mut Call) -> Answered {
+pub async fn status(call: &mut ApiRequest) -> Answered {
     let count = |name| call.number::<i32>(name).map(i64::from);
     let wanted = [
         call.flag("isReady").map(Fact::Ready),
@@ -35,12 +35,12 @@ pub async fn status(call: &mut Call) -> Answered {
     Ok(poll(call, matches, reads::status).await)
 }
 
-pub async fn players(call: &mut Call) -> Answered {
+pub async fn players(call: &mut ApiRequest) -> Answered {
     let wanted = call.number("playerId").map(Fact::Player);
     Ok(poll(call, |snapshot| all_hold(snapshot, wanted), reads::players).await)
 }
 
-pub async fn farmhands(call: &mut Call) -> Answered {
+pub async fn farmhands(call: &mut ApiRequest) -> Answered {
     let count = call.number::<i32>("farmhandCount");
     let name = call.text("hasFarmhand").map(|name| name.to_lowercase());
     let customized = call.flag("requireCustomized");
@@ -62,7 +62,7 @@ pub async fn farmhands(call: &mut Call) -> Answered {
     Ok(poll(call, matches, reads::farmhands).await)
 }
 
-pub async fn health(call: &mut Call) -> Answered {
+pub async fn health(call: &mut ApiRequest) -> Answered {
     let Some(limit) = limit(call) else { return Ok(overflow()) };
     let (server, clock) = (&call.server, call.server.clock());
     let is_frozen = whole_ms(server.game().ticks.since_last(clock.now())) > reads::FROZEN_AFTER_MS;
@@ -81,12 +81,12 @@ fn all_hold(snapshot: &Snapshot, facts: impl IntoIterator<Item = Fact>) -> Match
         .try_fold(None, |latest, fact| Some(latest.max(Some(snapshot.true_since(fact)?))))
 }
 
-fn limit(call: &Call) -> Option<Duration> {
+fn limit(call: &ApiRequest) -> Option<Duration> {
     match call.number::<i64>("timeout").filter(|ms| *ms > 0) {
-        Some(ms) if ms > LONGEST_TIME_SPAN_MS => None,
+        Some(ms) if ms > MAX_TIME_SPAN_MS => None,
         asked => {
-            let ms = asked.map_or(LONGEST_WAIT_MS, i64::unsigned_abs);
-            Some(Duration::from_millis(ms.min(LONGEST_WAIT_MS)))
+            let ms = asked.map_or(MAX_WAIT_MS, i64::unsigned_abs);
+            Some(Duration::from_millis(ms.min(MAX_WAIT_MS)))
         }
     }
 }
@@ -96,9 +96,9 @@ fn overflow() -> Response {
 }
 
 async fn poll(
-    call: &mut Call,
+    call: &mut ApiRequest,
     matches: impl Fn(&Snapshot) -> Match,
-    read: fn(&mut Call) -> Response,
+    read: fn(&mut ApiRequest) -> Response,
 ) -> Response {
     let Some(limit) = limit(call) else { return overflow() };
     let since = call.number("since").unwrap_or(0);

@@ -1,17 +1,17 @@
 //! The routes that change the loaded game. A refusal is a 200 with `success: false`.
 
-use super::{Answered, Call, Response, call::parse_number, reads::time_of_day, shapes::*};
+use super::{Answered, ApiRequest, Response, call::parse_number, reads::time_of_day, shapes::*};
 use crate::json::Double;
-use fake_kit::cite;
 use farm::{
     Answer, Command, FarmerId, Level, Refusal, Who,
     calendar::{DAY_START, PASS_OUT_TIME, ms_per_game_minute},
 };
+use runtime::cite;
 use std::time::Duration;
 
 const DELETE_WAIT: Duration = Duration::from_secs(15);
 
-pub async fn rendering(call: &mut Call) -> Answered {
+pub async fn rendering(call: &mut ApiRequest) -> Answered {
     let previous_fps = call.server.game().farm.fps;
     let Some(fps) = call.number::<i32>("fps").and_then(|fps| u32::try_from(fps).ok()) else {
         let error = Some(
@@ -38,7 +38,7 @@ pub async fn rendering(call: &mut Call) -> Answered {
     }))
 }
 
-fn wanted_time(call: &Call) -> Result<i32, Refusal> {
+fn wanted_time(call: &ApiRequest) -> Result<i32, Refusal> {
     let value = call.text("value");
     let value =
         value.ok_or(Refusal::other("Missing 'value' query parameter (e.g., 1200 for noon)"))?;
@@ -51,7 +51,7 @@ fn wanted_time(call: &Call) -> Result<i32, Refusal> {
     call.server.game().farm.loaded().map(|_| time)
 }
 
-pub async fn time(call: &mut Call) -> Answered {
+pub async fn time(call: &mut ApiRequest) -> Answered {
     let set = match wanted_time(call) {
         Ok(time) => {
             call.on_game_thread(|game| game.apply(Command::SetTime { time })).await?.map(|_| time)
@@ -71,7 +71,7 @@ pub async fn time(call: &mut Call) -> Answered {
     }))
 }
 
-fn wanted_multiplier(call: &Call) -> Result<f64, String> {
+fn wanted_multiplier(call: &ApiRequest) -> Result<f64, String> {
     let text = call.text("multiplier");
     let text =
         text.ok_or("Missing 'multiplier' query parameter (e.g., 10 for 10x speed, 1 to restore)")?;
@@ -84,7 +84,7 @@ fn wanted_multiplier(call: &Call) -> Result<f64, String> {
     }
 }
 
-pub async fn clock_speed(call: &mut Call) -> Answered {
+pub async fn clock_speed(call: &mut ApiRequest) -> Answered {
     Ok(Response::json(&match wanted_multiplier(call).map(Double) {
         Err(error) => ClockSpeedResponse { error: Some(error), ..Default::default() },
         Ok(multiplier) => {
@@ -100,7 +100,7 @@ pub async fn clock_speed(call: &mut Call) -> Answered {
 }
 
 /// It needs no game thread, so it works during a freeze.
-pub fn auth_timeout(call: &mut Call) -> Response {
+pub fn auth_timeout(call: &mut ApiRequest) -> Response {
     let mut game = call.server.game();
     let previous = game.farm.config.auth_timeout_seconds;
     let refused = |timeout_seconds, error: String| AuthTimeoutResponse {
@@ -126,7 +126,7 @@ pub fn auth_timeout(call: &mut Call) -> Response {
     })
 }
 
-fn wanted_farmer(call: &Call) -> Result<Who, Refusal> {
+fn wanted_farmer(call: &ApiRequest) -> Result<Who, Refusal> {
     let who = match (call.text("name"), call.text("playerId")) {
         (None, None) => Err("Missing 'name' or 'playerId' query parameter".into()),
         (Some(_), Some(_)) => Err("Provide either 'name' or 'playerId', not both".into()),
@@ -146,7 +146,7 @@ fn farmer_of(answer: Answer) -> (FarmerId, String) {
     }
 }
 
-pub async fn grant_admin(call: &mut Call) -> Answered {
+pub async fn grant_admin(call: &mut ApiRequest) -> Answered {
     let granted = match wanted_farmer(call) {
         Ok(who) => call.on_game_thread(|game| game.apply(Command::GrantAdmin(who))).await?,
         Err(refusal) => Err(refusal),
@@ -165,14 +165,14 @@ pub async fn grant_admin(call: &mut Call) -> Answered {
     }))
 }
 
-pub async fn delete_farmhand(call: &mut Call) -> Answered {
+pub async fn delete_farmhand(call: &mut ApiRequest) -> Answered {
     Ok(Response::json(&match delete(call).await.map(farmer_of) {
         Ok((_, name)) => Verdict::done(format!("Farmhand '{name}' deleted successfully")),
         Err(refusal) => Verdict::failed(refusal),
     }))
 }
 
-async fn delete(call: &mut Call) -> Result<Answer, Refusal> {
+async fn delete(call: &mut ApiRequest) -> Result<Answer, Refusal> {
     let who = wanted_farmer(call)?;
     if call.server.game().farm.saving {
         return Err(Refusal::SaveInProgress);

@@ -2,8 +2,8 @@
 
 use super::Game;
 use crate::{INVITE_CODE_FILE, steam::Grants};
-use fake_kit::{Cites, cite};
 use farm::{Command, Invite, Level};
+use runtime::{Cites, cite};
 
 impl Game {
     /// Back to the title screen of a game that has not hosted yet.

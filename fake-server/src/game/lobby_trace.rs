@@ -4,8 +4,8 @@
 
 use super::Game;
 use crate::server::Server;
-use fake_kit::cite;
 use farm::Level;
+use runtime::cite;
 use std::{sync::Arc, time::Duration};
 
 pub const LOBBY_TRACE: &str = "[Lobby] Ready-check:";

@@ -19,9 +19,9 @@ use crate::{
     websocket,
 };
 use bytes::Bytes;
-use fake_kit::{Cites, Process, cite};
 use farm::{Answer, Command, Event, Farm, Level, Refusal, Start};
 use record::Record;
+use runtime::{Cites, Process, cite};
 use snapshot::Snapshot;
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 use storage::Storage;
@@ -29,9 +29,9 @@ use ticks::Ticks;
 use tokio::sync::{Notify, broadcast};
 
 /// A WebSocket that falls further behind is hung up on.
-const MOST_UNSENT_CHAT_LINES: usize = 1024;
+const MAX_UNSENT_CHAT_LINES: usize = 1024;
 /// The farm refuses to run for very long in one command.
-const LONGEST_BUSY_STEP_MS: u64 = 600_000;
+const MAX_BUSY_STEP_MS: u64 = 600_000;
 
 pub struct Signals {
     pub thawed: Notify,
@@ -90,7 +90,7 @@ impl Game {
             api_closed: Notify::new(),
             night_began: Notify::new(),
             lobby_entered: Notify::new(),
-            chat: broadcast::Sender::new(MOST_UNSENT_CHAT_LINES),
+            chat: broadcast::Sender::new(MAX_UNSENT_CHAT_LINES),
         };
         Self {
             snapshot: Snapshot::new(&farm, now),
@@ -144,7 +144,7 @@ impl Game {
     pub fn catch_up(&mut self) {
         let until = whole_ms(self.ticks.running_time(self.now()));
         while let Some(behind @ 1..) = until.checked_sub(self.farm.now_ms) {
-            let most = self.farm.next_due().map_or(behind, |_| LONGEST_BUSY_STEP_MS);
+            let most = self.farm.next_due().map_or(behind, |_| MAX_BUSY_STEP_MS);
             if self.step(Command::Advance { ms: behind.min(most) }).is_err() {
                 return;
             }

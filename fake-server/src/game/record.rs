@@ -1,8 +1,8 @@
 //! The file that `--record` names.
 
-use fake_kit::Error;
 use farm::{Config, record::Recorder};
 use parking_lot::Mutex;
+use runtime::Error;
 use serde::Deserialize;
 use std::{
     fs::File,
@@ -11,7 +11,7 @@ use std::{
     sync::Arc,
 };
 
-const LONGEST_HEADER: u64 = 64 << 10;
+const MAX_HEADER_LENGTH: u64 = 64 << 10;
 
 pub type Record = Recorder<Arc<File>>;
 
@@ -58,7 +58,7 @@ fn open(path: &Path) -> io::Result<File> {
     }
     file.try_lock().map_err(|_| io::Error::other("another running stack records to it"))?;
     let mut first_line = Vec::new();
-    BufReader::new((&file).take(LONGEST_HEADER)).read_until(b'\n', &mut first_line)?;
+    BufReader::new((&file).take(MAX_HEADER_LENGTH)).read_until(b'\n', &mut first_line)?;
     if !first_line.is_empty() && serde_json::from_slice::<Header>(&first_line).is_err() {
         return Err(io::Error::other("it exists and is not a record, so it was left as it is"));
     }

@@ -6,8 +6,8 @@ use crate::{
     saves::{Listing, Saves},
     switches::save_file,
 };
-use fake_kit::{Cites, Error, Files, OWNERSHIP_MARKER, Process, cite};
 use farm::{Command, Config, Level, World, settings::Settings};
+use runtime::{Cites, Error, Files, OWNERSHIP_MARKER, Process, cite};
 use serde::{Deserialize, Serialize};
 use std::io;
 

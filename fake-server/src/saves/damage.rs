@@ -3,14 +3,14 @@
 use super::Saves;
 use crate::SAVES_DIR;
 use bytes::Bytes;
-use fake_kit::OWNERSHIP_MARKER;
 use junimo_save_file::Slot;
+use runtime::OWNERSHIP_MARKER;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, io};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Harm {
+pub enum DamageKind {
     Cut,
     ZeroFilled,
     Missing,
@@ -18,7 +18,7 @@ pub enum Harm {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Damage {
-    pub harm: Harm,
+    pub kind: DamageKind,
     /// Leaves the game nothing to fall back on.
     pub old_too: bool,
 }
@@ -27,7 +27,7 @@ pub struct Damage {
 #[derive(Serialize, Deserialize)]
 struct Undo {
     format: u32,
-    harm: Harm,
+    kind: DamageKind,
     /// By path.
     whole: BTreeMap<String, String>,
 }
@@ -36,7 +36,7 @@ fn undo_path() -> String {
     format!("{SAVES_DIR}/{OWNERSHIP_MARKER}.undamaged")
 }
 
-impl Harm {
+impl DamageKind {
     fn done_to(self, whole: &str) -> Option<Bytes> {
         let mut content = whole.as_bytes()[..whole.len() / 2].to_vec();
         match self {
@@ -50,7 +50,7 @@ impl Harm {
 
 impl Saves {
     /// Call [`Self::mend`] first.
-    pub fn damage(&self, name: &str, Damage { harm, old_too }: Damage) -> io::Result<()> {
+    pub fn damage(&self, name: &str, Damage { kind, old_too }: Damage) -> io::Result<()> {
         let folder = self.home(name);
         let slots = [Slot::Main].into_iter().chain(old_too.then_some(Slot::Old));
         let whole = slots.filter_map(|slot| {
@@ -58,10 +58,10 @@ impl Saves {
             let text = String::from_utf8(folder.own_file(&path)?.into()).ok()?;
             Some((path, text))
         });
-        let undo = Undo { format: 1, harm, whole: whole.collect() };
+        let undo = Undo { format: 1, kind, whole: whole.collect() };
         self.files.write(&undo_path(), serde_json::to_vec(&undo)?)?;
         for (path, whole) in &undo.whole {
-            match harm.done_to(whole) {
+            match kind.done_to(whole) {
                 Some(content) => self.files.write(path, content)?,
                 None => self.files.remove(path)?,
             }
@@ -72,9 +72,9 @@ impl Saves {
     /// A file that somebody has replaced meanwhile stays.
     pub fn mend(&self) -> io::Result<()> {
         let Ok(undo) = self.files.read(&undo_path()) else { return Ok(()) };
-        let Undo { harm, whole, .. } = serde_json::from_slice(&undo)?;
+        let Undo { kind, whole, .. } = serde_json::from_slice(&undo)?;
         for (path, whole) in whole {
-            if self.files.read(&path).ok() == harm.done_to(&whole) {
+            if self.files.read(&path).ok() == kind.done_to(&whole) {
                 self.files.write(&path, whole)?;
             }
         }

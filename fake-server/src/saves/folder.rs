@@ -6,9 +6,9 @@ use super::{
 };
 use crate::game::storage::refusal;
 use bytes::Bytes;
-use fake_kit::{Error, Files};
 use farm::{World, valley::MISSING_SAVE_CAUSE};
 use junimo_save_file::{INFO_FILE, Slot};
+use runtime::{Error, Files};
 use std::io::{self, ErrorKind};
 
 /// What a migrated save's JSON is kept as.

@@ -10,9 +10,9 @@ mod xml;
 
 use crate::SAVES_DIR;
 use decode::Origin;
-use fake_kit::{Error, Files};
 use farm::World;
 use folder::{Content, Folder};
+use runtime::{Error, Files};
 use std::{collections::BTreeMap, io, sync::Arc};
 
 /// Where the play on a real save is stored, in the saves volume.

@@ -2,9 +2,9 @@
 
 use super::decode::{Flaw, decode};
 use crate::game::storage::{POINTER, pointed_at};
-use fake_kit::{MOST_FILE_BYTES, text_file::read_at_most};
 use farm::World;
 use junimo_save_file::{Found, Slot, Source};
+use runtime::{MAX_FILE_BYTES, text_file::read_at_most};
 use std::{fs::File, io::Read, path::Path};
 
 const MAX_POINTER_BYTES: u64 = 64 << 10;
@@ -62,7 +62,7 @@ pub fn read(path: &Path) -> Result<World, String> {
 
 fn read_slot(source: &mut Source, save: &Found, slot: Slot) -> Result<World, Flaw> {
     let file = source.file(save, &slot.file_name(&save.name))?;
-    let content = read_at_most(file, MOST_FILE_BYTES).map_err(junimo_save_file::Error::from)?;
+    let content = read_at_most(file, MAX_FILE_BYTES).map_err(junimo_save_file::Error::from)?;
     let mut world = decode(&content, Slot::split(&save.name).0)?.world;
     if world.odd_game_id.is_some() {
         world.take_the_games_name();

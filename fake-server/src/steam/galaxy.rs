@@ -2,8 +2,8 @@
 
 use super::sidecar::{Health, Sidecar};
 use crate::server::Server;
-use fake_kit::{Cites, cite};
 use farm::{Level, Platform, Rng};
+use runtime::{Cites, cite};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 use std::time::Duration;

@@ -2,8 +2,9 @@
 
 use super::{CITES, sidecar::Sidecar, sidecar_of};
 use crate::server::Server;
-use fake_kit::{Cites, cite, switches::STEAM_LOBBY};
+use control::switches::STEAM_LOBBY;
 use farm::Level;
+use runtime::{Cites, cite};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 use std::sync::Arc;

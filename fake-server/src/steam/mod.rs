@@ -8,8 +8,9 @@ mod sidecar;
 pub use readiness::Readiness;
 
 use crate::{server::Server, switches::steam_sdk};
-use fake_kit::{Cites, PortRole, cite, switches::STEAM};
+use control::switches::STEAM;
 use farm::{Level, Rng};
+use runtime::{Cites, PortRole, cite};
 use serde_json::{Value, json};
 use sidecar::Sidecar;
 use std::sync::Arc;

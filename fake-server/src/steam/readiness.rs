@@ -37,7 +37,7 @@ impl Readiness {
 pub fn follow(server: &Arc<Server>, is_ready: bool) {
     let first = if is_ready { Readiness::Ok } else { Readiness::Unavailable };
     server.game().change_grants(|grants| grants.readiness = first);
-    if server.process.shared().following.has(Feature::TokenExpiry) {
+    if server.process.shared().profile.has(Feature::TokenExpiry) {
         server.process.spawn(poll(server.clone()));
     }
 }

@@ -1,9 +1,9 @@
 //! The mod's client of the steam-auth sidecar, with its timeouts and retries.
 
 use bytes::Bytes;
-use fake_kit::{Process, http};
 use hyper::{Method, Request, StatusCode, header};
 use observations::FAKE_HEADER;
+use runtime::{Process, http};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::{net::SocketAddr, time::Duration};

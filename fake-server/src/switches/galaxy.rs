@@ -5,8 +5,8 @@ use crate::{
     server::Server,
     steam::{GalaxyFault, galaxy},
 };
-use fake_kit::{Switch, cite};
 use farm::Level;
+use runtime::{Switch, cite};
 use std::sync::Arc;
 
 pub static SWITCH: Switch = Switch {

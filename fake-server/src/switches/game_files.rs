@@ -5,7 +5,7 @@ use super::{
     value::Value,
 };
 use crate::{GAME_DIR, server::Server};
-use fake_kit::{Switch, cite};
+use runtime::{Switch, cite};
 use std::sync::Arc;
 
 pub static SWITCH: Switch = Switch {

@@ -2,8 +2,8 @@
 
 use super::{inflict, output::Output, value::count};
 use crate::server::Server;
-use fake_kit::{Switch, cite};
 use farm::Fault;
+use runtime::{Switch, cite};
 use std::sync::Arc;
 
 pub static SWITCH: Switch = Switch {

@@ -2,8 +2,8 @@
 
 use super::{inflict, output::Output, value::word};
 use crate::server::Server;
-use fake_kit::{Parameters, Switch, cite};
 use farm::{Fault, OtherFarm};
+use runtime::{Parameters, Switch, cite};
 use std::sync::Arc;
 
 pub static SWITCH: Switch = Switch {

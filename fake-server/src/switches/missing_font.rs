@@ -6,7 +6,7 @@ use super::{
     value::word,
 };
 use crate::server::Server;
-use fake_kit::{Switch, cite};
+use runtime::{Switch, cite};
 use std::sync::Arc;
 
 pub static SWITCH: Switch = Switch {

@@ -26,12 +26,10 @@ mod world_stuck;
 pub use timing::{BOOT, SAVING, SLOW_LOAD, SNAPSHOT_LAG};
 
 use crate::server::Server;
-use fake_kit::{
-    Process, Switch,
-    switches::{FREEZE, STEAM, STEAM_LOBBY},
-};
+use control::switches::{FREEZE, STEAM, STEAM_LOBBY};
 use farm::{Command, Fault};
 use output::Output;
+use runtime::{Process, Switch};
 use std::sync::{
     Arc,
     atomic::{AtomicBool, Ordering::Relaxed},

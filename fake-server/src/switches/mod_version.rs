@@ -1,7 +1,7 @@
 //! The mod that runs is not the image's.
 
 use super::value::version;
-use fake_kit::{Process, Switch, cite};
+use runtime::{Process, Switch, cite};
 
 pub static SWITCH: Switch = Switch {
     name: "mod-version",

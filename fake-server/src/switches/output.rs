@@ -1,9 +1,9 @@
 //! What a fault prints to the log.
 
 use crate::{log::ModLog, server::Server};
-use fake_kit::{Cites, printable};
 use farm::Level;
 use parking_lot::Mutex;
+use runtime::{Cites, printable};
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 use tokio::sync::oneshot;
 
@@ -43,7 +43,7 @@ impl Entry {
         Output { entries: vec![self], when }
     }
 
-    pub fn print(&self, process: &fake_kit::Process, cites: Cites) {
+    pub fn print(&self, process: &runtime::Process, cites: Cites) {
         let mut lines = self.text.lines();
         let first = lines.next().unwrap_or_default();
         ModLog::new(process).line_from(self.source, self.level, cites, first);

@@ -6,8 +6,8 @@ use super::{
     value::Value,
 };
 use crate::server::Server;
-use fake_kit::{Switch, cite};
 use farm::{Fault, Level};
+use runtime::{Switch, cite};
 use std::sync::Arc;
 
 pub static SWITCH: Switch = Switch {

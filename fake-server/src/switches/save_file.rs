@@ -2,10 +2,10 @@
 
 use super::output::Output;
 use crate::{
-    saves::damage::{Damage, Harm},
+    saves::damage::{Damage, DamageKind},
     server::Server,
 };
-use fake_kit::{Parameters, Process, Switch, cite};
+use runtime::{Parameters, Process, Switch, cite};
 use std::sync::Arc;
 
 const UNWRITABLE: &str = "unwritable";
@@ -24,10 +24,10 @@ pub static SWITCH: Switch = Switch {
 
 fn parse(value: &str) -> Result<Option<Damage>, String> {
     let mut parameters = Parameters::parse(value)?;
-    let harm = match parameters.head.to_ascii_lowercase().as_str() {
-        "cut" => Harm::Cut,
-        "zero-filled" => Harm::ZeroFilled,
-        "missing" => Harm::Missing,
+    let kind = match parameters.head.to_ascii_lowercase().as_str() {
+        "cut" => DamageKind::Cut,
+        "zero-filled" => DamageKind::ZeroFilled,
+        "missing" => DamageKind::Missing,
         UNWRITABLE => return parameters.finish().map(|()| None),
         kind => return Err(format!("there is no kind {kind:?}")),
     };
@@ -36,7 +36,7 @@ fn parse(value: &str) -> Result<Option<Damage>, String> {
         "all" => true,
         _ => return Err("files is main or all".into()),
     };
-    parameters.finish().map(|()| Some(Damage { harm, old_too }))
+    parameters.finish().map(|()| Some(Damage { kind, old_too }))
 }
 
 pub fn damage(process: &Process) -> Option<Damage> {

@@ -2,7 +2,7 @@
 
 use super::output::Output;
 use crate::{game::storage, server::Server};
-use fake_kit::{Switch, cite};
+use runtime::{Switch, cite};
 use std::sync::Arc;
 
 pub static SWITCH: Switch = Switch {

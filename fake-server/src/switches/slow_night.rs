@@ -2,8 +2,8 @@
 
 use super::{inflict, output::Output};
 use crate::{game::Hold, log::whole_ms, server::Server};
-use fake_kit::{Parameters, Switch, cite, parse_duration};
 use farm::Fault;
+use runtime::{Parameters, Switch, cite, parse_duration};
 use std::{sync::Arc, time::Duration};
 
 pub static SWITCH: Switch = Switch {

@@ -2,7 +2,7 @@
 
 use super::{output::Output, value::word};
 use crate::{INVITE_CODE_FILE, server::Server};
-use fake_kit::{Switch, cite};
+use runtime::{Switch, cite};
 use std::{sync::Arc, time::Duration};
 
 pub static SWITCH: Switch = Switch {

@@ -5,8 +5,8 @@ use crate::{
     server::Server,
     steam::{self, galaxy},
 };
-use fake_kit::{Switch, cite};
 use farm::{Fault, Level, Platform};
+use runtime::{Switch, cite};
 use std::sync::Arc;
 
 pub static SWITCH: Switch = Switch {

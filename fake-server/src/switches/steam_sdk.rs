@@ -2,8 +2,8 @@
 
 use super::output::{Entry, Printer, When};
 use crate::{GAME_DIR, server::Server};
-use fake_kit::{Process, Switch, cite};
 use farm::Level;
+use runtime::{Process, Switch, cite};
 use std::sync::Arc;
 
 pub static SWITCH: Switch = Switch {

@@ -1,6 +1,6 @@
 //! The switches that hold or delay what a healthy server does too.
 
-use fake_kit::{Switch, cite, parse_duration};
+use runtime::{Switch, cite, parse_duration};
 
 pub static BOOT: Switch = Switch {
     name: "boot",

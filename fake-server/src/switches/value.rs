@@ -1,11 +1,11 @@
 //! The grammar of these switches' values: `KIND name=value... say:TEXT`.
 
-use fake_kit::Parameters;
+use runtime::Parameters;
 
 const SAY: &str = "say:";
-const LONGEST_TEXT: usize = 2000;
-const MOST_LINES: usize = 20;
-const MOST_COUNTED: u32 = 1000;
+const MAX_TEXT_LENGTH: usize = 2000;
+const MAX_LINES: usize = 20;
+const MAX_COUNTED: u32 = 1000;
 
 pub struct Value<'a> {
     /// In lower case. `on` if the value starts with `say:`.
@@ -22,11 +22,11 @@ impl<'a> Value<'a> {
             None => (value, None),
         };
         let fits = |text: &String| {
-            (1..=LONGEST_TEXT).contains(&text.len()) && text.lines().count() <= MOST_LINES
+            (1..=MAX_TEXT_LENGTH).contains(&text.len()) && text.lines().count() <= MAX_LINES
         };
         if !say.iter().all(fits) {
             return Err(format!(
-                "say: takes 1 to {LONGEST_TEXT} bytes in up to {MOST_LINES} lines"
+                "say: takes 1 to {MAX_TEXT_LENGTH} bytes in up to {MAX_LINES} lines"
             ));
         }
         let words = if say.is_some() && words.trim().is_empty() { "on" } else { words };
@@ -48,8 +48,8 @@ impl<'a> Value<'a> {
 /// `on` is one.
 pub fn count(value: &str) -> Result<u32, String> {
     let count = if value == "on" { Some(1) } else { value.parse().ok() };
-    let count = count.filter(|count| (1..=MOST_COUNTED).contains(count));
-    count.ok_or_else(|| format!("expected a number from 1 to {MOST_COUNTED}"))
+    let count = count.filter(|count| (1..=MAX_COUNTED).contains(count));
+    count.ok_or_else(|| format!("expected a number from 1 to {MAX_COUNTED}"))
 }
 
 /// A version, a language, an invite code, or the like.

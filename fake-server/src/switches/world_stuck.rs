@@ -5,8 +5,8 @@ use super::{
     value::{Value, word},
 };
 use crate::server::Server;
-use fake_kit::{Switch, cite};
 use farm::{Date, During, FarmerId, Fault, Level, Season, Stuck, calendar::PASS_OUT_TIME};
+use runtime::{Switch, cite};
 use std::{sync::Arc, time::Duration};
 
 pub static SWITCH: Switch = Switch {

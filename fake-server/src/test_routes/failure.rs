@@ -1,12 +1,12 @@
 //! How a test route fails, and how that reaches the wire.
 
 use crate::{
-    api::{Answered, CANCELED, Call, Response},
+    api::{Answered, ApiRequest, CANCELED, Response},
     json::Malformed,
     server::Stalled,
 };
-use fake_kit::{cite, http::StatusCode};
 use farm::Refusal;
+use runtime::{cite, http::StatusCode};
 use serde::Serialize;
 use serde_json::json;
 
@@ -47,7 +47,7 @@ impl From<Malformed> for Failure {
     }
 }
 
-pub fn respond<T: Default + Serialize>(call: &mut Call, tried: Tried<T>) -> Answered {
+pub fn respond<T: Default + Serialize>(call: &mut ApiRequest, tried: Tried<T>) -> Answered {
     match tried {
         Ok(answer) => Ok(Response::json(&answer)),
         Err(Failure::Refused(error)) => {

@@ -8,7 +8,7 @@ mod shapes;
 mod writes;
 
 use crate::api::Endpoint;
-use fake_kit::{cite, http::Route};
+use runtime::{cite, http::Route};
 use shapes::*;
 
 /// A handler that gives its shape or a failure.

@@ -4,7 +4,7 @@ use super::{
     failure::{Failure, Tried, refused},
     shapes::{PacingProbeSpawnResponse, PacingProbeStateResponse},
 };
-use crate::api::Call;
+use crate::api::ApiRequest;
 
 const PROBE_KINDS: [&str; 4] = ["projectile", "debris", "monster", "knockback"];
 
@@ -18,11 +18,11 @@ fn is_probe_kind(kind: &str) -> bool {
     PROBE_KINDS.contains(&kind.trim().to_lowercase().as_str())
 }
 
-pub async fn sprites<T>(_: &mut Call) -> Tried<T> {
+pub async fn sprites<T>(_: &mut ApiRequest) -> Tried<T> {
     not_modelled("villagers' sprites")
 }
 
-pub async fn pacing_probe_spawn(call: &mut Call) -> Tried<PacingProbeSpawnResponse> {
+pub async fn pacing_probe_spawn(call: &mut ApiRequest) -> Tried<PacingProbeSpawnResponse> {
     let kind = call.body()?.text("kind")?.unwrap_or_default();
     if !is_probe_kind(&kind) {
         return refused(format!(
@@ -34,7 +34,7 @@ pub async fn pacing_probe_spawn(call: &mut Call) -> Tried<PacingProbeSpawnRespon
     not_modelled("physics")
 }
 
-pub async fn pacing_probe_state(call: &mut Call) -> Tried<PacingProbeStateResponse> {
+pub async fn pacing_probe_state(call: &mut ApiRequest) -> Tried<PacingProbeStateResponse> {
     let kind = call.text("kind").unwrap_or_default();
     if !is_probe_kind(&kind) {
         return refused(format!("Unknown probe kind '{kind}'."));

@@ -4,14 +4,14 @@ use super::{
     failure::{Tried, refused},
     shapes::*,
 };
-use crate::api::Call;
+use crate::api::ApiRequest;
 use farm::{
     FARM, Farm, FarmerId, Place, Tile,
     calendar::DAY_START,
     valley::{CropSighting, HOST_PARKING_TILE},
 };
 
-async fn look<T>(call: &mut Call, read: impl FnOnce(&Farm) -> T) -> Tried<T> {
+async fn look<T>(call: &mut ApiRequest, read: impl FnOnce(&Farm) -> T) -> Tried<T> {
     let read_now = |game: &mut crate::game::Game| {
         game.catch_up();
         read(&game.farm)
@@ -19,11 +19,11 @@ async fn look<T>(call: &mut Call, read: impl FnOnce(&Farm) -> T) -> Tried<T> {
     Ok(call.on_game_thread(read_now).await?)
 }
 
-fn location(call: &Call) -> String {
+fn location(call: &ApiRequest) -> String {
     call.request.query("location").unwrap_or_else(|| FARM.to_owned())
 }
 
-pub async fn crops(call: &mut Call) -> Tried<TestCropsResponse> {
+pub async fn crops(call: &mut ApiRequest) -> Tried<TestCropsResponse> {
     let row =
         |CropSighting { location, tile, crop, is_season_immune }: CropSighting<'_>| TestCrop {
             location_name: location.to_owned(),
@@ -39,7 +39,7 @@ pub async fn crops(call: &mut Call) -> Tried<TestCropsResponse> {
     Ok(TestCropsResponse { success: true, crops: crops.await?, error: None })
 }
 
-pub async fn farmers(call: &mut Call) -> Tried<TestFarmersResponse> {
+pub async fn farmers(call: &mut ApiRequest) -> Tried<TestFarmersResponse> {
     let location = location(call);
     let farmers = look(call, |farm| {
         (farm.world.iter().map(|world| &world.host).chain(farm.online()))
@@ -53,7 +53,7 @@ pub async fn farmers(call: &mut Call) -> Tried<TestFarmersResponse> {
     Ok(TestFarmersResponse { success: true, farmers: farmers.await?, error: None })
 }
 
-pub async fn object_at_tile(call: &mut Call) -> Tried<TestObjectAtTileResponse> {
+pub async fn object_at_tile(call: &mut ApiRequest) -> Tried<TestObjectAtTileResponse> {
     let (location, Some(x), Some(y)) = (location(call), call.number("x"), call.number("y")) else {
         return refused("x and y query parameters are required integers");
     };
@@ -63,7 +63,7 @@ pub async fn object_at_tile(call: &mut Call) -> Tried<TestObjectAtTileResponse> 
     Ok(TestObjectAtTileResponse { success: true, present: present.await?, error: None })
 }
 
-pub async fn festival_state(call: &mut Call) -> Tried<TestFestivalStateResponse> {
+pub async fn festival_state(call: &mut ApiRequest) -> Tried<TestFestivalStateResponse> {
     look(call, |farm| {
         let festival = farm.festival_view();
         TestFestivalStateResponse {
@@ -83,7 +83,7 @@ pub async fn festival_state(call: &mut Call) -> Tried<TestFestivalStateResponse>
 }
 
 /// A ceremony is over within the command that starts it, so none is ever seen under way.
-pub async fn wedding_state(call: &mut Call) -> Tried<TestWeddingStateResponse> {
+pub async fn wedding_state(call: &mut ApiRequest) -> Tried<TestWeddingStateResponse> {
     let farmhand = call.number::<FarmerId>("farmhandId").filter(|&id| id != 0);
     let villager = call.text("npc").filter(|_| farmhand.is_some());
     look(call, |farm| {

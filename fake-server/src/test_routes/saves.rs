@@ -5,15 +5,15 @@ use super::{
     shapes::*,
     writes::{apply, run, unexpected},
 };
-use crate::{api::Call, game::Game, json::Object};
+use crate::{api::ApiRequest, game::Game, json::Object};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use fake_kit::Files;
 use farm::{
     Refusal, Tile,
     valley::{
         DAMAGED_SAVE_TEXT, ImportSource, Imported, TestAnswer, TestCommand, is_bare_save_name,
     },
 };
+use runtime::Files;
 use sha2::{Digest, Sha256};
 use std::time::Duration;
 
@@ -46,7 +46,7 @@ fn import_source(body: &Object) -> Tried<ImportSource> {
     })
 }
 
-pub async fn seed_import_source(call: &mut Call) -> Tried<TestSeedImportSourceResponse> {
+pub async fn seed_import_source(call: &mut ApiRequest) -> Tried<TestSeedImportSourceResponse> {
     let source = import_source(&call.body()?)?;
     match run(call, TestCommand::SeedImportSource(source.clone().into())).await? {
         TestAnswer::Seeded { owner, is_slot_stamped } => Ok(TestSeedImportSourceResponse {
@@ -64,7 +64,7 @@ pub async fn seed_import_source(call: &mut Call) -> Tried<TestSeedImportSourceRe
     }
 }
 
-pub async fn force_save(call: &mut Call) -> Tried<TestForceSaveResponse> {
+pub async fn force_save(call: &mut ApiRequest) -> Tried<TestForceSaveResponse> {
     let save = |game: &mut Game| match apply(game, TestCommand::ForceSave)? {
         TestAnswer::Save { name } => {
             // After a failed write the farm knows only the save that the disk has kept.
@@ -94,7 +94,7 @@ fn copy_save(game: &mut Game, source: &str, damage: bool) -> Result<String, Refu
     }
 }
 
-pub async fn corrupt_save(call: &mut Call) -> Tried<TestSaveFileOpResponse> {
+pub async fn corrupt_save(call: &mut ApiRequest) -> Tried<TestSaveFileOpResponse> {
     let body = call.body()?;
     let source = filled(&body, "sourceSaveName")?;
     if filled(&body, "targetSaveName")?.is_none() {
@@ -105,7 +105,7 @@ pub async fn corrupt_save(call: &mut Call) -> Tried<TestSaveFileOpResponse> {
     Ok(TestSaveFileOpResponse { success: true, target_save_name, ..Default::default() })
 }
 
-pub async fn import_save(call: &mut Call) -> Tried<TestImportSaveResponse> {
+pub async fn import_save(call: &mut ApiRequest) -> Tried<TestImportSaveResponse> {
     let body = call.body()?;
     let (source, target) = (filled(&body, "sourceSaveName")?, filled(&body, "targetSaveName")?);
     let (swap_host_to, skip_clone) = (body.text("swapHostTo")?, body.flag("skipClone")?);
@@ -168,7 +168,7 @@ fn file_hash(game: &Game, files: &Files, name: &str) -> String {
     bytes.map(|bytes| BASE64_STANDARD.encode(Sha256::digest(bytes))).unwrap_or_default()
 }
 
-pub async fn save_tmp_exists(call: &mut Call) -> Tried<TestSaveFileOpResponse> {
+pub async fn save_tmp_exists(call: &mut ApiRequest) -> Tried<TestSaveFileOpResponse> {
     let Some(name) = call.text("saveName") else { return refused("saveName query required") };
     if !is_bare_save_name(&name) {
         return refused("saveName must be a bare folder name (no path separators)");

@@ -5,7 +5,7 @@ use super::{
     shapes::*,
 };
 use crate::{
-    api::Call,
+    api::ApiRequest,
     game::Game,
     json::{Malformed, Object, scalar_text},
     steam,
@@ -23,12 +23,12 @@ pub fn apply(game: &mut Game, command: TestCommand) -> Result<TestAnswer, Refusa
     }
 }
 
-pub async fn run(call: &mut Call, command: TestCommand) -> Tried<TestAnswer> {
+pub async fn run(call: &mut ApiRequest, command: TestCommand) -> Tried<TestAnswer> {
     Ok(call.on_game_thread(|game| apply(game, command)).await??)
 }
 
 /// For the few routes that answer a stalled game thread with 503.
-async fn run_or_block(call: &mut Call, command: TestCommand) -> Tried<TestAnswer> {
+async fn run_or_block(call: &mut ApiRequest, command: TestCommand) -> Tried<TestAnswer> {
     Ok(call.on_game_thread(|game| apply(game, command)).await.map_err(Failure::Blocked)??)
 }
 
@@ -36,7 +36,7 @@ pub fn unexpected<T>(answer: &TestAnswer) -> Tried<T> {
     refused(format!("Unexpected answer from the farm: {answer:?}"))
 }
 
-fn is_true(call: &Call, name: &str) -> bool {
+fn is_true(call: &ApiRequest, name: &str) -> bool {
     call.text(name).is_some_and(|value| value.eq_ignore_ascii_case("true"))
 }
 
@@ -78,7 +78,7 @@ impl DateFields {
     }
 }
 
-pub async fn set_date(call: &mut Call) -> Tried<TestSetDateResponse> {
+pub async fn set_date(call: &mut ApiRequest) -> Tried<TestSetDateResponse> {
     let fields = DateFields::read(&call.body()?)?;
     let date = match (fields.season(), fields.season.as_str()) {
         (Some(season), _) => fields.date(season, ["Day", "Year"])?,
@@ -95,7 +95,7 @@ pub async fn set_date(call: &mut Call) -> Tried<TestSetDateResponse> {
     Ok(TestSetDateResponse { success: true, error: None, season, day, year })
 }
 
-pub async fn farmevent(call: &mut Call) -> Tried<TestFarmEventResponse> {
+pub async fn farmevent(call: &mut ApiRequest) -> Tried<TestFarmEventResponse> {
     const QI_PLANE: &str = "qiplane";
     let kind = call.request.query("type").as_deref().unwrap_or(QI_PLANE).to_lowercase();
     if kind != QI_PLANE {
@@ -105,7 +105,7 @@ pub async fn farmevent(call: &mut Call) -> Tried<TestFarmEventResponse> {
     Ok(TestFarmEventResponse { success: true, error: None, r#type: Some(kind) })
 }
 
-pub async fn saver_crop(call: &mut Call) -> Tried<TestSaverCropResponse> {
+pub async fn saver_crop(call: &mut ApiRequest) -> Tried<TestSaverCropResponse> {
     let body = call.body()?;
     let tile = Tile::new(body.number("tileX")?.unwrap_or(0), body.number("tileY")?.unwrap_or(0));
     let at = Place::new(body.text("locationName")?.unwrap_or_default(), tile);
@@ -131,7 +131,7 @@ pub async fn saver_crop(call: &mut Call) -> Tried<TestSaverCropResponse> {
     }
 }
 
-pub async fn house_upgrade(call: &mut Call) -> Tried<TestHouseUpgradeResponse> {
+pub async fn house_upgrade(call: &mut ApiRequest) -> Tried<TestHouseUpgradeResponse> {
     let Some(line) = call.text("command").filter(|line| !line.trim().is_empty()) else {
         return refused("Missing 'command' query parameter");
     };
@@ -143,13 +143,13 @@ pub async fn house_upgrade(call: &mut Call) -> Tried<TestHouseUpgradeResponse> {
     }
 }
 
-pub async fn set_ip_connections(call: &mut Call) -> Tried<TestSetIpConnectionsResponse> {
+pub async fn set_ip_connections(call: &mut ApiRequest) -> Tried<TestSetIpConnectionsResponse> {
     let enabled = is_true(call, "enabled");
     run(call, TestCommand::SetIpConnections { enabled }).await?;
     Ok(TestSetIpConnectionsResponse { success: true, error: None, enabled })
 }
 
-pub async fn stamp_claim(call: &mut Call) -> Tried<TestStampClaimResponse> {
+pub async fn stamp_claim(call: &mut ApiRequest) -> Tried<TestStampClaimResponse> {
     let with_owner = is_true(call, "withOwner");
     match run(call, TestCommand::StampClaim { with_owner }).await? {
         TestAnswer::Claim { farmhand, user_id, home } => Ok(TestStampClaimResponse {
@@ -164,7 +164,7 @@ pub async fn stamp_claim(call: &mut Call) -> Tried<TestStampClaimResponse> {
     }
 }
 
-pub async fn stamp_lobby_home(call: &mut Call) -> Tried<TestStampLobbyHomeResponse> {
+pub async fn stamp_lobby_home(call: &mut ApiRequest) -> Tried<TestStampLobbyHomeResponse> {
     let npc = call.request.query("npc").unwrap_or_else(|| "Abigail".to_owned());
     match run(call, TestCommand::StampLobbyHome { villager: npc.clone() }).await? {
         TestAnswer::LobbyHome { farmhand, lobby, original_home } => {
@@ -181,7 +181,7 @@ pub async fn stamp_lobby_home(call: &mut Call) -> Tried<TestStampLobbyHomeRespon
     }
 }
 
-pub async fn galaxy_relogin(call: &mut Call) -> Tried<TestGalaxyReloginResponse> {
+pub async fn galaxy_relogin(call: &mut ApiRequest) -> Tried<TestGalaxyReloginResponse> {
     if !call.on_game_thread(|game| game.grants().galaxy_initialised).await? {
         return refused("Galaxy not initialized (no STEAM_AUTH_URL, or not yet signed in)");
     }
@@ -189,7 +189,7 @@ pub async fn galaxy_relogin(call: &mut Call) -> Tried<TestGalaxyReloginResponse>
     Ok(TestGalaxyReloginResponse { triggered: true, error: None })
 }
 
-pub async fn console(call: &mut Call) -> Tried<TestConsoleCommandResponse> {
+pub async fn console(call: &mut ApiRequest) -> Tried<TestConsoleCommandResponse> {
     let body = call.body()?;
     let (name, args) = (body.text("name")?.unwrap_or_default(), texts(&body, "args")?);
     let command = name.trim().to_lowercase();

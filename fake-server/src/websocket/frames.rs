@@ -11,8 +11,8 @@ use tokio_tungstenite::tungstenite::protocol::{
     },
 };
 
-const LONGEST_FRAME: u64 = 1 << 20;
-const LONGEST_CONTROL_FRAME: u64 = 125;
+const MAX_FRAME_LENGTH: u64 = 1 << 20;
+const MAX_CONTROL_FRAME_LENGTH: u64 = 125;
 
 pub enum Received {
     Data { is_text: bool, is_last: bool, payload: Bytes },
@@ -61,11 +61,11 @@ impl Reader {
             return Ok(None);
         };
         let is_control = matches!(header.opcode, OpCode::Control(_));
-        let bad_control = is_control && (!header.is_final || length > LONGEST_CONTROL_FRAME);
+        let bad_control = is_control && (!header.is_final || length > MAX_CONTROL_FRAME_LENGTH);
         if bad_control || header.rsv1 || header.rsv2 || header.rsv3 {
             return Err(CloseCode::Protocol);
         }
-        if length > LONGEST_FRAME {
+        if length > MAX_FRAME_LENGTH {
             return Err(CloseCode::Size);
         }
         let (start, length) = (cursor.position() as usize, length as usize);

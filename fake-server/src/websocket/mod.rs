@@ -4,15 +4,15 @@ mod frames;
 mod session;
 
 use crate::{
-    api::{Call, Response},
+    api::{ApiRequest, Response},
     json,
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use bytes::Bytes;
-use fake_kit::http::{Request, StatusCode};
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper_util::rt::TokioIo;
 use jiff::Timestamp;
+use runtime::http::{Request, StatusCode};
 use serde_json::json;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
@@ -26,7 +26,7 @@ pub fn is_upgrade(request: &Request) -> bool {
     lists(header::CONNECTION, "upgrade") && lists(header::UPGRADE, "websocket")
 }
 
-pub fn accept(call: &mut Call) -> Response {
+pub fn accept(call: &mut ApiRequest) -> Response {
     let request = &mut call.request;
     let upgrade = request.upgrade.take();
     let is_current =

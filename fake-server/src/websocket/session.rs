@@ -6,10 +6,10 @@ use crate::{
     server::{GAME_THREAD_WAIT, Server},
 };
 use bytes::Bytes;
-use fake_kit::{Cites, Sleep, cite};
 use farm::{Command, Level};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
+use runtime::{Cites, Sleep, cite};
 use serde_json::json;
 use std::time::Duration;
 use tokio::{io::AsyncWriteExt, sync::broadcast};
@@ -20,7 +20,7 @@ const AUTH_WAIT: Duration = Duration::from_secs(10);
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
 /// The real server reads this much of a frame at a time.
 const READ_BYTES: usize = 4096;
-const LONGEST_MESSAGE: usize = 16_384;
+const MAX_MESSAGE_LENGTH: usize = 16_384;
 
 type Chat = broadcast::Receiver<Bytes>;
 
@@ -70,8 +70,8 @@ impl Socket<'_> {
 
     /// `request` is the name by which a build's profile knows this reply.
     async fn reply(&mut self, request: &str, mut message: serde_json::Value) -> Result<(), Broken> {
-        let following = &self.server.process.shared().following;
-        following.rewrite_message(fake_kit::Service::Server, request, &mut message);
+        let profile = &self.server.process.shared().profile;
+        profile.rewrite_message(runtime::Service::Server, request, &mut message);
         self.send(frames::as_written(message.to_string())).await
     }
 
@@ -108,7 +108,7 @@ impl Socket<'_> {
             for piece in payload.chunks(READ_BYTES).map(String::from_utf8_lossy) {
                 length += piece.encode_utf16().count();
                 text += &piece;
-                if length > LONGEST_MESSAGE {
+                if length > MAX_MESSAGE_LENGTH {
                     let warning = "[API] WebSocket message too large, discarding";
                     self.server.log.line(Level::Warn, cite!("server.ws-messages"), warning);
                     (text, length) = Default::default();

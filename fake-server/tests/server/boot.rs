@@ -4,8 +4,9 @@ use crate::{
     rig::{Setup, request},
     socket,
 };
-use fake_kit::{Action, Service, Volume, replay::Wire};
 use fake_server::{COMMANDS_FILE, DOWNLOAD_MARKER, GAME_DIR, INVITE_CODE_FILE, SETTINGS_FILE};
+use replay::Wire;
+use runtime::{Action, Service, Volume};
 use serde_json::Value;
 
 #[test]

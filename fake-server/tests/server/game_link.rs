@@ -1,9 +1,10 @@
 //! The link that stands in for the game's own protocol.
 
 use crate::rig::{Rig, Setup};
-use fake_kit::{PortRole, replay::Wire};
 use fake_server::SETTINGS_FILE;
 use farm::link::{FromServer, ToServer, Transport};
+use replay::Wire;
+use runtime::PortRole;
 
 fn dial() -> (Rig, Wire) {
     let setup = Setup::new();

@@ -3,7 +3,7 @@
 use crate::rig::{Rig, Setup};
 
 fn shown(rig: &Rig) -> Vec<String> {
-    rig.server.log.since(0).iter().filter_map(fake_kit::LogLine::tagged).collect()
+    rig.server.log.since(0).iter().filter_map(runtime::LogLine::tagged).collect()
 }
 
 fn count(rig: &Rig, text: &str) -> usize {
@@ -30,7 +30,7 @@ fn the_supervisor_tags_each_line_and_has_the_first_and_the_last_word() {
         "[supervisor  ] service 'app' exited, shutting down...",
     ];
     assert_eq!(lines[lines.len() - 3..], last_words);
-    let own = rig.fakes.deployment().log(fake_kit::Service::Server);
+    let own = rig.fakes.deployment().log(runtime::Service::Server);
     assert_eq!(own.last().unwrap(), "Process terminated.");
     assert!(!own.concat().contains(['\x1b']) && !own.concat().contains("[supervisor"));
 }

@@ -2,7 +2,7 @@
 
 use crate::rig::{Rig, Setup};
 use base64::{Engine, engine::general_purpose::STANDARD};
-use fake_kit::{Action, Service};
+use runtime::{Action, Service};
 use serde_json::Value;
 use std::collections::BTreeSet;
 

@@ -1,11 +1,11 @@
 //! A server and its sidecar on the manual clock.
 
-use fake_kit::{
+use fake_server::{Options, SAVES_DIR, SETTINGS_DIR};
+use replay::{Case, Wire, WireAnswer};
+use runtime::{
     Action, Background, CallFilter, ClockMode, Container, ContainerSpec, Deployment, Env, Error,
     Files, Port, PortRole, Service, Setting, Shared, Volume,
-    replay::{Case, Wire, WireAnswer},
 };
-use fake_server::{Options, SAVES_DIR, SETTINGS_DIR};
 use serde_json::Value;
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -186,7 +186,7 @@ impl Rig {
         assert!(log.contains(text), "{text:?} is not in:\n{log}");
     }
 
-    pub fn calls(&self, service: Service) -> Vec<fake_kit::Call> {
+    pub fn calls(&self, service: Service) -> Vec<runtime::Call> {
         let filter = CallFilter { service: Some(service), ..CallFilter::default() };
         self.fakes.deployment().shared.journal.calls(&filter)
     }

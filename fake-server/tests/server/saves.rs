@@ -1,8 +1,8 @@
 //! Saves, the settings file and records.
 
 use crate::rig::{Rig, Setup};
-use fake_kit::{Action, Volume};
 use fake_server::SETTINGS_FILE;
+use runtime::{Action, Volume};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -79,7 +79,7 @@ fn real_saves_in_a_foreign_volume_are_left_alone() {
 fn a_whole_save_in_a_foreign_volume_is_hosted_from_memory() {
     let folder = tempfile::tempdir().unwrap();
     drop(on_disk(folder.path()).start());
-    fs::remove_file(folder.path().join(fake_kit::OWNERSHIP_MARKER)).unwrap();
+    fs::remove_file(folder.path().join(runtime::OWNERSHIP_MARKER)).unwrap();
     let before = fs::read(only_save(folder.path())).unwrap();
     let mut setup = Setup::new().saves(Volume::at(folder.path()));
     setup.options.start = farm::Start::New;

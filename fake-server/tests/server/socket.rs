@@ -1,7 +1,7 @@
 //! A WebSocket client that works frame by frame.
 
 use crate::rig::Rig;
-use fake_kit::replay::Wire;
+use replay::Wire;
 use serde_json::{Value, json};
 use std::io::Cursor;
 use tokio_tungstenite::tungstenite::protocol::frame::{

@@ -1,7 +1,8 @@
 //! The invite code, by way of the sidecar.
 
 use crate::rig::{Rig, Setup, request};
-use fake_kit::{Port, PortRole, Service, Setting, replay::Wire};
+use replay::Wire;
+use runtime::{Port, PortRole, Service, Setting};
 use std::time::{Duration, Instant};
 
 fn codes(rig: &Rig) -> (bool, bool) {
@@ -132,7 +133,7 @@ fn losing_the_network_loses_steam_until_it_is_back() {
     write_routes("eth0\t00000000\n");
     let rig = Setup::new().start();
     let followed = table.clone();
-    rig.fakes.run(|fakes| async move { fake_kit::uplink::follow(fakes, followed) });
+    rig.fakes.run(|fakes| async move { control::uplink::follow(fakes, followed) });
     for (routes, has_steam_code) in [("", false), ("eth0\t00000000\n", true)] {
         write_routes(routes);
         let deadline = Instant::now() + Duration::from_secs(30);

@@ -1,7 +1,7 @@
 //! The routes under `/test/`.
 
 use crate::rig::{Rig, Setup};
-use fake_kit::replay::{Wire, WireAnswer};
+use replay::{Wire, WireAnswer};
 use serde_json::{Value, json};
 
 const BIND_ID: &str = "76561198000000001";

@@ -4,10 +4,8 @@ use crate::{
     rig::{Rig, Setup},
     socket,
 };
-use fake_kit::{
-    Service,
-    replay::{Case, Wire, assert_followed, load},
-};
+use replay::{Case, Wire, assert_followed, load};
+use runtime::Service;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, Data, OpCode};
@@ -175,7 +173,7 @@ fn a_socket_that_falls_far_behind_is_hung_up_on() {
     let mut wire = socket::open(&rig);
     let controls = rig.server.controls().unwrap();
     rig.fakes.run(|_| async move {
-        let line = || fake_kit::Action::Say { name: "Alice".into(), text: "hi".into() };
+        let line = || runtime::Action::Say { name: "Alice".into(), text: "hi".into() };
         (0..1100).for_each(|_| drop(controls.act(line()).unwrap()));
     });
     wire.receive(&rig.fakes);

@@ -1,10 +1,8 @@
 //! Steam Guard's questions after a password.
 
 use super::Account;
-use crate::{
-    dotnet::Exception,
-    steam::{Guard, GuardKind},
-};
+use crate::steam::{Guard, GuardKind};
+use dotnet::Exception;
 
 const MENU: &str = "
 ╔═══════════════════════════════════════════════════════════════╗

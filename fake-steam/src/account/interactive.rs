@@ -1,7 +1,8 @@
 //! Signing in at the terminal.
 
 use super::Account;
-use crate::{console::Console, dotnet::Exception};
+use crate::console::Console;
+use dotnet::Exception;
 use std::sync::Arc;
 
 const BANNER: &str = "

@@ -1,7 +1,8 @@
 //! The one lobby that an account remembers.
 
 use super::Account;
-use crate::{dotnet::Exception, steam::GAME_APP};
+use crate::steam::GAME_APP;
+use dotnet::Exception;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 

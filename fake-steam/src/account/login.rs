@@ -1,7 +1,8 @@
 //! Logging in with a token, a saved session or a password.
 
 use super::{Account, store::Session};
-use crate::{dotnet::Exception, steam::Verdict};
+use crate::steam::Verdict;
+use dotnet::Exception;
 use serde_json::json;
 use std::{sync::Arc, time::Duration};
 

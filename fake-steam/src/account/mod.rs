@@ -10,7 +10,8 @@ mod ticket;
 
 pub use lobby::{Lobby, Privacy};
 
-use crate::{config::Credentials, context::Context, dotnet::Exception, steam::SteamId};
+use crate::{config::Credentials, context::Context, steam::SteamId};
+use dotnet::Exception;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::Serialize;

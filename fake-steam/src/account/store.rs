@@ -4,12 +4,13 @@
 //! in for a real one, and a real ticket counts as absent.
 
 use super::Account;
-use crate::{config, dotnet::Exception};
-use fake_kit::{
-    Files, Process,
+use crate::config;
+use dotnet::{
+    Exception,
     system_text_json::{self, Escaping, Options, compact},
 };
 use parking_lot::Mutex;
+use runtime::{Files, Process};
 use serde::{Serialize, de::IgnoredAny};
 use serde_json::Value;
 use std::{collections::BTreeSet, io};

@@ -1,11 +1,9 @@
 //! Encrypted app tickets, and their cache on disk.
 
 use super::Account;
-use crate::{
-    dotnet::{Exception, date_time_offset},
-    steam::{GAME_APP, SteamId, Verdict},
-};
+use crate::steam::{GAME_APP, SteamId, Verdict};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use dotnet::{Exception, date_time_offset};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::json;

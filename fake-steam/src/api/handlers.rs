@@ -1,17 +1,16 @@
 //! What each route answers. The order of checks is always account, login, body, lobby.
 
-use super::{Call, error, json};
+use super::{SidecarRequest, error, json};
 use crate::{
     account::{Account, Privacy},
-    dotnet::{Exception, date_time},
     steam::GAME_APP,
 };
-use fake_kit::{
+use dotnet::{Exception, date_time, json_class};
+use observations::Feature;
+use runtime::{
     cite,
     http::{Reply, StatusCode},
-    json_class,
 };
-use observations::Feature;
 use serde_json::json;
 use std::collections::BTreeMap;
 
@@ -48,7 +47,7 @@ pub enum Endpoint {
 type Outcome = Result<Reply, Exception>;
 
 impl Endpoint {
-    pub async fn answer(self, call: &Call<'_>) -> Reply {
+    pub async fn answer(self, call: &SidecarRequest<'_>) -> Reply {
         let (outcome, complaint) = match self {
             Self::Health => return health(call),
             Self::LobbyStatus => return lobby_status(call),
@@ -84,11 +83,11 @@ fn steam_id(account: &Account) -> Option<String> {
     account.steam_id().map(|id| id.to_string())
 }
 
-fn health(call: &Call) -> Reply {
+fn health(call: &SidecarRequest) -> Reply {
     let asked = call.account_number().and_then(|_| call.account().ok());
     let accounts = asked.map_or(&call.sidecar.accounts[..], std::slice::from_ref);
     let context = &call.sidecar.context;
-    let tells_expiry = context.process.shared().following.has(Feature::TokenExpiry);
+    let tells_expiry = context.process.shared().profile.has(Feature::TokenExpiry);
     let listed = accounts.iter().map(|account| {
         let mut entry = json!({
             "index": account.index,
@@ -112,7 +111,7 @@ fn health(call: &Call) -> Reply {
     if tells_expiry { reply.cite(cite!("build-140.token-expiry")) } else { reply }
 }
 
-async fn ready(call: &Call<'_>) -> Outcome {
+async fn ready(call: &SidecarRequest<'_>) -> Outcome {
     let account = call.ready_account().await?;
     let ticket = account.app_ticket(call.id).await?;
     Ok(ok(json!({
@@ -124,7 +123,7 @@ async fn ready(call: &Call<'_>) -> Outcome {
     })))
 }
 
-async fn app_ticket(call: &Call<'_>) -> Outcome {
+async fn app_ticket(call: &SidecarRequest<'_>) -> Outcome {
     let account = call.ready_account().await?;
     let ticket = account.app_ticket(call.id).await?;
     Ok(ok(json!({
@@ -136,7 +135,7 @@ async fn app_ticket(call: &Call<'_>) -> Outcome {
     })))
 }
 
-fn refresh_token(call: &Call) -> Outcome {
+fn refresh_token(call: &SidecarRequest) -> Outcome {
     Ok(match call.account()?.saved_session()? {
         Some(session) => {
             ok(json!({ "username": session.username, "refresh_token": session.refresh_token }))
@@ -145,8 +144,8 @@ fn refresh_token(call: &Call) -> Outcome {
     })
 }
 
-async fn with_body<T: fake_kit::system_text_json::FromJson>(
-    call: &Call<'_>,
+async fn with_body<T: dotnet::system_text_json::FromJson>(
+    call: &SidecarRequest<'_>,
     act: fn(&Account, T) -> Outcome,
 ) -> Outcome {
     let account = call.ready_account().await?;
@@ -176,7 +175,7 @@ fn set_lobby_privacy(account: &Account, lobby: LobbyPrivacy) -> Outcome {
 }
 
 /// The one handler that catches nothing, so an unknown account gets Kestrel's empty 500.
-fn lobby_status(call: &Call) -> Reply {
+fn lobby_status(call: &SidecarRequest) -> Reply {
     let Ok(account) = call.account() else { return Reply::new(StatusCode::INTERNAL_SERVER_ERROR) };
     let id = account.lobby_id().map(|id| id.to_string());
     ok(json!({ "lobby_id": id, "is_logged_in": account.is_logged_in() }))

@@ -1,7 +1,7 @@
 //! The two routes by which fakes find each other from an invite code. The real sidecar has neither.
 
 use super::{Api, error, json};
-use fake_kit::http::{Method, Reply, Request, StatusCode};
+use runtime::http::{Method, Reply, Request, StatusCode};
 use serde::Deserialize;
 use serde_json::json;
 use std::net::IpAddr;

@@ -1,19 +1,19 @@
 //! The manners of ASP.NET Core's web server.
 
 use compact_str::CompactString;
-use fake_kit::{
+use dotnet::without_dot_segments;
+use percent_encoding::percent_decode_str;
+use runtime::{
     cite,
     http::{
         Dialect, Exchange, Method, Reply, Request, Screening, StatusCode, Version, date_header,
         header::{self, HeaderValue},
-        without_dot_segments,
     },
 };
-use percent_encoding::percent_decode_str;
 use std::time::Duration;
 
 const KEEP_ALIVE: Duration = Duration::from_secs(130);
-const LONGEST_REQUEST_LINE: usize = 8192;
+const MAX_REQUEST_LINE_LENGTH: usize = 8192;
 
 pub struct Kestrel;
 
@@ -44,7 +44,7 @@ impl Dialect for Kestrel {
             || request.path.contains('\0')
             || headers.values().any(|value| str::from_utf8(value.as_bytes()).is_err());
         let status = if request.method.as_str().len() + target + "  HTTP/1.1\r\n".len()
-            > LONGEST_REQUEST_LINE
+            > MAX_REQUEST_LINE_LENGTH
         {
             StatusCode::URI_TOO_LONG
         } else if request.path == "*" && request.method != Method::OPTIONS {

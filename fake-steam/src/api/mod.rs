@@ -8,22 +8,22 @@ mod request;
 pub use kestrel::Kestrel;
 
 use crate::{sidecar::Sidecar, steam::invites::Invites};
-use fake_kit::{
+use dotnet::system_text_json::{Escaping, compact};
+use handlers::Endpoint;
+use request::SidecarRequest;
+use runtime::{
     cite,
     http::{
         BoxFuture, Handler, Reply, Request, Route, RouteDoc, StatusCode,
         header::{ALLOW, HeaderName, HeaderValue},
     },
-    system_text_json::{Escaping, compact},
 };
-use handlers::Endpoint;
-use request::Call;
 use serde::Serialize;
 use std::sync::Arc;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
-const LOBBY_UPDATE: fake_kit::Cites = cite!(
+const LOBBY_UPDATE: runtime::Cites = cite!(
     "steam.lobby-update",
     "steam.lobby-any-id",
     "steam.account-parameter",
@@ -128,7 +128,8 @@ impl Handler for Api {
                 return Reply::new(StatusCode::INTERNAL_SERVER_ERROR)
                     .cite(cite!("steam.request-id"));
             };
-            let reply = route(&Call { sidecar: &self.sidecar, request: &request, id }).await;
+            let reply =
+                route(&SidecarRequest { sidecar: &self.sidecar, request: &request, id }).await;
             let unhandled =
                 reply.status == StatusCode::INTERNAL_SERVER_ERROR && reply.body.is_empty();
             match sent_id.filter(|_| !unhandled) {
@@ -139,7 +140,7 @@ impl Handler for Api {
     }
 }
 
-async fn route(call: &Call<'_>) -> Reply {
+async fn route(call: &SidecarRequest<'_>) -> Reply {
     let Request { path, method, .. } = call.request;
     let path = path.strip_suffix('/').unwrap_or(path);
     match ROUTES.iter().find(|route| route.path.eq_ignore_ascii_case(path)) {

@@ -1,23 +1,24 @@
 //! What a handler reads from a request: the account and the body.
 
-use crate::{account::Account, dotnet::Exception, sidecar::Sidecar};
-use fake_kit::{
-    http::{Request, header::CONTENT_TYPE},
+use crate::{account::Account, sidecar::Sidecar};
+use dotnet::{
+    Exception,
     system_text_json::{self, FromJson, Options},
 };
+use runtime::http::{Request, header::CONTENT_TYPE};
 use std::sync::Arc;
 
 const UNREADABLE: &str = "Unable to read the request as JSON because the request content type";
 const KNOWN_CHARSETS: [&str; 7] =
     ["utf-8", "us-ascii", "ascii", "iso-8859-1", "latin1", "utf-16", "utf-32"];
 
-pub struct Call<'a> {
+pub struct SidecarRequest<'a> {
     pub sidecar: &'a Sidecar,
     pub request: &'a Request,
     pub id: Option<&'a str>,
 }
 
-impl Call<'_> {
+impl SidecarRequest<'_> {
     /// The first `account` parameter, if it is a number.
     pub fn account_number(&self) -> Option<i32> {
         let mut pairs = form_urlencoded::parse(self.request.uri.query()?.as_bytes());

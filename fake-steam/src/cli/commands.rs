@@ -1,11 +1,11 @@
 //! Every subcommand but `serve`.
 
-use crate::{account::Account, config::Credentials, dotnet::Failure, sidecar::Sidecar};
-use fake_kit::{
-    Cites, cite,
-    http::call_over,
+use crate::{account::Account, config::Credentials, sidecar::Sidecar};
+use dotnet::{
+    Failure,
     system_text_json::{Escaping, indented},
 };
+use runtime::{Cites, cite, http::call_over};
 use std::{net::Ipv4Addr, sync::Arc, time::Duration};
 
 /// What the subcommands rest on.
@@ -137,7 +137,7 @@ impl Sidecar {
             let stream = tokio::net::TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await.ok()?;
             let request = hyper::Request::get(format!("http://localhost:{port}/health"))
                 .body(Default::default());
-            call_over(stream, request.ok()?, fake_kit::http::MOST_BODY_BYTES).await.ok()
+            call_over(stream, request.ok()?, runtime::http::MAX_BODY_BYTES).await.ok()
         };
         match tokio::time::timeout(HEALTHCHECK_TIMEOUT, ask).await {
             Ok(Some(answer)) if answer.status().is_success() => Ok(()),

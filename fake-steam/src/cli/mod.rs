@@ -5,15 +5,12 @@ mod terminal;
 
 pub use commands::CITES;
 
-use crate::{
-    config,
-    dotnet::{Exception, Failure},
-    sidecar::Sidecar,
-};
-use fake_kit::{
+use crate::{config, sidecar::Sidecar};
+use control::standalone::{self, Standalone};
+use dotnet::{Exception, Failure};
+use runtime::{
     ClockMode, Container, ContainerSpec, Deployment, Env, Error, Files, OWNERSHIP_MARKER, PortRole,
     Process, Program, Volume,
-    alone::{self, Alone},
 };
 use std::{io::Write, process::ExitCode, sync::Arc, time::Duration};
 use terminal::Terminal;
@@ -33,13 +30,15 @@ pub fn main(arguments: &[String]) -> ExitCode {
     let files = mount(&env, command == "healthcheck");
     if command == "serve" {
         let program = crate::serving(Arc::new(Terminal), skips_sdk);
-        return alone::run(|_| Ok(Alone { program, files, ports: vec![(PortRole::Api, port)] }));
+        return standalone::run(|_| {
+            Ok(Standalone { program, files, ports: vec![(PortRole::Api, port)] })
+        });
     }
     let run = run_once(env, files, move |process| {
         let (process, command) = (process.clone(), command.clone());
         async move { Sidecar::start(&process, Arc::new(Terminal), skips_sdk)?.run(&command, port).await }
     });
-    match fake_kit::new_runtime().and_then(|runtime| runtime.block_on(run)) {
+    match runtime::new_runtime().and_then(|runtime| runtime.block_on(run)) {
         Ok(outcome) => exit_code(outcome),
         Err(error) => {
             eprintln!("error: {error}");
@@ -94,7 +93,7 @@ where
     F: Future<Output = Result<(), Failure>> + Send + 'static,
 {
     // A container's first process ignores any signal that it does not handle.
-    let asked_to_stop = alone::stop_signal()?;
+    let asked_to_stop = standalone::stop_signal()?;
     let (finish, mut finished) = mpsc::unbounded_channel();
     let boot = Box::new(move |process: &Process| {
         let (work, finish, container) =
@@ -105,7 +104,7 @@ where
         });
         Ok(())
     });
-    let (shared, switches) = (alone::shared(&env)?, alone::switches(&env)?);
+    let (shared, switches) = (standalone::shared(&env)?, standalone::switches(&env)?);
     let program = Program { boot, ..crate::program() };
     let container = Container::new(
         &shared,

@@ -1,13 +1,14 @@
 //! Prompts on this process's own standard streams.
 
-use crate::{console::Console, dotnet::Exception};
-use fake_kit::{Process, http::BoxFuture};
+use crate::console::Console;
+use dotnet::Exception;
 use nix::sys::termios::{self, LocalFlags, SetArg, SpecialCharacterIndices};
+use runtime::{Process, http::BoxFuture};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use tokio::sync::oneshot;
 
 const NO_TERMINAL: &str = "Cannot read keys when either application does not have a console or when console input has been redirected. Try Console.Read.";
-const LONGEST_ANSWER: u64 = 64 << 10;
+const MAX_ANSWER_LENGTH: u64 = 64 << 10;
 const CTRL_C: u8 = 3;
 
 pub struct Terminal;
@@ -21,7 +22,7 @@ impl Console for Terminal {
         show(prompt);
         let answer = on_own_thread(|| {
             let mut line = Vec::new();
-            io::stdin().lock().take(LONGEST_ANSWER).read_until(b'\n', &mut line).ok()?;
+            io::stdin().lock().take(MAX_ANSWER_LENGTH).read_until(b'\n', &mut line).ok()?;
             Some(String::from_utf8_lossy(&line).trim().to_owned())
         });
         Box::pin(async { answer.await.ok().flatten().unwrap_or_default() })
@@ -65,7 +66,7 @@ fn read_hidden(prompt: &str) -> Option<String> {
     termios::tcsetattr(&stdin, SetArg::TCSANOW, &hidden).ok()?;
     show(prompt);
     let (mut password, mut interrupted) = (String::new(), false);
-    for key in stdin.lock().take(LONGEST_ANSWER).bytes().map_while(Result::ok) {
+    for key in stdin.lock().take(MAX_ANSWER_LENGTH).bytes().map_while(Result::ok) {
         match key {
             b'\r' | b'\n' | CTRL_C => {
                 interrupted = key == CTRL_C;

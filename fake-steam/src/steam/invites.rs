@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 use std::{collections::VecDeque, net::SocketAddr};
 
-const MOST_INVITES: usize = 256;
+const MAX_INVITES: usize = 256;
 
 /// When it is full, the oldest code goes.
 #[derive(Default)]
@@ -13,7 +13,7 @@ impl Invites {
     pub fn publish(&self, code: &str, host: SocketAddr) {
         let mut invites = self.0.lock();
         invites.retain(|(known, _)| known != code);
-        if invites.len() == MOST_INVITES {
+        if invites.len() == MAX_INVITES {
             invites.pop_front();
         }
         invites.push_back((code.to_owned(), host));

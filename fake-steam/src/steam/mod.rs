@@ -10,9 +10,9 @@ pub mod invites;
 pub use conditions::{Conditions, Download, Guard, GuardKind, Lobbies, Logins, Network, Tickets};
 pub use identity::SteamId;
 
-use fake_kit::{Clock, Process};
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
+use runtime::{Clock, Process};
 use std::{future::pending, time::Duration};
 use tokio::sync::watch;
 

@@ -1,5 +1,5 @@
 use crate::steam::{Conditions, Steam};
-use fake_kit::{Switch, cite};
+use runtime::{Switch, cite};
 
 pub static SWITCH: Switch = Switch {
     name: "steam-displaced",
@@ -14,6 +14,6 @@ pub static SWITCH: Switch = Switch {
 pub fn apply(value: &str, _: &Steam, conditions: &mut Conditions) {
     conditions.displaced_after = match value {
         "on" => Some(std::time::Duration::from_secs(1)),
-        delay => fake_kit::parse_duration(delay).ok(),
+        delay => runtime::parse_duration(delay).ok(),
     };
 }

@@ -1,5 +1,5 @@
 use crate::steam::{Conditions, Download, Steam};
-use fake_kit::{Switch, cite};
+use runtime::{Switch, cite};
 
 pub static SWITCH: Switch = Switch {
     name: "steam-download",

@@ -1,5 +1,5 @@
 use crate::steam::{Conditions, Guard, GuardKind, Steam};
-use fake_kit::{Switch, cite};
+use runtime::{Switch, cite};
 
 pub static SWITCH: Switch = Switch {
     name: "steam-guard",

@@ -12,10 +12,8 @@ mod ticket;
 mod token;
 
 use crate::steam::{Conditions, Steam};
-use fake_kit::{
-    Process, Switch,
-    switches::{STEAM, STEAM_LOBBY},
-};
+use control::switches::{STEAM, STEAM_LOBBY};
+use runtime::{Process, Switch};
 use std::sync::Arc;
 
 type Apply = fn(&str, &Steam, &mut Conditions);
@@ -48,5 +46,5 @@ pub fn attach(process: &Process, steam: &Arc<Steam>) {
 }
 
 fn check_duration(value: &str) -> Result<(), String> {
-    fake_kit::parse_duration(value).map(drop).map_err(|error| error.to_string())
+    runtime::parse_duration(value).map(drop).map_err(|error| error.to_string())
 }

@@ -1,5 +1,5 @@
 use crate::steam::{Conditions, Steam};
-use fake_kit::{Switch, cite};
+use runtime::{Switch, cite};
 
 pub static SWITCH: Switch = Switch {
     name: "steam-token",
@@ -15,7 +15,7 @@ pub fn apply(value: &str, steam: &Steam, conditions: &mut Conditions) {
     conditions.tokens_expire = match value {
         "expired" => Some(steam.now()),
         life => {
-            fake_kit::parse_duration(life).ok().and_then(|life| steam.now().checked_add(life).ok())
+            runtime::parse_duration(life).ok().and_then(|life| steam.now().checked_add(life).ok())
         }
     };
 }

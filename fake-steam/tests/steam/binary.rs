@@ -1,6 +1,6 @@
 //! The real binary, in folders of its own.
 
-use fake_kit::OWNERSHIP_MARKER;
+use runtime::OWNERSHIP_MARKER;
 use std::{
     collections::BTreeMap,
     fs::{self, File},

@@ -2,16 +2,14 @@ use crate::{
     binary::{Running, Sandbox, Tree, eventually, spawn},
     harness::{PASSWORD, Sidecar, stubbed, volumes},
 };
-use fake_kit::{
-    Port,
-    control::Client,
-    replay::{assert_followed, load},
-};
+use control::Client;
 use nix::{
     sys::signal::{Signal, kill},
     unistd::Pid,
 };
 use regex_lite::Regex;
+use replay::{assert_followed, load};
+use runtime::Port;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::{
@@ -82,7 +80,7 @@ fn serve_then_stop(sandbox: &Sandbox, command: &mut Command, case: &Case) -> Run
     };
     let control = Client::new(&word_after("stderr", "control API at ")).unwrap();
     let address = format!("127.0.0.1:{}", word_after("stdout", "listening on port "));
-    let runtime = fake_kit::new_runtime().unwrap();
+    let runtime = runtime::new_runtime().unwrap();
     let mut stream = eventually(|| {
         let advance = |_: &_| {
             drop(

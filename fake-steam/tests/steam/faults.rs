@@ -1,7 +1,7 @@
 //! Each switch, on and off again.
 
 use crate::harness::{MARKER, PASSWORD, Sidecar};
-use fake_kit::replay::Wire;
+use replay::Wire;
 use std::time::Duration;
 
 const DAY: u64 = 24 * 3600;

@@ -1,9 +1,9 @@
 //! A sidecar in this process, on the manual clock.
 
-use fake_kit::{
+use replay::{Wire, WireAnswer};
+use runtime::{
     Background, ClockMode, Container, ContainerSpec, Deployment, Files, Port, PortRole, Setting,
     Shared, Volume,
-    replay::{Wire, WireAnswer},
 };
 use serde_json::Value;
 use std::{
@@ -45,7 +45,7 @@ impl Sidecar {
         Self::on(volumes(), env.iter().copied().collect(), switches)
     }
 
-    pub fn on(files: Files, env: fake_kit::Env, switches: &[impl AsRef<str>]) -> Self {
+    pub fn on(files: Files, env: runtime::Env, switches: &[impl AsRef<str>]) -> Self {
         let settings: Vec<Setting> =
             switches.iter().map(|switch| switch.as_ref().parse().unwrap()).collect();
         let fakes = Background::start(async move {

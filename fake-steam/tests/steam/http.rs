@@ -1,7 +1,7 @@
 //! What the source says and the recordings leave out.
 
 use crate::harness::{MARKER, PASSWORD, Sidecar, volumes};
-use fake_kit::CallFilter;
+use runtime::CallFilter;
 use serde_json::json;
 
 const AS_A_FAKE: &str = "X-Fake-Junimo: ?\r\n";

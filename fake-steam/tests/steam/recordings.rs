@@ -1,5 +1,5 @@
 use crate::harness::{Sidecar, stubbed, volumes};
-use fake_kit::replay::{Case, Wire, assert_followed, differences, load};
+use replay::{Case, Wire, assert_followed, differences, load};
 use serde::Deserialize;
 use std::{collections::BTreeMap, time::Duration};
 

@@ -4,7 +4,7 @@ use crate::{
     binary::{Sandbox, Tree, spawn},
     harness::{PASSWORD, Sidecar},
 };
-use fake_kit::{Files, Volume};
+use runtime::{Files, Volume};
 
 const TOKEN: &str = "precious-token";
 const TICKET: &str = "cHJlY2lvdXM=";

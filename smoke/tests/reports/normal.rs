@@ -1,7 +1,7 @@
 //! The reports in which the server was fine. The fake does the same, and smoke passes afterwards.
 
 use fake_junimo::Service;
-use fake_kit::replay::Wire;
+use replay::Wire;
 
 use crate::support::{Rig, Via, address, request};
 

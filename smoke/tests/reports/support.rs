@@ -3,10 +3,12 @@ use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
 
 use fake_junimo::{Builder, Farm, Stack};
-use fake_kit::replay::{Wire, WireAnswer};
+use replay::{Wire, WireAnswer};
 use serde_json::{Value, json};
-use smoke::judge::Status;
-use smoke::options::{Options, RunArgs};
+use smoke::{
+    judge::Status,
+    options::{Options, RunArgs},
+};
 use tempfile::TempDir;
 
 type CheckResult = smoke::judge::CheckResult<String>;

@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use control::scenario::shipped;
 use fake_junimo::{ClockMode, Farm};
-use fake_kit::{Switch, scenario::shipped, switches::masking::MASKS};
+use runtime::{Switch, switches::masking::MASKS};
 use serde_json::json;
 
 use crate::support::{Checks, Rig, Via, call, each, request, sample};
@@ -44,7 +45,7 @@ fn every_listed_value_goes_on_and_off_and_leaves_a_healthy_stack() {
 #[test]
 fn every_shipped_scenario_plays_on_both_farms_and_ends_well() {
     let on_both =
-        |story: fake_kit::scenario::Shipped| [(story.clone(), Farm::New), (story, Farm::Sample)];
+        |story: control::scenario::Shipped| [(story.clone(), Farm::New), (story, Farm::Sample)];
     each(&shipped().flat_map(on_both).collect::<Vec<_>>(), |(story, farm)| {
         let rig = Rig::start(sample().farm(farm.clone()));
         let name = format!("{} on {farm:?}", story.name);

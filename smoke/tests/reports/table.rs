@@ -128,7 +128,7 @@ fn each_of_the_53_reports_has_one_row_of_one_sort() {
         assert_eq!(report.ssh.is_some(), report.http.is_some(), "{}", report.id);
         assert_ne!(report.ssh.as_deref(), Some("pass"), "{}", report.id);
         if let Some(name) = &report.scenario {
-            fake_kit::scenario::Shipped::named(name).unwrap();
+            control::scenario::Shipped::named(name).unwrap();
         }
     }
 }

@@ -51,7 +51,7 @@ fn a_caller_past_the_limit_of_connections_is_hung_up_on() {
     if rlimit::increase_nofile_limit(20_000).unwrap() < 20_000 {
         return eprintln!("skipped: it takes 20,000 descriptors");
     }
-    cap(&stack, Resource::DATA, 8 * MOST_MEMORY);
+    cap(&stack, Resource::DATA, 8 * MAX_MEMORY);
     for (address, limit, opener, answer) in [
         (&stack.at.game, 1024, LINK_HELLO.into(), "farmhands"),
         (&stack.at.server, 16_384, get_request("/health"), "200 OK"),

@@ -4,7 +4,7 @@ use predicates::str::contains;
 use std::fs::File;
 
 fn run_capped(program: &str, arguments: &[&str]) -> Assert {
-    let script = format!("ulimit -d {} && exec \"$@\"", 2 * (MOST_MEMORY >> 10));
+    let script = format!("ulimit -d {} && exec \"$@\"", 2 * (MAX_MEMORY >> 10));
     let mut command = Command::new("sh");
     command.args(["-c", &script, "sh"]).arg(e2e::binary(program)).args(arguments);
     command.timeout(e2e::PATIENCE).assert()

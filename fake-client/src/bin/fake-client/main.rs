@@ -5,7 +5,8 @@ mod script;
 mod transcript;
 
 use clap::Parser;
-use fake_kit::{Files, PortRole, alone, text_file};
+use control::standalone;
+use runtime::{Files, PortRole, text_file};
 use std::{
     io::Write,
     path::{Path, PathBuf},
@@ -36,7 +37,7 @@ struct Arguments {
     #[arg(long, value_name = "FILE", requires = "connect")]
     golden: Option<PathBuf>,
     /// How long a step may wait for the server
-    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = fake_kit::parse_duration, requires = "connect")]
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = runtime::parse_duration, requires = "connect")]
     timeout: std::time::Duration,
 }
 
@@ -55,9 +56,13 @@ fn main() -> ExitCode {
         }
     };
     let Some(address) = &arguments.connect else {
-        return alone::run(|env| {
+        return standalone::run(|env| {
             let ports = vec![(PortRole::Api, fake_client::api_port(env))];
-            Ok(alone::Alone { program: fake_client::program(), files: Files::default(), ports })
+            Ok(standalone::Standalone {
+                program: fake_client::program(),
+                files: Files::default(),
+                ports,
+            })
         });
     };
     let (code, message) = match play(address, &arguments) {
@@ -79,7 +84,7 @@ fn play(address: &str, arguments: &Arguments) -> Result<(), Failure> {
 
     let form = if arguments.json { Form::Json } else { Form::Text };
     let mut transcript = Transcript::new(form, |line| drop(writeln!(std::io::stdout(), "{line}")));
-    let runtime = fake_kit::new_runtime().map_err(|error| Failure::Failed(error.to_string()))?;
+    let runtime = runtime::new_runtime().map_err(|error| Failure::Failed(error.to_string()))?;
     runtime.block_on(player::play(address, &script, arguments.timeout, &mut transcript))?;
 
     match expected.and_then(|expected| transcript.diff(&name_of(golden), &expected)) {

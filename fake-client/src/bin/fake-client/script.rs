@@ -101,7 +101,7 @@ fn parse_step(name: &str, rest: &str) -> Result<Step, String> {
         "warp" => parse_place(rest)
             .map(Step::Warp)
             .ok_or("expected warp LOCATION X Y, such as warp Farm 64 20".into()),
-        "wait" => fake_kit::parse_duration(rest).map(Step::Wait).map_err(|error| error.to_string()),
+        "wait" => runtime::parse_duration(rest).map(Step::Wait).map_err(|error| error.to_string()),
         "sleep" => bare(Step::Sleep),
         "morning" => bare(Step::Morning),
         "look" => bare(Step::Look),

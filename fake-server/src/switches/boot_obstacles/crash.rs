@@ -1,7 +1,7 @@
 //! A boot fails, again and again.
 
 use super::{Stage, Stop};
-use fake_kit::{Switch, cite};
+use runtime::{Switch, cite};
 
 pub static SWITCH: Switch = Switch {
     name: "boot-crash",

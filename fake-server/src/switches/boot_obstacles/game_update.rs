@@ -2,7 +2,7 @@
 
 use super::{Stage, Stop};
 use crate::switches::value::version;
-use fake_kit::{Process, Switch, cite};
+use runtime::{Process, Switch, cite};
 
 pub static SWITCH: Switch = Switch {
     name: "game-update",

@@ -1,7 +1,7 @@
 //! A boot stops and stays stopped.
 
 use super::{Stage, Stop};
-use fake_kit::{Switch, cite};
+use runtime::{Switch, cite};
 
 pub static SWITCH: Switch = Switch {
     name: "boot-hang",

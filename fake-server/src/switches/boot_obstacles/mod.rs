@@ -6,7 +6,7 @@ pub mod hang;
 pub mod slow;
 
 use super::value::Value;
-use fake_kit::{Process, printable};
+use runtime::{Process, printable};
 use std::time::Duration;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! A small host boots slowly.
 
 use super::{STAGES, Stage};
-use fake_kit::{Parameters, Switch, cite, parse_duration};
+use runtime::{Parameters, Switch, cite, parse_duration};
 use std::time::Duration;
 
 pub static SWITCH: Switch = Switch {

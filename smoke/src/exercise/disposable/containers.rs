@@ -5,12 +5,14 @@ use std::fs::File;
 use std::io::Read;
 use std::time::Duration;
 
-use bollard::models::{
-    ContainerCreateBody, HostConfig, NetworkCreateRequest, PortBinding, VolumeCreateRequest,
+use bollard::{
+    models::{
+        ContainerCreateBody, HostConfig, NetworkCreateRequest, PortBinding, VolumeCreateRequest,
+    },
+    query_parameters::{CreateContainerOptions, UploadToContainerOptions},
 };
-use bollard::query_parameters::{CreateContainerOptions, UploadToContainerOptions};
-use fake_kit::OWNERSHIP_MARKER;
 use futures_util::TryStreamExt;
+use runtime::OWNERSHIP_MARKER;
 
 use super::images::Images;
 use super::rehearse::open_to_addresses;

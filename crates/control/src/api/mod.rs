@@ -1,0 +1,139 @@
+//! The control API: HTTP and JSON on a port of its own, which no fault touches.
+
+mod client;
+mod dashboard;
+mod guard;
+mod peers;
+mod routes;
+mod runner;
+pub mod views;
+
+pub use client::{Client, ClientError};
+pub use peers::{Peers, Programs};
+
+use bytes::Bytes;
+use http_body_util::{BodyExt, Full, Limited};
+use hyper::{StatusCode, body::Incoming, header, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use runtime::{
+    Deployment, Error, Port, accept_all,
+    descriptors::Headroom,
+    http::{MAX_HEADER_BYTES, linger},
+};
+use serde::Serialize;
+use std::{convert::Infallible, net::SocketAddr, sync::Arc, time::Duration};
+use tokio::sync::watch;
+
+const MAX_BODY_BYTES: usize = 1 << 20;
+const MAX_BODY_WAIT: Duration = Duration::from_secs(30);
+
+type Response = hyper::Response<Full<Bytes>>;
+
+pub struct Control {
+    deployment: Arc<Deployment>,
+    port: Port,
+    down: watch::Sender<bool>,
+    runner: runner::ScenarioRunner,
+    peers: Peers,
+}
+
+impl Control {
+    /// Serves until the runtime ends.
+    pub fn serve(deployment: Arc<Deployment>, port: Port) -> Result<Arc<Self>, Error> {
+        Self::serve_for(deployment, port, Peers::default())
+    }
+
+    /// The deployment must hold the peers' twins.
+    pub(crate) fn serve_for(
+        deployment: Arc<Deployment>,
+        port: Port,
+        peers: Peers,
+    ) -> Result<Arc<Self>, Error> {
+        let listener = port.listen().map_err(|error| {
+            Error::Refused(format!("cannot listen on {}: {error}", port.address()))
+        })?;
+        let control = Arc::new(Self {
+            deployment,
+            port,
+            down: watch::Sender::new(false),
+            runner: Default::default(),
+            peers,
+        });
+        peers::follow(&control);
+        let serving = control.clone();
+        tokio::spawn(accept_all(listener, Headroom::OF_THE_CONTROL_PORT, move |stream, _| {
+            let control = serving.clone();
+            tokio::spawn(async move {
+                let service = service_fn(|request| {
+                    Box::pin(async { Ok::<_, Infallible>(control.answer(request).await) })
+                });
+                let mut serving = http1::Builder::new()
+                    .half_close(true)
+                    .max_header_size(MAX_HEADER_BYTES)
+                    .timer(TokioTimer::new())
+                    .serve_connection(TokioIo::new(stream), service);
+                (&mut serving).await.ok();
+                linger(serving.into_parts().io.into_inner()).await;
+            });
+        }));
+        Ok(control)
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.port.address()
+    }
+
+    /// Also ends the scenario that is playing.
+    pub async fn reset(&self) -> Result<(), Error> {
+        self.runner.stop();
+        self.deployment.reset().await
+    }
+
+    /// Resolves once `POST /down` has stopped the containers. Let the clock settle before ending the
+    /// runtime, so that the answer goes out.
+    pub async fn asked_down(&self) {
+        self.down.subscribe().wait_for(|down| *down).await.ok();
+    }
+
+    async fn answer(&self, request: hyper::Request<Incoming>) -> Response {
+        let (head, body) = request.into_parts();
+        if let Err(reason) = guard::admit(&head.headers, self.address().ip()) {
+            return failure(StatusCode::FORBIDDEN, reason);
+        }
+        let Ok(Ok(body)) =
+            tokio::time::timeout(MAX_BODY_WAIT, Limited::new(body, MAX_BODY_BYTES).collect()).await
+        else {
+            return failure(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                "the body must arrive whole within 30 s, and be at most 1 MiB",
+            );
+        };
+        peers::answer(self, &head, &body.to_bytes()).await.unwrap_or_else(|error| match error {
+            Error::Usage(cause) => failure(StatusCode::BAD_REQUEST, cause),
+            Error::Refused(cause) => failure(StatusCode::CONFLICT, cause),
+        })
+    }
+}
+
+fn document(content_type: &'static str, body: impl Into<Bytes>) -> Response {
+    let mut response = Response::new(Full::new(body.into()));
+    let headers = [
+        (header::CONTENT_TYPE, content_type),
+        (header::CACHE_CONTROL, "no-store"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    response
+        .headers_mut()
+        .extend(headers.map(|(name, value)| (name, header::HeaderValue::from_static(value))));
+    response
+}
+
+fn json(value: &impl Serialize) -> Response {
+    document("application/json", serde_json::to_vec(value).expect("views have string keys"))
+}
+
+fn failure(status: StatusCode, cause: impl Into<String>) -> Response {
+    let mut response = json(&views::Failure { error: cause.into() });
+    *response.status_mut() = status;
+    response
+}

@@ -1,0 +1,187 @@
+//! Another container's control API, and its twin here.
+
+use crate::{
+    Client, ClientError,
+    views::{Advance, Calls, Lines, SetSwitch},
+};
+use observations::Ledger;
+use parking_lot::Mutex;
+use runtime::{
+    Call, CallFilter, Cites, Container, ContainerSpec, Controls, Env, Error, Files, Port, PortRole,
+    Process, Program, Shared, Switch,
+    journal::{Entry, bounded},
+};
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Map, Value};
+use std::{collections::BTreeMap, net::Ipv4Addr, sync::Arc, time::Duration};
+use tokio::sync::Notify;
+
+/// A paused container accepts and never answers, and must not hold up the others for long.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+struct Known {
+    /// The values that peer and twin last agreed on. A missing one is the default.
+    switches: Mutex<BTreeMap<&'static str, String>>,
+    state: Mutex<Map<String, Value>>,
+    last_call: Mutex<Option<Call>>,
+    flipped: Notify,
+}
+
+impl Controls for Known {
+    fn state(&self) -> Map<String, Value> {
+        self.state.lock().clone()
+    }
+}
+
+pub(super) struct Peer {
+    pub twin: Arc<Container>,
+    client: Client,
+    known: Arc<Known>,
+}
+
+impl Peer {
+    pub fn new(
+        shared: &Arc<Shared>,
+        name: String,
+        program: Program,
+        client: Client,
+    ) -> Result<Self, Error> {
+        let known = Arc::<Known>::default();
+        let exposed = known.clone();
+        let boot = Box::new(move |process: &Process| {
+            for switch in process.container().switches() {
+                let known = exposed.clone();
+                process.on_switch(switch, move |_| known.flipped.notify_one());
+            }
+            process.expose(exposed.clone());
+            Ok(())
+        });
+        // It is never opened, but gives the twin the switches of the wire.
+        let ports = vec![(PortRole::Api, Port::reserve((Ipv4Addr::LOCALHOST, 0).into())?)];
+        let (program, env, files) = (Program { boot, ..program }, Env::default(), Files::default());
+        let twin = Container::new(shared, ContainerSpec { name, program, env, files, ports });
+        Ok(Self { twin, client: client.within(PATIENCE), known })
+    }
+
+    pub fn unreachable(&self, error: ClientError) -> Error {
+        Error::Refused(format!("{}: {error}", self.twin.name))
+    }
+
+    pub async fn set(&self, switch: &'static Switch, value: &str) -> Result<(), ClientError> {
+        let body = SetSwitch { value: value.into(), only: None, lasting: None };
+        self.client.set(switch.name, &body).await?;
+        self.known.switches.lock().insert(switch.name, body.value);
+        Ok(())
+    }
+
+    /// The twin's own reset must follow.
+    pub async fn reset(&self) -> Result<(), ClientError> {
+        self.client.post::<IgnoredAny>("/reset", &()).await?;
+        self.known.switches.lock().clear();
+        Ok(())
+    }
+
+    pub async fn advance(&self, by: &Advance) -> Result<IgnoredAny, ClientError> {
+        self.client.waiting(5 * PATIENCE).post("/clock/advance", by).await
+    }
+
+    pub async fn log(&self) -> Result<Vec<String>, ClientError> {
+        let query = [("service", self.twin.service().name())];
+        Ok(self.client.get::<Lines>("/logs", &query).await?.lines)
+    }
+
+    /// Waits until there may be something to catch up on.
+    pub async fn news(&self) -> Result<(), ClientError> {
+        let after = self.known.last_call.lock().as_ref().map_or(0, |call| call.seq);
+        let filter = CallFilter { after, ..CallFilter::default() };
+        let patient = self.client.waiting(crate::api::routes::LONG_POLL);
+        tokio::select! {
+            calls = patient.get::<IgnoredAny>("/calls/next", &filter) => calls.map(drop),
+            () = self.known.flipped.notified() => Ok(()),
+        }
+    }
+
+    fn is_flipped_here(&self, switch: &Switch) -> bool {
+        let agreed = self.known.switches.lock();
+        self.twin.switch_value(switch)
+            != agreed.get(switch.name).map_or(switch.default, String::as_str)
+    }
+
+    /// Sends what was flipped here, and takes over what has happened there.
+    pub async fn catch_up(&self) -> Result<(), ClientError> {
+        #[derive(Deserialize)]
+        struct State {
+            switches: BTreeMap<String, String>,
+            #[serde(alias = "steam", alias = "client")]
+            own: Map<String, Value>,
+        }
+        let switches: Vec<_> = self.twin.switches().collect();
+        for switch in &switches {
+            if self.is_flipped_here(switch) {
+                self.set(switch, &self.twin.switch_value(switch)).await?;
+            }
+        }
+        let state = self.client.get::<State>("/state", &()).await;
+        let State { switches: mut values, own } =
+            state.inspect_err(|_| self.known.state.lock().clear())?;
+        *self.known.state.lock() = own;
+        for switch in switches {
+            if let Some(value) =
+                values.remove(switch.name).filter(|_| !self.is_flipped_here(switch))
+            {
+                self.twin.flip(switch, &value);
+                self.known.switches.lock().insert(switch.name, value);
+            }
+        }
+        self.copy_calls().await
+    }
+
+    async fn calls_after(&self, after: u64) -> Result<Vec<Call>, ClientError> {
+        let filter = CallFilter { after, ..CallFilter::default() };
+        Ok(self.client.get::<Calls>("/calls", &filter).await?.calls)
+    }
+
+    async fn copy_calls(&self) -> Result<(), ClientError> {
+        #[derive(Deserialize)]
+        struct Now {
+            now_ms: u64,
+        }
+        // If the last copied call is gone, the peer has restarted or was reset, and all that it has is new.
+        let last = self.known.last_call.lock().clone();
+        let mut calls = self.calls_after(last.as_ref().map_or(0, |call| call.seq - 1)).await?;
+        match &last {
+            Some(last) if calls.first() == Some(last) => drop(calls.remove(0)),
+            Some(_) => {
+                *self.known.last_call.lock() = None;
+                calls = self.calls_after(0).await?;
+            }
+            None => {}
+        }
+        let Some(newest) = calls.last().cloned() else { return Ok(()) };
+        let Now { now_ms } = self.client.get("/flips", &()).await?;
+        let Shared { clock, journal, .. } = &*self.twin.shared;
+        for call in calls {
+            let age = Duration::from_millis(now_ms.saturating_sub(call.at_ms));
+            journal.push(Entry {
+                service: call.service,
+                method: bounded(&call.method),
+                path: bounded(&call.path),
+                query: bounded(&call.query),
+                status: call.status,
+                at: clock.now().saturating_sub(age),
+                took: Duration::from_millis(call.took_ms),
+                cites: call.behaviours.iter().filter_map(|id| cited(id)).collect(),
+            });
+        }
+        *self.known.last_call.lock() = Some(newest);
+        Ok(())
+    }
+}
+
+/// Leaks one word for each behaviour of the ledger, at most.
+fn cited(id: &str) -> Option<Cites> {
+    static MADE: Mutex<BTreeMap<&str, Cites>> = Mutex::new(BTreeMap::new());
+    let id = Ledger::embedded().get(id)?.id.as_str();
+    Some(*MADE.lock().entry(id).or_insert_with(|| Cites::from_macro(Box::leak(Box::new([id])))))
+}

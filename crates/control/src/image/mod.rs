@@ -1,0 +1,31 @@
+//! What a lone fake does only inside one of our images, where `/tmp` is its own.
+
+mod ballast;
+mod console;
+mod style;
+
+use crate::standalone::variable;
+use console::Console;
+use runtime::{Env, Error, Program};
+pub(crate) use style::Style;
+
+pub const CONSOLE_PIPE: &str = "/tmp/smapi-input";
+pub const SERVER_OUTPUT: &str = "/tmp/server-output.log";
+pub const CLIENT_OUTPUT: &str = "/tmp/client-output.log";
+/// The start script's last line. It makes the pipe and the console's copy just before.
+pub const GAME_STARTS: &str = "Starting SMAPI...";
+
+/// The images set `FAKE_CONTAINER`.
+pub fn is_inside(env: &Env) -> Result<bool, Error> {
+    variable(env, "FAKE_CONTAINER", false)
+}
+
+/// Fits a program to its container. The console is to be attached once the program runs.
+pub(crate) fn fit(program: &mut Program) -> Result<Console, Error> {
+    let boot = std::mem::replace(&mut program.boot, Box::new(|_| Ok(())));
+    program.boot = Box::new(move |process| {
+        ballast::fill_small_disks(process);
+        boot(process)
+    });
+    Console::open(program.service)
+}

@@ -1,0 +1,50 @@
+//! A timeline of switches and players.
+
+mod chaos;
+mod file;
+mod play;
+mod shipped;
+
+pub use chaos::Chaos;
+pub use play::{Pace, Progress};
+pub use shipped::{Shipped, shipped};
+
+use runtime::{Action, Deployment, Error, Setting};
+use std::time::Duration;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum StepKind {
+    Set(Setting),
+    Act(Action),
+    /// Nothing; it makes the scenario last until then.
+    Wait,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// Since the scenario's start, on the fake's clock.
+    pub at: Duration,
+    pub kind: StepKind,
+    pub line: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scenario {
+    pub steps: Vec<Step>,
+}
+
+fn on_line(line: usize, cause: impl std::fmt::Display) -> Error {
+    Error::Refused(format!("line {line}: {cause}"))
+}
+
+impl Scenario {
+    /// Refuses the whole scenario if a step names a switch or value that this deployment does not have.
+    pub fn check(&self, deployment: &Deployment) -> Result<(), Error> {
+        self.steps.iter().try_for_each(|step| match &step.kind {
+            StepKind::Set(setting) => {
+                deployment.check(setting).map(drop).map_err(|error| on_line(step.line, error))
+            }
+            StepKind::Act(_) | StepKind::Wait => Ok(()),
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! Plays a scenario against a deployment.
+
+use super::{Scenario, StepKind, on_line};
+use runtime::{Deployment, Error};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pace {
+    /// Each step waits until the fake's clock gets there.
+    #[default]
+    Wait,
+    /// The clock jumps to each step.
+    Jump,
+}
+
+/// How far the scenario that was started last has come.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub playing: bool,
+    pub steps: Vec<String>,
+    pub done: usize,
+    /// Why it ended early.
+    pub error: Option<String>,
+}
+
+impl Scenario {
+    /// Checks it whole, then plays it. A step that the game refuses ends it. `after_each` gets each step's index.
+    pub async fn play(
+        &self,
+        deployment: &Deployment,
+        pace: Pace,
+        mut after_each: impl FnMut(usize),
+    ) -> Result<(), Error> {
+        self.check(deployment)?;
+        let clock = deployment.shared.clock.restarted();
+        for (index, step) in self.steps.iter().enumerate() {
+            match pace {
+                Pace::Wait => clock.sleep_until(step.at).await,
+                Pace::Jump => clock.advance(step.at.saturating_sub(clock.now())).await,
+            }
+            // No settling here: the clock may be in the middle of an advance, and would run ahead meanwhile.
+            let done = match &step.kind {
+                StepKind::Set(setting) => deployment.apply(setting),
+                StepKind::Act(action) => deployment.perform(action.clone()).map(drop),
+                StepKind::Wait => Ok(()),
+            };
+            done.map_err(|error| {
+                on_line(step.line, deployment.shared.secrets.mask(&error.to_string()))
+            })?;
+            after_each(index);
+        }
+        clock.settle().await;
+        Ok(())
+    }
+}

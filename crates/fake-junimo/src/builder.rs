@@ -1,0 +1,144 @@
+//! What a stack is started with.
+
+use crate::{ClockMode, Error, Farm, Setting, Stack};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ports {
+    #[default]
+    Free,
+    /// Server 8080 (or `API_PORT`), steam 3001, clients from 5123, game 24642, control 9999, ssh 2222.
+    Usual,
+}
+
+#[derive(Clone)]
+#[must_use]
+pub struct Builder {
+    pub(crate) farm: Farm,
+    pub(crate) ports: Ports,
+    pub(crate) clients: u16,
+    pub(crate) build: String,
+    pub(crate) observations: Option<PathBuf>,
+    pub(crate) profile: Option<observations::Profile>,
+    pub(crate) seed: u64,
+    pub(crate) clock: ClockMode,
+    pub(crate) env: Vec<(String, String)>,
+    pub(crate) switches: Vec<Setting>,
+    pub(crate) settings: Option<PathBuf>,
+    pub(crate) state_dir: Option<PathBuf>,
+    pub(crate) record: Option<PathBuf>,
+    #[cfg(feature = "ssh")]
+    pub(crate) vps: bool,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self {
+            farm: Farm::default(),
+            ports: Ports::default(),
+            clients: 1,
+            build: observations::DEFAULT_BUILD.into(),
+            observations: None,
+            profile: None,
+            seed: 0,
+            clock: ClockMode::default(),
+            env: Vec::new(),
+            switches: Vec::new(),
+            settings: None,
+            state_dir: None,
+            record: None,
+            #[cfg(feature = "ssh")]
+            vps: false,
+        }
+    }
+}
+
+impl Builder {
+    pub fn farm(self, farm: Farm) -> Self {
+        Self { farm, ..self }
+    }
+
+    pub fn ports(self, ports: Ports) -> Self {
+        Self { ports, ..self }
+    }
+
+    /// How many test clients wait at their title screens; one by default.
+    pub fn clients(self, clients: u16) -> Self {
+        Self { clients, ..self }
+    }
+
+    /// The BUILD_ID whose behaviour the fakes follow.
+    pub fn build(self, id: impl Into<String>) -> Self {
+        Self { build: id.into(), ..self }
+    }
+
+    /// A folder that `smoke accept` has written to. Its builds and evidence join the built-in ones.
+    pub fn observations(self, folder: impl Into<PathBuf>) -> Self {
+        Self { observations: Some(folder.into()), ..self }
+    }
+
+    /// Follows a profile that is in no ledger.
+    pub fn profile(self, profile: observations::Profile) -> Self {
+        Self { build: profile.build.clone(), profile: Some(profile), ..self }
+    }
+
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    pub fn clock(self, clock: ClockMode) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// Time moves only by [`Stack::advance`].
+    pub fn manual_clock(self) -> Self {
+        self.clock(ClockMode::Manual)
+    }
+
+    /// One of the real deployment's variables, such as `API_KEY`. An empty value clears a preset.
+    pub fn env(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.env.push((name.into(), value.into()));
+        self
+    }
+
+    /// Reads variables from a Compose `.env` file.
+    pub fn env_file(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
+        self.env.extend(runtime::env_file::read(path.as_ref())?);
+        Ok(self)
+    }
+
+    /// A switch that is set before anything boots, and again after each reset.
+    pub fn set(self, name: &str, value: &str) -> Self {
+        self.setting(Setting::new(name, value))
+    }
+
+    pub fn setting(mut self, setting: Setting) -> Self {
+        self.switches.push(setting);
+        self
+    }
+
+    /// A `server-settings.json` to start with. The server gets a copy; the file itself is only read.
+    pub fn settings(self, path: impl Into<PathBuf>) -> Self {
+        Self { settings: Some(path.into()), ..self }
+    }
+
+    /// Keeps saves and settings in this folder, across stacks.
+    pub fn state_dir(self, folder: impl Into<PathBuf>) -> Self {
+        Self { state_dir: Some(folder.into()), ..self }
+    }
+
+    /// Writes each of the farm's commands to this file, for `fakectl replay`.
+    pub fn record(self, path: impl Into<PathBuf>) -> Self {
+        Self { record: Some(path.into()), ..self }
+    }
+
+    /// Adds the fake VPS, with SSH and Docker's API.
+    #[cfg(feature = "ssh")]
+    pub fn vps(self) -> Self {
+        Self { vps: true, ..self }
+    }
+
+    pub fn start(self) -> Result<Stack, Error> {
+        crate::wiring::start(self)
+    }
+}

@@ -1,0 +1,37 @@
+//! Adds the fake VPS to a stack.
+
+use crate::{Error, Ports, VpsAccess};
+use runtime::{Container, ContainerSpec, Env, Files, PortRole, Shared};
+use std::sync::Arc;
+use tempfile::TempDir;
+
+/// The folder holds the keys and Docker's socket, and goes when it is dropped.
+pub(crate) fn add(
+    shared: &Arc<Shared>,
+    containers: &mut Vec<Arc<Container>>,
+    ports: Ports,
+) -> Result<(VpsAccess, TempDir), Error> {
+    let port = ports.reserve(2222)?;
+    let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+    let folder = tempfile::Builder::new().prefix("fake-junimo-").permissions(private).tempdir();
+    let folder = folder.map_err(|error| {
+        Error::Refused(format!("cannot make a folder for the SSH keys: {error}"))
+    })?;
+    let host = fake_host::Host::prepare(folder.path())?;
+    let access = VpsAccess {
+        ssh: format!("ssh://{}@{}", host.user(), port.address()),
+        ssh_key: host.ssh_key(),
+        known_hosts: host.known_hosts(port.address().port())?,
+        docker: format!("unix://{}", host.docker_socket().display()),
+    };
+    let (program, ports) = (host.program(containers.clone()), vec![(PortRole::Ssh, port)]);
+    let spec = ContainerSpec {
+        name: "host".into(),
+        program,
+        env: Env::default(),
+        files: Files::default(),
+        ports,
+    };
+    containers.push(Container::new(shared, spec));
+    Ok((access, folder))
+}

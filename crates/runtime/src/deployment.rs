@@ -1,0 +1,308 @@
+//! The containers that share a clock and a journal, and all that a user can do to them.
+
+use crate::{
+    Action, Clock, ClockMode, Container, Error, HostId, Journal, Secrets, Service, Switch,
+};
+use observations::{FAKE_HEADER, FAKE_HOST_HEADER};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+use tokio::task::AbortHandle;
+
+pub const MAX_ADVANCE: Duration = Duration::from_secs(366 * 24 * 3600);
+
+/// What every container of a deployment sees.
+pub struct Shared {
+    pub clock: Clock,
+    pub journal: Journal,
+    pub secrets: Arc<Secrets>,
+    pub seed: u64,
+    /// The BUILD_ID whose behaviour the fakes follow.
+    pub build: String,
+    pub profile: crate::BuildProfile,
+    /// Unset for a lone fake that keeps nothing.
+    pub host_id: OnceLock<HostId>,
+    pub flips: crate::flips::Flips,
+}
+
+impl Shared {
+    pub fn new(mode: ClockMode, seed: u64, build: &str) -> Arc<Self> {
+        Self::with_profile(mode, seed, crate::BuildProfile::unchanged(build))
+    }
+
+    pub fn with_profile(mode: ClockMode, seed: u64, profile: crate::BuildProfile) -> Arc<Self> {
+        let secrets = Arc::<Secrets>::default();
+        Arc::new(Self {
+            clock: Clock::new(mode),
+            journal: Journal::new(secrets.clone()),
+            secrets,
+            seed,
+            build: profile.build.clone(),
+            profile,
+            host_id: OnceLock::new(),
+            flips: Default::default(),
+        })
+    }
+
+    /// Answers a caller that has asked whether this is a fake.
+    pub fn admit_being_fake(&self, headers: &mut hyper::HeaderMap) {
+        let host = self.host_id.get().map(|id| (FAKE_HOST_HEADER, id.to_string()));
+        for (name, value) in [(FAKE_HEADER, self.build.clone())].into_iter().chain(host) {
+            if let Ok(value) = value.parse() {
+                headers.insert(name, value);
+            }
+        }
+    }
+}
+
+/// A switch and the value to give it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Setting {
+    pub name: String,
+    pub value: String,
+    /// Leaves the other services as they are.
+    pub only: Option<Service>,
+    /// Goes back to the earlier value after this long on the fake's clock.
+    pub lasting: Option<Duration>,
+}
+
+impl Setting {
+    pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { name: name.into(), value: value.into(), ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn only(self, service: Service) -> Self {
+        Self { only: Some(service), ..self }
+    }
+
+    #[must_use]
+    pub fn lasting(self, duration: Duration) -> Self {
+        Self { lasting: Some(duration), ..self }
+    }
+}
+
+impl std::str::FromStr for Setting {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (name, value) = text.split_once('=').ok_or_else(|| {
+            Error::Usage(format!("expected NAME=VALUE, such as steam=off, not {text:?}"))
+        })?;
+        Ok(Self::new(name.trim(), value.trim()))
+    }
+}
+
+/// A timed setting's way back.
+struct Revert {
+    to: String,
+    timer: AbortHandle,
+}
+
+pub struct Deployment {
+    pub shared: Arc<Shared>,
+    /// In the order in which they start.
+    pub containers: Vec<Arc<Container>>,
+    at_start: Vec<Setting>,
+    since_start: Mutex<Clock>,
+    /// By container name and switch name.
+    reverts: Mutex<BTreeMap<(String, &'static str), Revert>>,
+}
+
+impl Deployment {
+    /// Sets the switches, boots the containers in order, and returns once they have finished talking.
+    pub async fn start(
+        shared: Arc<Shared>,
+        containers: Vec<Arc<Container>>,
+        at_start: Vec<Setting>,
+    ) -> Result<Arc<Self>, Error> {
+        containers
+            .iter()
+            .flat_map(|container| container.files.volumes())
+            .for_each(|volume| volume.checkpoint());
+        let since_start = Mutex::new(shared.clock.clone());
+        let deployment =
+            Arc::new(Self { shared, containers, at_start, since_start, reverts: Mutex::default() });
+        deployment.boot().await.inspect_err(|_| deployment.stop())?;
+        Ok(deployment)
+    }
+
+    async fn boot(&self) -> Result<(), Error> {
+        self.at_start.iter().try_for_each(|setting| self.apply(setting))?;
+        for container in &self.containers {
+            container.start()?;
+            // The next container may call this one at once, and a task may still have to open its port.
+            tokio::task::yield_now().await;
+        }
+        self.shared.clock.settle().await;
+        self.shared.journal.note_boot_ended();
+        Ok(())
+    }
+
+    pub fn stop(&self) {
+        self.cancel_reverts();
+        self.containers.iter().for_each(|container| container.stop(0));
+    }
+
+    /// Back to the state right after `start`, on the same ports.
+    pub async fn reset(&self) -> Result<(), Error> {
+        self.cancel_reverts();
+        self.containers.iter().rev().for_each(|container| container.rewind());
+        self.shared.clock.settle().await;
+        self.shared.journal.clear();
+        self.shared.clock.rejoin_the_real_date();
+        *self.since_start.lock() = self.shared.clock.restarted();
+        let booted = self.boot().await;
+        for container in &self.containers {
+            container.files.volumes().for_each(|volume| volume.release());
+        }
+        booted
+    }
+
+    pub fn container(&self, service: Service) -> Option<&Arc<Container>> {
+        self.containers.iter().find(|container| container.service() == service)
+    }
+
+    /// Every switch, once.
+    pub fn switches(&self) -> Vec<&'static Switch> {
+        let all = self.containers.iter().flat_map(|container| container.switches());
+        all.map(|switch| (switch.name, switch)).collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+
+    /// The containers that have a switch.
+    pub fn holders(&self, switch: &Switch) -> impl Iterator<Item = &Arc<Container>> {
+        self.containers.iter().filter(|container| container.holds(switch))
+    }
+
+    /// Where services differ, the value that is not the default.
+    pub fn current(&self, switch: &Switch) -> String {
+        let mut values = self.holders(switch).map(|container| container.switch_value(switch));
+        values.find(|value| value != switch.default).unwrap_or_else(|| switch.default.into())
+    }
+
+    /// Returns once the effect is visible to the next request.
+    pub async fn set(&self, setting: &Setting) -> Result<(), Error> {
+        self.apply(setting)?;
+        self.shared.clock.settle().await;
+        Ok(())
+    }
+
+    pub fn switch(&self, name: &str) -> Result<&'static Switch, Error> {
+        let mut all = self.containers.iter().flat_map(|container| container.switches());
+        all.find(|switch| switch.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<_> = self.switches().iter().map(|switch| switch.name).collect();
+            Error::Usage(format!("unknown switch {name:?}; the switches are {}", names.join(", ")))
+        })
+    }
+
+    /// Finds the switch and checks the setting against it, without changing anything.
+    pub fn check(&self, setting: &Setting) -> Result<(&'static Switch, String), Error> {
+        let switch = self.switch(&setting.name)?;
+        if let Some(only) = setting
+            .only
+            .filter(|&only| !self.holders(switch).any(|holder| holder.service() == only))
+        {
+            let mut services: Vec<_> =
+                self.holders(switch).map(|holder| holder.service().name()).collect();
+            services.dedup();
+            return Err(Error::Usage(format!(
+                "{only} has no switch {}; it acts on {}",
+                switch.name,
+                services.join(", ")
+            )));
+        }
+        Ok((switch, switch.check(&setting.value)?))
+    }
+
+    pub fn apply(&self, setting: &Setting) -> Result<(), Error> {
+        let (switch, value) = self.check(setting)?;
+        tracing::info!("{:<8} | {} {value}", "switch", switch.name);
+        for container in self
+            .holders(switch)
+            .filter(|holder| setting.only.is_none_or(|only| only == holder.service()))
+        {
+            let key = (container.name.clone(), switch.name);
+            let pending =
+                self.reverts.lock().remove(&key).filter(|revert| !revert.timer.is_finished());
+            let pending = pending.inspect(|revert| revert.timer.abort());
+            if let Some(duration) = setting.lasting {
+                // A second timed setting must not make the first one permanent.
+                let to = pending.map_or_else(|| container.switch_value(switch), |revert| revert.to);
+                let (wait, container, back) =
+                    (self.shared.clock.sleep(duration), container.clone(), to.clone());
+                let timer = tokio::spawn(async move {
+                    wait.await;
+                    container.flip(switch, &back);
+                });
+                self.reverts.lock().insert(key, Revert { to, timer: timer.abort_handle() });
+            }
+            container.flip(switch, &value);
+        }
+        Ok(())
+    }
+
+    fn cancel_reverts(&self) {
+        std::mem::take(&mut *self.reverts.lock()).values().for_each(|revert| revert.timer.abort());
+    }
+
+    pub async fn advance(&self, duration: Duration) -> Result<(), Error> {
+        if duration > MAX_ADVANCE {
+            return Err(Error::Usage("the clock advances by at most 366 days at a time".into()));
+        }
+        self.shared.clock.advance(duration).await;
+        Ok(())
+    }
+
+    /// Returns the lines that the action printed.
+    pub async fn act(&self, action: Action) -> Result<Vec<String>, Error> {
+        let outcome = self.perform(action);
+        self.shared.clock.settle().await;
+        outcome
+    }
+
+    pub fn perform(&self, action: Action) -> Result<Vec<String>, Error> {
+        let controls = self.container(Service::Server).and_then(|server| server.controls());
+        controls.ok_or_else(|| Error::Refused("no game server is running here".into()))?.act(action)
+    }
+
+    /// What the service's containers have printed.
+    pub fn log(&self, service: Service) -> Vec<String> {
+        let containers = self.containers.iter().filter(|container| container.service() == service);
+        containers.flat_map(|container| container.log.of_the_program(0)).collect()
+    }
+
+    /// The farm, the switches and the clock.
+    pub fn state(&self) -> Value {
+        let mut state = serde_json::Map::new();
+        state.insert("build".into(), json!(self.shared.build));
+        state.insert("seed".into(), json!(self.shared.seed));
+        let elapsed_ms = self.since_start.lock().now().as_millis() as u64;
+        state.insert(
+            "clock".into(),
+            json!({ "mode": self.shared.clock.mode(), "elapsed_ms": elapsed_ms }),
+        );
+        let switches = self
+            .switches()
+            .into_iter()
+            .map(|switch| (switch.name.to_owned(), json!(self.current(switch))));
+        state.insert("switches".into(), Value::Object(switches.collect()));
+        let flipped =
+            self.switches().into_iter().filter(|switch| self.current(switch) != switch.default);
+        state.insert(
+            "flipped".into(),
+            flipped.map(|switch| format!("{}={}", switch.name, self.current(switch))).collect(),
+        );
+        for container in &self.containers {
+            let part = container.controls().map(|controls| controls.state()).unwrap_or_default();
+            match container.service() {
+                Service::Server => state.extend(part),
+                _ => drop(state.insert(container.name.clone(), part.into())),
+            }
+        }
+        state.into()
+    }
+}

@@ -1,0 +1,262 @@
+//! One HTTP connection to a fake: limits, dialect, handler, journal.
+
+use super::{Dialect, Exchange, Reply, Request, Screening, body::ReplyBody, header_case, linger};
+use crate::{
+    Clock, Container, Gated, cite,
+    journal::{Entry, bounded},
+    wire::{Ending, RequestFault},
+};
+use bytes::Bytes;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::{
+    StatusCode, Version,
+    body::{Body, Incoming},
+    header::{self, HeaderName},
+    server::conn::http1,
+    service::service_fn,
+};
+use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
+use std::{
+    io,
+    net::SocketAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+use tokio::net::TcpStream;
+
+pub const MAX_BODY_BYTES: usize = 4 << 20;
+pub const MAX_HEADER_BYTES: usize = 32 << 10;
+/// For each fake. A caller past it is hung up on.
+const MAX_CONNECTIONS: usize = 16_384;
+const FAKE_HEADER: HeaderName = HeaderName::from_static(observations::FAKE_HEADER);
+
+#[derive(Default)]
+struct Progress {
+    answered: u32,
+    /// `None` while a handler runs.
+    idle_since: Option<Duration>,
+}
+
+struct Connection {
+    container: Arc<Container>,
+    clock: Clock,
+    dialect: &'static dyn Dialect,
+    peer: SocketAddr,
+    progress: Mutex<Progress>,
+    ends_by_reset: AtomicBool,
+    left_a_body_unread: AtomicBool,
+}
+
+pub(crate) fn take_connection(
+    container: &Arc<Container>,
+    clock: &Clock,
+    dialect: &'static dyn Dialect,
+    stream: TcpStream,
+    peer: SocketAddr,
+) {
+    let connections = container.connections.lock().clone();
+    if connections.len() >= MAX_CONNECTIONS {
+        return;
+    }
+    let stream = TokioIo::new(Gated::new(stream, container.gate.clone(), None));
+    let progress = Mutex::new(Progress { answered: 0, idle_since: Some(clock.now()) });
+    let connection = Connection {
+        container: container.clone(),
+        clock: clock.clone(),
+        dialect,
+        peer,
+        progress,
+        ends_by_reset: false.into(),
+        left_a_body_unread: false.into(),
+    };
+    connections.spawn(async move {
+        let mut serving = http1::Builder::new()
+            // Without it, hyper cancels the handler of a caller that has left.
+            .half_close(true)
+            .title_case_headers(true)
+            .auto_date_header(false)
+            .max_header_size(MAX_HEADER_BYTES)
+            .serve_connection(stream, service_fn(|request| connection.answer(request)))
+            .with_upgrades();
+        let head_too_large = tokio::select! {
+            biased;
+            served = &mut serving => served.is_err_and(|error| error.is_parse_too_large()),
+            () = connection.idled_out() => false,
+        };
+        let Some(stream) = serving.into_parts().map(|parts| parts.io.into_inner()) else { return };
+        if connection.ends_by_reset.load(Relaxed) {
+            socket2::SockRef::from(stream.get_ref()).set_linger(Some(Duration::ZERO)).ok();
+        } else if head_too_large || connection.left_a_body_unread.load(Relaxed) {
+            Box::pin(linger(stream)).await;
+        }
+    });
+}
+
+impl Connection {
+    /// One timer for the connection's life, rather than one for each request.
+    async fn idled_out(&self) {
+        loop {
+            let now = self.clock.now();
+            let Progress { answered, idle_since } = *self.progress.lock();
+            let deadline = idle_since.unwrap_or(now) + self.dialect.idle_limit(answered);
+            if deadline <= now {
+                return;
+            }
+            self.clock.sleep_until(deadline.min(now + self.dialect.idle_limit(answered + 1))).await;
+        }
+    }
+
+    async fn answer(
+        &self,
+        request: hyper::Request<Incoming>,
+    ) -> io::Result<hyper::Response<ReplyBody>> {
+        let shared = &self.container.shared;
+        let (mut head, body) = request.into_parts();
+        let body = read_body(body).await?;
+        let at = shared.clock.now();
+        self.progress.lock().idle_since = None;
+        let request = Request {
+            path: self.dialect.normalise_path(head.uri.path()),
+            upgrade: head.extensions.remove(),
+            method: head.method,
+            version: head.version,
+            uri: head.uri,
+            headers: head.headers,
+            body: body.clone().unwrap_or_default(),
+            peer: self.peer,
+        };
+        let (method, path) = (bounded(request.method.as_str()), bounded(&request.path));
+        let query = bounded(request.uri.query().unwrap_or_default());
+        let profiled = (shared.profile.has_changes() && self.dialect.follows_the_profile())
+            .then(|| format!("{method} {path}"));
+        let asked_if_fake = request.headers.contains_key(FAKE_HEADER);
+        let (version, is_head) = (request.version, request.method == hyper::Method::HEAD);
+        let keep_alive = body.is_some() && wants_keep_alive(&request);
+
+        let fault = self.container.fault_for(&request.path);
+        let journal = |status, cites, ended| {
+            let (service, took) = (self.container.service(), shared.clock.at(ended) - at);
+            shared.journal.push(Entry { service, method, path, query, status, at, took, cites });
+        };
+        let mut reply = match (&body, &fault) {
+            (None, _) => {
+                self.left_a_body_unread.store(true, Relaxed);
+                too_large()
+            }
+            (_, None) => self.dispatch(request).await?,
+            (_, Some(fault)) => match Box::pin(self.dispatch_with_fault(request, fault)).await {
+                Ok(reply) => reply,
+                Err(hung_up) => {
+                    journal(0, fault.cites.as_slice().into(), shared.clock.moment());
+                    return Err(hung_up);
+                }
+            },
+        };
+
+        // A reply that `bandwidth` draws out is not idleness.
+        let rate = fault.as_ref().and_then(|fault| fault.bytes_per_second);
+        let sending = rate.map_or(0, |rate| (reply.body.len() as u64).div_ceil(rate));
+        let ended = self.clock.moment();
+        let number = {
+            let mut progress = self.progress.lock();
+            *progress = Progress {
+                answered: progress.answered.saturating_add(1),
+                idle_since: Some(self.clock.at(ended) + Duration::from_secs(sending)),
+            };
+            progress.answered
+        };
+        self.dialect.finish(
+            &Exchange { version, is_head, keep_alive, number, now: self.clock.wall_at(ended) },
+            &mut reply,
+        );
+        if let Some(request) = profiled {
+            let handler = self.container.handler.lock().clone();
+            let computed = |name: &str| handler.as_ref()?.computed_field(name);
+            shared.profile.rewrite(self.container.service(), &request, &mut reply, &computed);
+        }
+        if asked_if_fake {
+            shared.admit_being_fake(&mut reply.headers);
+        }
+        let Reply { status, headers, body, chunked, cites, journaled } = reply;
+        if journaled {
+            journal(status.as_u16(), cites, ended);
+        }
+        let mut response = hyper::Response::new(ReplyBody::new(body, chunked, fault.as_deref()));
+        if header_case::is_needed(status, &headers) {
+            *response.extensions_mut() = Box::pin(header_case::extensions()).await;
+        }
+        (*response.status_mut(), *response.headers_mut()) = (status, headers);
+        Ok(response)
+    }
+
+    async fn dispatch_with_fault(
+        &self,
+        request: Request,
+        fault: &RequestFault,
+    ) -> io::Result<Reply> {
+        if !fault.delay.is_zero() {
+            tokio::time::sleep(fault.delay).await;
+        }
+        let reply = match fault.ending {
+            Some(ending @ (Ending::Reset | Ending::Empty)) => {
+                self.ends_by_reset.store(ending == Ending::Reset, Relaxed);
+                return Err(io::ErrorKind::ConnectionAborted.into());
+            }
+            Some(Ending::Status(status)) => {
+                Reply::new(status).body("text/html", format!("<h1>{status}</h1>"))
+            }
+            Some(Ending::Cut(_)) | None => self.dispatch(request).await?,
+        };
+        Ok(fault.cites.iter().copied().fold(reply, Reply::cite))
+    }
+
+    async fn dispatch(&self, request: Request) -> io::Result<Reply> {
+        let handler =
+            self.container.handler.lock().clone().ok_or(io::ErrorKind::ConnectionAborted)?;
+        Ok(match self.dialect.screen(&request) {
+            Screening::Pass => handler.handle(request).await,
+            Screening::Refuse(reply) => reply,
+            Screening::RefuseButRun(reply) => {
+                let work = handler.handle(request);
+                self.container.connections.lock().clone().spawn(async move { drop(work.await) });
+                // Lets instant work finish first, so that the caller's next request sees it.
+                tokio::task::yield_now().await;
+                reply
+            }
+        })
+    }
+}
+
+fn too_large() -> Reply {
+    let text = format!("A fake takes a body of at most {} MiB.\n", MAX_BODY_BYTES >> 20);
+    Reply::new(StatusCode::PAYLOAD_TOO_LARGE).body("text/plain", text).cite(cite!("kit.body-limit"))
+}
+
+/// `None` if it is over the limit.
+async fn read_body(body: Incoming) -> io::Result<Option<Bytes>> {
+    if body.is_end_stream() {
+        return Ok(Some(Bytes::new()));
+    }
+    if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
+        return Ok(None);
+    }
+    match Box::pin(Limited::new(body, MAX_BODY_BYTES).collect()).await {
+        Ok(body) => Ok(Some(body.to_bytes())),
+        Err(error) if error.is::<LengthLimitError>() => Ok(None),
+        Err(error) => Err(io::Error::other(error)),
+    }
+}
+
+fn wants_keep_alive(request: &Request) -> bool {
+    let says = |token: &str| {
+        let value = request.last_header(header::CONNECTION).and_then(|value| value.to_str().ok());
+        value.is_some_and(|value| {
+            value.split(',').any(|part| part.trim().eq_ignore_ascii_case(token))
+        })
+    };
+    if request.version == Version::HTTP_10 { says("keep-alive") } else { !says("close") }
+}

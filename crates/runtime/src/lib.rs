@@ -1,0 +1,100 @@
+//! What every fake needs to meet the outside: clock, ports, files, switches and journal.
+//!
+//! A fake is a [`Program`]: a boot function and the switches and routes that it declares. A [`Container`] runs
+//! it as a [`Process`], and a [`Deployment`] holds the containers that share one clock and one journal.
+//! Everything in a deployment runs on one thread, which lets the clock tell when work has settled.
+
+mod background;
+mod clock;
+mod container;
+mod datagrams;
+mod deployment;
+pub mod descriptors;
+mod env;
+pub mod env_file;
+mod files;
+mod flips;
+mod gate;
+mod hang_up;
+mod host_id;
+mod hosting;
+pub mod http;
+pub mod journal;
+mod log;
+mod parameters;
+pub mod png;
+mod port;
+mod process;
+mod profile;
+mod program;
+mod secrets;
+mod supervisor;
+mod switch;
+pub mod switches;
+mod tasks;
+pub mod text_file;
+mod verify;
+mod wire;
+
+pub use background::{Background, new_runtime};
+pub use clock::{Clock, ClockMode, Elapsed, Sleep};
+pub use container::{Container, ContainerSpec, Lifecycle, Status};
+pub use deployment::{Deployment, MAX_ADVANCE, Setting, Shared};
+pub use env::Env;
+pub use files::{Files, MAX_FILE_BYTES, OWNERSHIP_MARKER, SET_ASIDE, Volume};
+pub use flips::{Flip, Flips};
+pub use gate::Gated;
+pub use host_id::HostId;
+pub use hosting::AcceptFilter;
+pub use journal::{Call, CallFilter, Journal};
+pub use log::{Log, LogLine};
+pub use observations::{Cites, cite};
+pub use parameters::Parameters;
+pub use port::{Port, PortRole, accept_all};
+pub use process::{Listening, Process};
+pub use profile::BuildProfile;
+pub use program::{Action, Boot, Controls, Program, Service};
+pub use secrets::Secrets;
+pub use switch::Switch;
+pub use verify::Expected;
+
+/// Why the runtime or a fake would not do what was asked, in words for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The request itself is wrong: an unknown name or a malformed value.
+    #[error("{0}")]
+    Usage(String),
+    /// The request is well formed, but cannot be done.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl Error {
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self::Usage(_) => 64,
+            Self::Refused(_) => 1,
+        }
+    }
+}
+
+/// Escapes control characters other than line ends and tabs, so that a player's text cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let steers = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
+    let (mut safe, mut done) = (String::with_capacity(text.len()), 0);
+    for (at, control) in text.match_indices(steers) {
+        safe += &text[done..at];
+        safe.extend(control.escape_default());
+        done = at + control.len();
+    }
+    safe + &text[done..]
+}
+
+/// Reads a duration such as `30s`, `10m` or `1h 30m`.
+pub fn parse_duration(text: &str) -> Result<std::time::Duration, Error> {
+    humantime::parse_duration(text).map_err(|error| {
+        Error::Usage(format!(
+            "{text:?} is not a duration ({error}); expected one like 500ms, 30s, 10m, 2h or 1d"
+        ))
+    })
+}

@@ -1,0 +1,46 @@
+//! Reads the files that users name, which may turn out to be huge or endless.
+
+use crate::Error;
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+const MAX_BYTES: u64 = 4 << 20;
+
+/// An error starts with the path.
+pub fn read(path: &Path) -> Result<String, Error> {
+    File::open(path)
+        .and_then(read_from)
+        .map_err(|error| Error::Refused(format!("{}: {error}", path.display())))
+}
+
+/// The text without its byte order mark, and with `\n` for every kind of line end.
+pub fn read_from(source: impl Read) -> io::Result<String> {
+    let text = String::from_utf8(read_at_most(source, MAX_BYTES)?)
+        .map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+pub fn read_at_most(source: impl Read, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if source.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
+        return Err(too_large(most_bytes));
+    }
+    Ok(bytes)
+}
+
+/// A file that is known to be too large is not read at all.
+pub fn read_bytes(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    if file.metadata()?.len() > most_bytes {
+        return Err(too_large(most_bytes));
+    }
+    read_at_most(file, most_bytes)
+}
+
+fn too_large(most_bytes: u64) -> io::Error {
+    let cause = format!("it is larger than {} MiB", most_bytes >> 20);
+    io::Error::new(io::ErrorKind::FileTooLarge, cause)
+}

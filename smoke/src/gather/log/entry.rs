@@ -2,20 +2,8 @@
 
 use jiff::Timestamp;
 
-/// The supervisor pads its tags. These may fill the width, and then have no padding.
-const TAGS: [&str; 9] = [
-    APP,
-    "init",
-    "cont-env",
-    "cont-secrets",
-    "cont-init",
-    "cont-finish",
-    "supervisor",
-    "xvnc",
-    "nginx",
-];
-const APP: &str = "app";
-const MIN_TAG_WIDTH: usize = 12;
+use super::head::{APP, Head, level_by_colour, split_tag, without_head};
+
 const MAX_LINE_BYTES: usize = 2000;
 /// Of the lines that continue one entry. Stack frames stop at half of it, to leave room for causes.
 const MAX_REST_BYTES: usize = 4000;
@@ -176,73 +164,6 @@ impl LogEntry {
             self.rest.push(line);
         }
     }
-}
-
-/// SMAPI's `[12:00:00 ERROR game]` or, outside developer mode, `[game]`. The sidecar's is alike.
-struct Head<'a> {
-    level: Option<LogLevel>,
-    source: &'a str,
-    message: &'a str,
-}
-
-impl<'a> Head<'a> {
-    fn of(line: &'a str) -> Option<Self> {
-        let (inside, message) = line.strip_prefix('[')?.split_once(']')?;
-        if !message.is_empty() && !message.starts_with(' ') {
-            return None;
-        }
-        let message = message.trim_start();
-        if inside.starts_with(char::is_alphabetic) {
-            let level = message.split_once(": ").and_then(|(word, _)| level_named(word));
-            return Some(Self { level, source: inside, message });
-        }
-        let (_time, rest) = inside.split_once(' ')?;
-        let (level, source) = rest.split_once(' ')?;
-        Some(Self { level: Some(level_named(level)?), source: source.trim(), message })
-    }
-}
-
-fn without_head(line: &str) -> &str {
-    Head::of(line).map_or(line, |head| head.message)
-}
-
-fn level_named(word: &str) -> Option<LogLevel> {
-    Some(match word {
-        "TRACE" => LogLevel::Trace,
-        "DEBUG" => LogLevel::Debug,
-        "INFO" => LogLevel::Info,
-        "ALERT" => LogLevel::Alert,
-        "WARN" => LogLevel::Warn,
-        "ERROR" | "FATAL" => LogLevel::Error,
-        _ => return None,
-    })
-}
-
-/// A short head has no level, but the colour before it has, in the image's scheme.
-fn level_by_colour(raw: &str) -> Option<LogLevel> {
-    let mut colours = raw.split("\x1b[").skip(1).filter_map(|part| part.split_once('m'));
-    let (colour, _) = colours.find(|(_, text)| text.starts_with('['))?;
-    Some(match colour {
-        "90" | "38;5;8" => LogLevel::Trace,
-        "37" | "38;5;7" => LogLevel::Debug,
-        "97" | "38;5;15" => LogLevel::Info,
-        "35" | "95" | "38;5;13" => LogLevel::Alert,
-        "33" | "93" | "38;5;11" => LogLevel::Warn,
-        "31" | "91" | "38;5;9" => LogLevel::Error,
-        _ => return None,
-    })
-}
-
-fn split_tag(line: &str) -> (Option<&str>, &str) {
-    let tagged = line.strip_prefix('[').and_then(|rest| rest.split_once(']'));
-    let Some((padded, rest)) = tagged else { return (None, line) };
-    let name = padded.trim_end();
-    let is_a_service = name.starts_with(|letter: char| letter.is_ascii_lowercase())
-        && name.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
-    if TAGS.contains(&name) || (is_a_service && padded.len() >= MIN_TAG_WIDTH.min(name.len() + 1)) {
-        return (Some(name), rest.strip_prefix(' ').unwrap_or(rest));
-    }
-    (None, line)
 }
 
 /// Cuts between words: half of a private value could not be recognised.

@@ -2,6 +2,7 @@
 
 mod digest;
 mod entry;
+mod head;
 #[cfg(test)]
 mod tests;
 

@@ -70,7 +70,7 @@ fn the_report_opens_from_a_file_in_chromium() {
     let report = over_http(&stack, &["--target", &hostile, "--screenshots", "done"]);
     let url = format!("file://{}/report.html", report.folder.display());
     let Some(browser) = Browser::open(&url) else { return };
-    browser.wait_for_text(".headline.pass", "Friends can play");
+    browser.wait_for_text(".headline.pass", "The game is running");
     browser.wait_for_text("section + section", "<img src=x");
     let widths = |selector: &str, width: &str| {
         browser.evaluate(&format!(

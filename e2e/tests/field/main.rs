@@ -2,7 +2,9 @@
 
 mod case;
 mod cases;
+mod hidden;
 mod log;
 mod play;
 mod proxy;
 mod stage;
+mod verdicts;

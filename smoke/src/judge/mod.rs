@@ -3,6 +3,7 @@
 mod checks;
 mod errors;
 mod outcome;
+mod playable;
 pub mod signatures;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ mod verdict;
 
 pub use checks::{CHECKS, gone};
 pub use outcome::{Outcome, first_unseen};
+pub use playable::unproven;
 pub use verdict::{CheckResult, Restart, Status, Verdict};
 
 use crate::gather::{Facts, NotChecked};

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Run;
-use crate::judge::{CheckResult, Outcome, Status, first_unseen};
+use crate::judge::{CheckResult, Outcome, Status, first_unseen, unproven};
 use crate::mask::{Checked, MediaKind};
 use crate::options::Level;
 
@@ -127,6 +127,9 @@ impl TargetSummary {
             (Status::Warn, format!("No verdict{yet}: {}.", cause.verdict.message))
         } else if self.with(Status::Warn).next().is_some() {
             (Status::Warn, "Nothing failed, but see the warnings.".into())
+        } else if let unproven @ [_, ..] = &unproven(&self.checks)[..] {
+            let unproven = unproven.join(", ");
+            (Status::Pass, format!("The game is running. Not checked: {unproven}."))
         } else {
             (Status::Pass, "Friends can play, as far as could be checked.".into())
         }

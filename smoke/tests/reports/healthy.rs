@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use fake_junimo::Stack;
+use fake_junimo::{Service, Stack};
 use serde_json::json;
 
 use crate::support::{Rig, Via, each, sample};
@@ -14,6 +14,14 @@ const FESTIVALS: [(&str, u32, u32, &str); 4] = [
     ("summer", 28, 2200, "Beach"),
     ("fall", 16, 900, "Town"),
     ("winter", 8, 900, "Forest"),
+];
+
+const CURED_FAULTS: [(&str, &str, &str); 5] = [
+    ("steam", "off", "on"),
+    ("steam-lobby", "lost", "granted"),
+    ("stale-lobby", "steam", "off"),
+    ("error-flood", "on rate=5", "off"),
+    ("error-flood", "on every=1s say:Mailbox overflow", "off"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,10 +56,29 @@ fn go_to_the_festival(rig: &Rig, place: &str) {
     assert_eq!(rig.status()["isReady"], false, "the festival did not begin");
 }
 
+/// Starts a night that goes as `slow_night` says.
+fn pass_out(rig: &Rig, slow_night: &str) {
+    rig.set("slow-night", slow_night);
+    rig.server("POST /time?value=2550");
+    rig.wait(7);
+    assert_eq!(rig.server("GET /health").json()["gameAvailable"], false, "no night began");
+}
+
+/// Leaves a fault's lines in the log, two days back.
+fn cure_a_fault(rig: &Rig, (switch, fault, cure): (&str, &str, &str)) {
+    let printed = || rig.stack.log(Service::Server).len();
+    let before = printed();
+    rig.set(switch, fault);
+    rig.wait(5);
+    rig.set(switch, cure);
+    rig.wait(2 * 24 * 3600);
+    assert!(printed() > before, "{switch} left no line");
+}
+
 fn check(&seed: &u64) -> Result<(), String> {
     let (mut rng, sort) = (fastrand::Rng::with_seed(seed), SORTS[seed as usize % SORTS.len()]);
     // Every sort comes over SSH too, where the log and its audio error are read.
-    let via = if seed % 100 < SORTS.len() as u64 { Via::Ssh } else { Via::Http };
+    let via = if seed % 50 < SORTS.len() as u64 { Via::Ssh } else { Via::Http };
     let (year, festival) = (rng.u32(1..6), FESTIVALS[rng.usize(..4)]);
     // No season has a festival on this day or the next, which an empty farm would lose.
     let plain_day = rng.u32(1..=6) + 16 * rng.u32(0..=1);
@@ -70,6 +97,9 @@ fn check(&seed: &u64) -> Result<(), String> {
     }
     let builder = Stack::builder().seed(seed).manual_clock();
     let rig = Rig::on_farm(&farm, if matches!(via, Via::Ssh) { builder.vps() } else { builder });
+    if matches!(via, Via::Ssh) && rig.status()["isPaused"] == true {
+        cure_a_fault(&rig, CURED_FAULTS[(seed + seed / 50) as usize % CURED_FAULTS.len()]);
+    }
     let seconds = match sort {
         Sort::Empty | Sort::GrandpasVisit => rng.u64(0..600),
         Sort::LastHourAlone => rng.u64(0..60),
@@ -81,8 +111,9 @@ fn check(&seed: &u64) -> Result<(), String> {
         }
         Sort::SlowNight => {
             rig.stack.join("Farmer0").unwrap();
-            rig.set("world-stuck", "night since=0s");
-            rng.u64(0..115)
+            let (blocked, ticking) = (rng.u64(0..60), rng.u64(1..50));
+            pass_out(&rig, &format!("{}s block={blocked}s", ticking + 5));
+            blocked + ticking
         }
         Sort::Night => {
             rig.stack.join("Farmer0").unwrap();
@@ -98,6 +129,23 @@ fn check(&seed: &u64) -> Result<(), String> {
 #[test]
 fn two_hundred_healthy_farms_raise_no_alarm() {
     each(&(0..200).collect::<Vec<u64>>(), check);
+}
+
+#[test]
+fn a_night_that_never_ends_fails_in_every_run_and_a_long_one_in_none() {
+    let rig = Rig::start(sample());
+    rig.stack.join("Alice").unwrap();
+    pass_out(&rig, "2h block=100s");
+    for (seconds, expected) in [
+        (90, "warn game-loop: busy with the change of day"),
+        (20, "pass"),
+        (1800, "warn world-progress: summary"),
+        (600, "fail world-progress: the night has lasted 42 min"),
+    ] {
+        rig.wait(seconds);
+        rig.smoke(Via::Ssh).are(expected);
+        rig.smoke(Via::Http).are(expected);
+    }
 }
 
 #[test]

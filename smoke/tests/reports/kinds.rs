@@ -29,6 +29,7 @@ fn smoke_names_a_kind_from_symptoms_that_it_has_never_seen() {
         ("world-stuck", "festival date=summer-11", 0, "fail world-progress: the Luau"),
         ("world-stuck", "night since=0s", 100, "pass"),
         ("world-stuck", "night since=0s", 1900, "warn world-progress: ready_for_save"),
+        ("world-stuck", "host-awake", 0, "warn world-progress: the host does not follow"),
         ("world-stuck", "menu name=LevelUpMenu", 0, "warn world-progress: LevelUpMenu"),
         ("boot-hang", "say:Overwrite the settings? [y/n]", 0, "fail boot: hung at a prompt"),
         ("boot-hang", "mods say:Licence key:", 0, "fail boot: hung at a prompt"),

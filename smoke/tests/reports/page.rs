@@ -59,12 +59,17 @@ pub fn assert_the_docs_say(diagnosed: &BTreeMap<String, WithoutLog>) {
     assert_holds(PAGE, HEAD, None, &format!("|---|---|---|---|---|---|\n{rows}"));
 
     let count = |sort| diagnosed.values().filter(|it| **it == sort).count();
-    let named = diagnosed.len();
+    let (all, named) = (reports.len(), diagnosed.len());
     let (unnamed, unseen) = (count(WithoutLog::Unnamed), count(WithoutLog::Unseen));
-    let by_log = unnamed + unseen;
+    let (by_log, normal) = (unnamed + unseen, reports.iter().flat_map(|it| &it.normal).count());
     let figures = format!(
         "{by_log} of the {named} diagnoses rest only on a quoted log line. Without it, {unnamed} of those still raise an \
          alarm, and {unseen} raise none."
     );
     assert_holds(PAGE, "## What the diagnoses rest on\n\n", Some("\n"), &figures);
+    let figures = format!(
+        "{named} of {all} users' reports as the fakes play them, {by_log} of those only by a quoted\n  \
+         log line. {normal} more are normal behaviour that the fakes reproduce "
+    );
+    assert_holds("README.md", "- `smoke` diagnoses ", Some("([table]"), &figures);
 }

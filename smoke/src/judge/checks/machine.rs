@@ -13,7 +13,11 @@ const SKEW_LIMIT_SECONDS: i64 = 60;
 pub fn disk_space(facts: &Facts) -> Judged {
     const FIX: &str = "Free some space on the host before the players sleep. Old images go with: docker image prune";
     let deployment = facts.deployment()?;
-    let refused_write = deployment.server.last_entry_with(NO_SPACE).map(|line| &line.text);
+    let saved = deployment.saves.active.iter().flatten().find_map(|save| save.written);
+    // A later save has made up for it.
+    let refused_write = (deployment.server.last_entry_with(NO_SPACE))
+        .filter(|entry| entry.at.is_none() || entry.at >= saved)
+        .map(|entry| &entry.text);
     let full = |cause: Text| Verdict::fail(cause, FIX, Restart::LosesData).evidence(refused_write);
     let free = match (&deployment.disk, refused_write) {
         (Some(Ok(disk)), _) => disk.free_kib / 1024,

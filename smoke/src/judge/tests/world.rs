@@ -142,6 +142,17 @@ fn no_check_takes_a_default_for_the_servers_word() {
 }
 
 #[test]
+fn a_later_save_makes_up_for_a_full_disk() {
+    let saved_at = |time: &str| {
+        let save = SaveFile { bytes: 1, written: time.parse().ok() };
+        let log = ["System.IO.IOException: No space left on device"];
+        verdict(&over_docker(&log, |it| it.saves.active = Some(Ok(save))), "disk-space").status
+    };
+    assert_eq!(saved_at("2027-01-01T09:00:00Z"), Status::Warn);
+    assert_eq!(saved_at("2027-01-01T10:30:00Z"), Status::Pass);
+}
+
+#[test]
 fn a_stopped_server_is_no_matter_of_architecture() {
     for (architecture, exit_code, words) in [
         ("amd64", 0, "is stopped"),

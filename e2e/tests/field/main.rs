@@ -2,6 +2,7 @@
 
 mod case;
 mod cases;
+mod deployments;
 mod hidden;
 mod log;
 mod play;

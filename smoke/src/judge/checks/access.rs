@@ -22,7 +22,7 @@ pub fn api(facts: &Facts) -> Judged {
         }
         Err(failure) => return unanswered(facts, failure),
     };
-    if facts.status().is_ok() || is_key_refusal(answer) {
+    if facts.status().is_ok() || answer.is_key_refusal() {
         return Ok(Verdict::pass("JunimoServer's API answers"));
     }
     let (cause, fix) = match answer.status {
@@ -97,14 +97,10 @@ fn describe(answer: &Answer) -> [Text; 2] {
     [text!("GET /status answered {status} ({kind})", status, kind), start.join(" ").into()]
 }
 
-fn is_key_refusal(answer: &Answer) -> bool {
-    answer.status == 401 && answer.body.contains("Provide a valid Authorization header")
-}
-
 pub fn key(facts: &Facts) -> Judged {
     // Later builds leave /status open, so it proves nothing about the key.
     let answer = |path| facts.exchange(path).ok().and_then(|exchange| exchange.answer());
-    if !["/status", "/settings"].into_iter().filter_map(answer).any(is_key_refusal) {
+    if !["/status", "/settings"].into_iter().filter_map(answer).any(Answer::is_key_refusal) {
         facts.require("/settings", &["game"])?;
         return Ok(Verdict::pass(if facts.has_key {
             "the key is accepted"
@@ -113,7 +109,7 @@ pub fn key(facts: &Facts) -> Judged {
         }));
     }
     let (cause, fix) = match (facts.via, facts.has_key) {
-        (Via::Http, false) => (
+        (_, false) => (
             "the server wants an API key, and none was given",
             "Set API_KEY, or pass the deployment's .env with --env-file.",
         ),
@@ -122,7 +118,7 @@ pub fn key(facts: &Facts) -> Judged {
             "Use the API_KEY of the deployment's .env, and see that a proxy passes Authorization on.",
         ),
         _ => (
-            "the server rejects the API_KEY of its own container",
+            "the server rejects the API_KEY of its own container, and any that smoke was given",
             "Look for spaces or quotes around API_KEY in .env, then run: docker compose up -d",
         ),
     };

@@ -156,7 +156,7 @@ fn why_silent(facts: &Facts) -> Option<&'static str> {
     if statuses.iter().any(|status| !status.is_online) {
         Some("the game's port is silent, as it is until a farm has loaded")
     } else if statuses.iter().any(|status| status.world.is_night_in_progress())
-        || healths.any(|health| health.is_frozen)
+        || healths.any(|health| health.is_frozen || health.game_available == Some(false))
     {
         Some("the game's port is silent, as it is during a night's save or a freeze")
     } else {

@@ -32,7 +32,9 @@ pub fn agree(facts: &Facts) -> Judged {
     }
     let status = facts.status()?;
     let loaded = status.server_version.ok_or("the mod has not told its version")?;
-    let numbered = server.tag().and_then(version_in);
+    // A panel numbers its own image as it likes.
+    let is_the_mods = |tag: &&str| server.image.contains("sdvd/") || tag.contains("-preview.");
+    let numbered = server.tag().filter(is_the_mods).and_then(version_in);
     if let Some(both) = differ(numbered, version_in(&loaded).or(Some(&loaded))) {
         return Ok(Verdict::warn(
             text!("the image's tag and the mod that is loaded differ: {both}", both),

@@ -102,7 +102,7 @@ fn a_lost_save_is_named_and_the_one_on_disk_stays_whole() {
         ("lost-save", "new-farm", "fail same-farm: date has gone back"),
         ("lost-save", "swapped", "fail same-farm: another farm"),
         ("lost-save", "rolled-back days=2", "fail same-farm: date has gone back"),
-        ("lost-farmhands", "2", "fail same-farm: the last run: 2"),
+        ("lost-farmhands", "2", "fail same-farm: the last good run: 2"),
         ("cabins-reverted", "on", "pass"),
     ] {
         rig.set(name, value);

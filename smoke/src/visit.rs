@@ -161,8 +161,9 @@ impl Visit<'_> {
     pub async fn deployment(&self, host: &Host, found: &Found, budget: &Budget) -> Seen {
         let mut seen = Seen { name: Some(found.name.clone()), ..self.nothing_seen(None) };
         let options = self.shared.options;
+        let state = options.disposable.is_none().then_some(&self.shared.state);
         let (read, game_port) = tokio::join!(
-            gather::read_deployment(host, found, options.api_key.as_deref(), budget),
+            gather::read_deployment(host, found, options.api_key.as_deref(), state, budget),
             options.joining().ask_on(host, found, budget)
         );
         seen.facts.game_port = game_port;

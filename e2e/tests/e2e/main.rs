@@ -20,6 +20,7 @@ mod smoke_join;
 mod smoke_leaks;
 mod smoke_memory;
 mod smoke_outputs;
+mod smoke_saves;
 mod smoke_ssh;
 mod smoke_support;
 mod smoke_verify;

@@ -54,6 +54,9 @@ impl Volume {
             }
             if let Some((path, _)) = memory.overlay.pop_last() {
                 memory.spared.remove(&path);
+                if let Some((_, on_disk)) = memory.modified.get_mut(&path) {
+                    *on_disk = self.modified_on_disk(&path);
+                }
             }
         }
         Ok(())

@@ -11,6 +11,7 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 /// A fake writes to a folder only if this file is in it. Emptiness proves nothing.
@@ -28,7 +29,8 @@ pub(super) struct Memory {
     pub overlay: Contents,
     /// What each changed path held at the checkpoint.
     undo: Contents,
-    modified: BTreeMap<String, Timestamp>,
+    /// The time of each write on the fake's clock, and the time that the disk gave it.
+    pub modified: BTreeMap<String, (Timestamp, Option<Timestamp>)>,
     full: bool,
     read_only: bool,
     pub treasured: bool,
@@ -193,14 +195,26 @@ impl Volume {
         })
     }
 
+    /// As on a real disk, each write changes the file's time, even while the clock stands still.
     pub(super) fn touch(&self, path: &str, at: Timestamp) {
-        self.memory.lock().modified.insert(path.to_owned(), at);
+        let last = self.memory.lock().modified.get(path).map(|(last, _)| *last);
+        let tie = last.filter(|last| (0..1_000_000).contains(&last.duration_since(at).as_nanos()));
+        let at = tie.map_or(at, |last| last + Duration::from_nanos(1));
+        let on_disk = self.modified_on_disk(path);
+        self.memory.lock().modified.insert(path.to_owned(), (at, on_disk));
     }
 
+    /// Somebody else's write to the folder moves the time on too.
     pub(super) fn modified(&self, path: &str) -> Option<Timestamp> {
-        let remembered = self.memory.lock().modified.get(path).copied();
-        remembered
-            .or_else(|| self.on_disk(path).ok()??.metadata().ok()?.modified().ok()?.try_into().ok())
+        let (remembered, now) =
+            (self.memory.lock().modified.get(path).copied(), self.modified_on_disk(path));
+        let Some((at, then)) = remembered else { return now };
+        let since = now.zip(then).map(|(now, then)| now.duration_since(then));
+        at.checked_add(since.unwrap_or_default()).ok()
+    }
+
+    pub(super) fn modified_on_disk(&self, path: &str) -> Option<Timestamp> {
+        self.on_disk(path).ok()??.metadata().ok()?.modified().ok()?.try_into().ok()
     }
 
     pub(super) fn make_folder(&self, path: &str) -> io::Result<()> {

@@ -6,11 +6,12 @@ use jiff::Timestamp;
 use url::Url;
 
 use super::copies::{self, NewestCopy};
-use super::saves::{self, Disk, Files, Saves, stat};
+use super::saves::{self, Disk, Files, stat};
 use super::server_api::{self, PublishedPort};
-use super::{Container, Found, Layout, Log, discover};
+use super::{Container, Found, Layout, Log, SaveReader, Saves, discover, save_folder};
 use crate::budget::Budget;
 use crate::reach::{Api, Engine, Exchange, Failure, Host, Service};
+use crate::state::StateDir;
 
 pub const SIDECAR_ROUTES: [&str; 2] = ["/health", "/steam/lobby/status"];
 const INVITE_FILE: &str = "/tmp/invite-code.txt";
@@ -39,6 +40,7 @@ pub async fn read_deployment(
     host: &Host,
     found: &Found,
     callers_key: Option<&str>,
+    state: Option<&StateDir>,
     budget: &Budget,
 ) -> Result<(Deployment, Vec<Exchange>, Option<Api>), Failure> {
     let engine = &host.engine;
@@ -56,11 +58,12 @@ pub async fn read_deployment(
         Ok(engine.docker.inspect_image(&server.image_id, None::<InspectImageOptions>).await?)
     });
     let sidecar_log = sidecar.as_ref().map(|sidecar| Log::read(engine, sidecar, budget));
+    let reader = SaveReader { engine, budget, state };
     let stored = async {
         let layout = Layout::find(engine, &server, budget).await;
         let disk = server.is_running().then(|| budget.step(saves::disk(engine, &server, &layout)));
         let stored = tokio::join!(
-            saves::read(engine, &server, &layout, budget),
+            saves::read(reader, &server, &layout),
             budget.step(copies::newest(engine, &server)),
             OptionFuture::from(disk),
         );
@@ -95,7 +98,7 @@ pub async fn read_deployment(
         server.env.insert("API_KEY".into(), key.into());
     }
     exchanges.extend(of_sidecar);
-    let deployment = Deployment {
+    let mut deployment = Deployment {
         name: found.name.clone(),
         server,
         sidecar,
@@ -108,6 +111,7 @@ pub async fn read_deployment(
         disk,
         published_port,
     };
+    save_folder::confirm(reader, &mut deployment, &exchanges).await;
     Ok((deployment, exchanges, api))
 }
 

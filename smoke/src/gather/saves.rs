@@ -1,14 +1,13 @@
-//! Reads the server's files, and looks at its saves and the disk under them.
+//! Reads the server's files, the pointer to its save among them, and looks at the disk under them.
 
 use std::collections::BTreeMap;
 
 use bollard::query_parameters::ContainerArchiveInfoOptions;
-use futures_util::future::{OptionFuture, join, join_all};
 use jiff::Timestamp;
 
-use super::{Container, Deployment, Layout, SETTINGS};
-use crate::budget::Budget;
-use crate::reach::{BODY_LIMIT, Engine, Failure};
+use super::save_folder::SavesFolder;
+use super::{Container, Deployment, Layout, SETTINGS, SaveReader, Saves};
+use crate::reach::{BODY_LIMIT, Engine, Failure, FailureKind};
 
 pub const SAVE_POINTER: &str =
     "/config/xdg/config/StardewValley/.smapi/mod-data/junimohost.server/junimohost.gameloader.json";
@@ -16,17 +15,45 @@ pub const DOWNLOAD_MARKER: &str = "/data/game/.download-manifest-413150";
 
 /// The text of the settings, the pointer and the marker, each by its usual path.
 pub type Files = BTreeMap<&'static str, Result<String, Failure>>;
-type Stat = Result<SaveFile, Failure>;
+pub type Stat = Result<SaveFile, Failure>;
 
-#[derive(Debug, Default)]
-pub struct Saves {
-    /// The save that the pointer names, if it names one.
-    pub active: Option<Stat>,
-    /// Whether the game has kept the save before that one.
-    pub has_previous: bool,
+/// The mod's note of the save that the next start will load.
+#[derive(Debug, PartialEq)]
+pub enum Pointer {
+    To(String),
+    /// It names no save.
+    Cleared,
+    Missing,
+    Damaged,
+    Unread,
 }
 
-#[derive(Debug)]
+impl Pointer {
+    pub(super) fn of(file: &Result<String, Failure>) -> Self {
+        match file {
+            Ok(text) => Self::parse(text),
+            Err(failure) if failure.kind == FailureKind::NotFound => Self::Missing,
+            Err(_) => Self::Unread,
+        }
+    }
+
+    /// As leniently as SMAPI reads it, since an operator may have written it by hand.
+    fn parse(text: &str) -> Self {
+        type Fields = Option<BTreeMap<String, serde_json::Value>>;
+        let Ok(fields) = jsonc_parser::parse_to_serde_value::<Fields>(text, &Default::default())
+        else {
+            return Self::Damaged;
+        };
+        let mut fields = fields.into_iter().flatten();
+        let name = fields.find(|(key, _)| key.eq_ignore_ascii_case("SaveNameToLoad"));
+        match name.as_ref().and_then(|(_, name)| name.as_str()) {
+            None | Some("") => Self::Cleared,
+            Some(name) => Self::To(name.to_owned()),
+        }
+    }
+}
+
+#[derive(Debug, PartialEq)]
 pub struct SaveFile {
     pub bytes: i64,
     pub written: Option<Timestamp>,
@@ -42,6 +69,10 @@ impl Deployment {
         self.files.get(path)?.as_deref().ok()
     }
 
+    pub fn pointer(&self) -> Pointer {
+        self.files.get(SAVE_POINTER).map_or(Pointer::Unread, Pointer::of)
+    }
+
     /// The name of the save that the next start will load.
     pub fn active_save(&self) -> Option<String> {
         save_name(self.file(SAVE_POINTER)?)
@@ -49,27 +80,31 @@ impl Deployment {
 }
 
 pub(super) async fn read(
-    engine: &Engine,
+    reader: SaveReader<'_>,
     server: &Container,
     layout: &Layout,
-    budget: &Budget,
 ) -> (Files, Saves) {
-    let read = async |usual: &'static str| {
-        let path = layout.path(usual);
-        let bytes = budget.step(engine.read_file(&server.id, &path, BODY_LIMIT)).await;
-        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).replace('\u{feff}', "");
-        (usual, bytes.map(text))
+    let read = |usual| read_text(reader, server, layout.path(usual));
+    let saves = async {
+        let pointer = read(SAVE_POINTER).await;
+        let saves = match Pointer::of(&pointer) {
+            Pointer::To(name) => SavesFolder { reader, server, layout }.look(&name, None).await,
+            _ => Saves::default(),
+        };
+        (pointer, saves)
     };
-    let files: Files =
-        join_all([DOWNLOAD_MARKER, SETTINGS, SAVE_POINTER].map(read)).await.into_iter().collect();
-    let both = files[SAVE_POINTER].as_deref().ok().and_then(save_name).map(|name| {
-        let path = format!("{}/Saves/{name}/{name}", layout.saves_folder);
-        let look_at = |path| budget.step(stat(engine, server, path));
-        join(look_at(path.clone()), look_at(path + "_old"))
-    });
-    let (active, previous) = OptionFuture::from(both).await.unzip();
-    let has_previous = previous.is_some_and(|it| it.is_ok_and(|file| file.bytes > 0));
-    (files, Saves { active, has_previous })
+    let ((pointer, saves), marker, settings) =
+        tokio::join!(saves, read(DOWNLOAD_MARKER), read(SETTINGS));
+    ([(SAVE_POINTER, pointer), (DOWNLOAD_MARKER, marker), (SETTINGS, settings)].into(), saves)
+}
+
+pub(super) async fn read_text(
+    reader: SaveReader<'_>,
+    server: &Container,
+    path: String,
+) -> Result<String, Failure> {
+    let bytes = reader.budget.step(reader.engine.read_file(&server.id, &path, BODY_LIMIT)).await?;
+    Ok(String::from_utf8_lossy(&bytes).replace('\u{feff}', ""))
 }
 
 pub async fn stat(engine: &Engine, server: &Container, path: String) -> Stat {
@@ -80,12 +115,10 @@ pub async fn stat(engine: &Engine, server: &Container, path: String) -> Stat {
 }
 
 pub fn save_name(pointer: &str) -> Option<String> {
-    #[derive(serde::Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Pointer {
-        save_name_to_load: Option<String>,
+    match Pointer::parse(pointer) {
+        Pointer::To(name) => Some(name),
+        _ => None,
     }
-    serde_json::from_str::<Pointer>(pointer).ok()?.save_name_to_load.filter(|name| !name.is_empty())
 }
 
 pub(super) async fn disk(
@@ -100,4 +133,20 @@ pub(super) async fn disk(
     let mut columns = table.split_whitespace().rev().skip_while(|column| !column.ends_with('%'));
     let free_kib = columns.nth(1).and_then(|free| free.parse().ok());
     free_kib.map(|free_kib| Disk { free_kib }).ok_or_else(|| Failure::other(output.complaint("df")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pointer_that_was_written_by_hand_is_read() {
+        for text in
+            ["{\r\n \"SaveNameToLoad\": \"A_1\",\r\n}\r\n", "// mine\n{savenametoload: 'A_1'}"]
+        {
+            assert_eq!(Pointer::parse(text), Pointer::To("A_1".into()));
+        }
+        assert_eq!(Pointer::parse(""), Pointer::Cleared);
+        assert_eq!(Pointer::parse("\0\0\0"), Pointer::Damaged);
+    }
 }

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 mod logs;
+mod saves;
 mod symptoms;
 mod world;
 
@@ -241,7 +242,9 @@ fn what_docker_shows_is_named_before_its_effects() {
     );
     let missing = Failure::new(FailureKind::NotFound, "no such file");
     assert_fails_first(
-        &over_docker(&[], |it| it.saves.active = Some(Err(missing))),
+        &over_docker(&[], |it| {
+            (it.saves.active, it.saves.content) = (Some(Err(missing)), Some(Content::Missing))
+        }),
         "active-save",
         "new farm",
     );

@@ -4,6 +4,7 @@ mod api;
 mod curl;
 mod dial;
 mod dial_stdio;
+mod download;
 mod engine;
 mod exchange;
 mod game_port;

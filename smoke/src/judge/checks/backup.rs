@@ -111,6 +111,7 @@ mod tests {
             saves: Saves {
                 active: Some(Ok(SaveFile { bytes: 9000, written })),
                 has_previous: true,
+                ..Saves::default()
             },
             newest_copy: Some(Ok(copy)),
             ..Deployment::default()

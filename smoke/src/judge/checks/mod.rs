@@ -1,6 +1,7 @@
 //! The list. A check stands after whatever could cause it to fail.
 
 mod access;
+mod active_save;
 mod backup;
 mod boot;
 mod containers;
@@ -47,6 +48,8 @@ pub const CHECKS: &[Check] = &[
     check("restarts", &["container"], containers::restarts),
     check("steam-sidecar", &["container"], steam::sidecar),
     check("steam-login", &["steam-sidecar"], steam::login),
+    // Before the boot, which a damaged save stops, and before any check that advises a restart.
+    check("active-save", &["deployment"], active_save::active_save),
     check("boot", &["restarts"], boot::boot),
     check("game-files", &["boot"], files::game_files),
     check("mods", &["boot"], files::mods),
@@ -64,7 +67,6 @@ pub const CHECKS: &[Check] = &[
     check("farmhand-owners", &["world-loaded"], slots::owners),
     check("same-farm", &["world-loaded"], same_farm::same_farm),
     check("saves-volume", &["deployment"], saves::volume),
-    check("active-save", &["world-loaded"], saves::active_save),
     check("backup", &["deployment"], backup::backup),
     check("versions", &["deployment"], versions::agree),
     check("api-port", &["api"], containers::api_port),

@@ -1,56 +1,52 @@
-//! Is this my farm, and will it survive a restart?
+//! Will the saves outlive the container, and can the game write them?
 
-use std::path::Path;
-
-use crate::gather::{Facts, SAVES_FOLDER};
+use crate::gather::{Deployment, Facts, Mount, SAVES_FOLDER};
 use crate::judge::Restart::LosesData;
-use crate::judge::{Judged, Verdict, span};
-use crate::reach::FailureKind;
+use crate::judge::{Judged, Verdict};
+use crate::text::{Text, quote, text};
 
-pub(super) const COPY: &str =
-    "docker compose cp server:/config/xdg/config/StardewValley ./saves-copy";
+/// It makes a new file each time, so it is safe to paste twice.
+pub(super) const BACKUP: &str = "smoke backup --target TARGET --to farm-backups";
+
+fn saves_mount(deployment: &Deployment) -> Option<&Mount> {
+    deployment.server.mount_over(&format!("{}/Saves", deployment.layout.saves_folder))
+}
+
+pub(super) fn is_read_only(deployment: &Deployment) -> bool {
+    saves_mount(deployment).is_some_and(|mount| !mount.is_writable)
+}
 
 pub fn volume(facts: &Facts) -> Judged {
-    let saves = Path::new(SAVES_FOLDER).join("Saves");
-    let mounts = facts.deployment()?.server.mounts.iter();
-    let over_saves = mounts.filter(|mount| saves.starts_with(&mount.destination));
-    let fix = format!("Copy the saves out ({COPY}), then mount a named volume at {SAVES_FOLDER}.");
-    let Some(mount) =
-        over_saves.max_by_key(|it| it.destination.len()).filter(|it| it.kind != "tmpfs")
-    else {
+    let deployment = facts.deployment()?;
+    let folder = &deployment.layout.saves_folder;
+    let folder: Text = if folder == SAVES_FOLDER { SAVES_FOLDER.into() } else { quote(folder) };
+    let fix = text!(
+        "Take a backup ({backup}). Then mount a named volume at {folder}, and restore the backup into it.",
+        backup = BACKUP,
+        folder
+    );
+    let mount = saves_mount(deployment).filter(|it| it.kind != "tmpfs");
+    if deployment.layout.is_guessed && !mount.is_some_and(Mount::is_chosen) {
+        return Err("it is not known where this image keeps its saves".into());
+    }
+    let Some(mount) = mount else {
         let cause = "the saves are on no volume: the next update of the container deletes the farm";
         return Ok(Verdict::fail(cause, fix, LosesData));
     };
-    let is_unnamed = |name: &str| name.len() == 64 && name.bytes().all(|it| it.is_ascii_hexdigit());
-    Ok(match mount.volume.as_deref().filter(|name| !name.is_empty()) {
-        Some(name) if is_unnamed(name) => Verdict::warn(
+    if !mount.is_writable {
+        let cause = "the saves are mounted read-only: no night can be saved";
+        let fix = text!(
+            "Have the players stop, and take a backup ({backup}). Then remove :ro or read_only from the saves' mount, and run docker compose up -d. The farm goes back to its last save.",
+            backup = BACKUP
+        );
+        return Ok(Verdict::fail(cause, fix, LosesData));
+    }
+    Ok(match mount.volume.as_ref().filter(|name| !name.is_empty()) {
+        Some(_) if !mount.is_chosen() => Verdict::warn(
             "the saves are on an unnamed volume, which compose down leaves behind",
             fix,
         ),
-        Some(name) => Verdict::pass(format!("the saves are on the volume {name}")),
+        Some(name) => Verdict::pass(text!("the saves are on the volume {name}", name)),
         None => Verdict::pass("the saves are in a folder of the host"),
     })
-}
-
-pub fn active_save(facts: &Facts) -> Judged {
-    let save =
-        facts.deployment()?.saves.active.as_ref().ok_or("no pointer to a save could be read")?;
-    let lost = |cause| {
-        let fix = format!(
-            "Copy the saves ({COPY}). Let the players sleep once, and see that SaveNameToLoad in junimohost.gameloader.json names a folder in Saves."
-        );
-        Ok(Verdict::fail(cause, fix, LosesData))
-    };
-    match save {
-        Err(_) if facts.status()?.world.is_night_in_progress() => Err("a save is under way".into()),
-        Err(failure) if failure.kind == FailureKind::NotFound => {
-            lost("the save to load does not exist: the next start would make a new farm")
-        }
-        Err(failure) => Err(failure.to_string().into()),
-        Ok(file) if file.bytes == 0 => lost("the save's file is empty"),
-        Ok(file) => {
-            let age = file.written.and_then(|at| facts.age(at)).map_or("some time".into(), span);
-            Ok(Verdict::pass(format!("the next start loads a save that was written {age} ago")))
-        }
-    }
 }

@@ -3,6 +3,8 @@
 use crate::play::assert_as_expected;
 use serde_json::{Value, json};
 
+const SAVES: &str = "/config/xdg/config/StardewValley";
+
 #[track_caller]
 fn raises_no_alarm(server: Value, sidecar: Value) {
     assert_as_expected(json!({
@@ -25,6 +27,22 @@ fn a_panel_may_name_and_number_its_images_as_it_likes() {
         own("game", "registry.example/panel/farm:2.3.1"),
         own("auth", "panel/auth:0.9"),
     );
+}
+
+#[test]
+fn the_modern_image_keeps_its_saves_elsewhere() {
+    let mounts = [volume("game", "/data/game"), volume("saves", "/data/Saves")];
+    let inspect = json!({"Config": {"Image": "sdvd/server-modern:local"}, "Mounts": mounts});
+    raises_no_alarm(json!({"inspect": inspect, "files": {"^/config/": null}}), json!({}));
+}
+
+#[test]
+fn an_unnamed_volume_that_is_not_used_does_not_mislead() {
+    for home in ["/home/container", "/srv"] {
+        let mounts = [volume("all", home), volume(&"a".repeat(64), SAVES)];
+        let server = json!({"inspect": {"Mounts": mounts}, "files": {"^/(data|config)/": null}});
+        raises_no_alarm(server, json!({}));
+    }
 }
 
 #[test]

@@ -58,6 +58,7 @@ fn a_reset_leaves_the_folder_and_a_later_night_sets_the_farm_aside() {
     let stack = state.up();
     let at_up = stack.hash();
     play_a_day(&stack, "Ann");
+    let with_ann = main_file(&stack);
     post(&stack, "/newgame");
     let stored = state.files();
     stack.reset().unwrap();
@@ -69,16 +70,7 @@ fn a_reset_leaves_the_folder_and_a_later_night_sets_the_farm_aside() {
     }
     drop(stack);
     assert_eq!(characters(&state.up()), ["Ben"]);
-    let aside = state.path("saves/set-aside/1").join(
-        &stored
-            .keys()
-            .map(String::as_str)
-            .find_map(|path| {
-                let has_ann = String::from_utf8_lossy(&stored[path]).contains("<name>Ann<");
-                path.strip_prefix("saves/").filter(|_| has_ann)
-            })
-            .unwrap(),
-    );
+    let aside = state.path(&with_ann.replacen("saves/", "saves/set-aside/1/", 1));
     assert_eq!(characters(&Stack::builder().farm(Farm::File(aside)).start().unwrap()), ["Ann"]);
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::time::Duration;
 
-use bollard::query_parameters::DownloadFromContainerOptions;
+use bollard::query_parameters::{ContainerArchiveInfoOptions, DownloadFromContainerOptions};
 use bytes::{Buf, Bytes};
 use futures_util::future::try_join_all;
 use futures_util::stream::{BoxStream, StreamExt, TryStreamExt};
@@ -86,7 +86,7 @@ impl<'a> Origin<'a> {
         let parts = [
             (format!("{saves_folder}/Saves/."), ""),
             (format!("{saves_folder}/.smapi/."), MOD_DATA),
-            (settings.clone(), SETTINGS_COPY),
+            (self.followed(settings).await?, SETTINGS_COPY),
         ];
         let mut absent = Vec::new();
         for (path, place) in parts {
@@ -99,6 +99,14 @@ impl<'a> Origin<'a> {
             }
         }
         Ok((packer, absent))
+    }
+
+    /// What `path` is a link to, or else itself.
+    async fn followed(&self, path: &str) -> Result<String, Failure> {
+        let options = Some(ContainerArchiveInfoOptions { path: path.into() });
+        let info = self.engine.docker.get_container_archive_info(&self.server.id, options);
+        let info = if_there(self.budget.step(async { Ok(info.await?) }).await)?;
+        Ok(info.map(|it| it.link_target).filter(|it| !it.is_empty()).unwrap_or(path.into()))
     }
 
     async fn download(&self, path: &str) -> Result<Option<Download>, Failure> {

@@ -22,6 +22,8 @@ const LOCK: &str = ".smoke-backup.lock";
 const UNFINISHED: &str = ".smoke-backup-unfinished-";
 /// Both the folder for damaged copies and the end of their names, so that no `*.zip` finds them.
 const DAMAGED: &str = "damaged";
+/// Of up to four bytes each, where a file's name may have 255.
+const MAX_NAME_LETTERS: usize = 48;
 const LOCK_POLL: Duration = Duration::from_millis(50);
 
 /// Holds the lock while it lives.
@@ -75,9 +77,9 @@ impl Shelf {
     }
 
     pub fn free_name(&self, save: &str, made: Timestamp) -> String {
-        let save = file_name(save);
-        let stem =
-            format!("{}-{}", save.trim_start_matches(['.', '-']), made.strftime("%FT%H%M%SZ"));
+        let safe = |letter: char| if letter.is_alphanumeric() { letter } else { '_' };
+        let save: String = save.chars().take(MAX_NAME_LETTERS).map(safe).collect();
+        let stem = format!("{save}-{}", made.strftime("%FT%H%M%SZ"));
         let is_taken = |name: &str| {
             let paths = [self.folder.join(name), self.damaged(name)];
             paths.iter().any(|path| path.symlink_metadata().is_ok())

@@ -73,8 +73,8 @@ async fn a_second_backup_waits_for_the_lock_and_then_clears_a_killed_ones_file()
 async fn a_name_from_the_host_stays_in_the_folder_and_replaces_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let shelf = Shelf::lock(folder.path(), &budget(1000)).await.unwrap();
-    let name = put(&shelf, "-../../x y", "2027-03-01T12:00").file;
-    assert_eq!(name, "______x_y-2027-03-01T120000Z.zip");
+    let name = put(&shelf, "-../../Höfe y", "2027-03-01T12:00").file;
+    assert_eq!(name, "_______Höfe_y-2027-03-01T120000Z.zip");
     assert!(shelf.store(shelf.new_file().unwrap(), &name, true).is_err());
     assert_eq!(history(folder.path()).len(), 1);
 }

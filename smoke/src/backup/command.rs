@@ -73,27 +73,15 @@ impl Outcome {
 }
 
 pub fn main(args: BackupArgs) -> Result<u8, cli::Error> {
-    let BackupArgs {
-        targets,
-        to,
-        keep,
-        json,
-        deployment,
-        timeout,
-        env_file,
-        state_dir,
-        identity,
-        known_hosts,
-    } = args;
-    let (to, timeout) = (Destination { folder: to, keep }, Some(timeout));
+    let (to, json) = (Destination { folder: args.to, keep: args.keep }, args.json);
     let args = RunArgs {
-        targets,
-        deployment,
-        timeout,
-        env_file,
-        state_dir,
-        identity,
-        known_hosts,
+        targets: args.targets,
+        deployment: args.deployment,
+        timeout: Some(args.timeout),
+        env_file: args.env_file,
+        state_dir: args.state_dir,
+        identity: args.identity,
+        known_hosts: args.known_hosts,
         ..RunArgs::default()
     };
     let options = Options::new(args).map_err(cli::Error::Usage)?;

@@ -11,7 +11,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::Error;
-use super::manifest::{MANIFEST, Manifest, SERVER_DATA};
+use super::manifest::{MANIFEST, Manifest, SERVER_DATA, SETTINGS_COPY};
 use crate::reach::Failure;
 
 const MAX_ENTRIES: usize = 10_000;
@@ -120,7 +120,7 @@ impl Packer {
     }
 }
 
-/// The first part of a path in Docker's archive stands for what was asked for.
+/// A folder is asked for by its contents, with `/.`. The one lone file takes the name of its place.
 fn name_in_zip(path: &[u8], place: &str) -> Result<String, Error> {
     if path.len() > MAX_NAME_BYTES {
         return Err(Error::Refused(format!("a file's name is over {MAX_NAME_BYTES} bytes long")));
@@ -129,7 +129,8 @@ fn name_in_zip(path: &[u8], place: &str) -> Result<String, Error> {
     if path.starts_with('/') || path.split('/').any(|part| part == "..") {
         return Err(Error::Refused(format!("a path leaves the folder that was asked for: {path}")));
     }
-    let parts = [place].into_iter().chain(path.split('/').skip(1));
+    let parts =
+        [place].into_iter().chain(path.split('/').skip(usize::from(place == SETTINGS_COPY)));
     Ok(parts.filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/"))
 }
 

@@ -29,7 +29,7 @@ fn refusal(tar: impl Read) -> String {
 fn files_and_hard_links_are_copied_and_the_rest_is_named_as_left_out() {
     let tar = ended(&[
         entry("./", EntryType::Directory, "", 0, b""),
-        file("./Höfe_1/Höfe_1", "farm"),
+        file("Höfe_1/Höfe_1", "farm"),
         entry("./Copy_1/Copy_1", EntryType::Link, "./Höfe_1/Höfe_1", 0, b""),
         entry("./secret", EntryType::Symlink, "/etc/shadow", 0, b""),
         entry("./pipe", EntryType::Fifo, "", 0, b""),
@@ -39,13 +39,13 @@ fn files_and_hard_links_are_copied_and_the_rest_is_named_as_left_out() {
     let stored = tempfile::tempfile().unwrap();
     let mut packer = Packer::new(stored.try_clone().unwrap());
     packer.add(&tar[..], "").unwrap();
-    packer.add(&ended(&[file("moved.json", "{}")])[..], "server-data/settings.json").unwrap();
+    packer.add(&ended(&[file("moved.json", "{}")])[..], SETTINGS_COPY).unwrap();
     assert_eq!(packer.finish(&Manifest::default()).unwrap(), ["secret", "pipe", "..\\up"]);
 
     let mut zip = zip::ZipArchive::new(stored).unwrap();
     assert_eq!(zip.len(), 4);
     for (name, content) in
-        [("Höfe_1/Höfe_1", "farm"), ("Copy_1/Copy_1", "farm"), ("server-data/settings.json", "{}")]
+        [("Höfe_1/Höfe_1", "farm"), ("Copy_1/Copy_1", "farm"), (SETTINGS_COPY, "{}")]
     {
         assert_eq!(io::read_to_string(zip.by_name(name).unwrap()).unwrap(), content);
     }

@@ -8,7 +8,7 @@ use nix::sys::signal::Signal;
 use std::{path::Path, process::Command, sync::Mutex};
 
 /// Each disposable run sweeps up after dead ones, which would spoil another test's crash.
-static ONE_DISPOSABLE_RUN: Mutex<()> = Mutex::new(());
+pub static ONE_DISPOSABLE_RUN: Mutex<()> = Mutex::new(());
 
 #[test]
 #[ignore = "needs Docker and the images"]
@@ -84,7 +84,7 @@ fn disposable(folder: &Path, target: &[impl AsRef<str>]) -> Command {
     command
 }
 
-fn made_by_smoke() -> String {
+pub fn made_by_smoke() -> String {
     let list = |what| run("docker", &format!("{what} -q --filter label=fake-junimo.smoke.run"));
     ["ps -a", "volume ls", "network ls"].map(list).concat()
 }

@@ -1,8 +1,11 @@
 //! The fast layer: real processes on loopback.
 
+mod backup;
+mod backup_support;
 mod bad_input;
 mod conformance;
 mod dashboard;
+mod docker_backup;
 mod docker_contract;
 mod docker_control;
 mod docker_safety;

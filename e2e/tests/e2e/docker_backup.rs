@@ -66,7 +66,7 @@ impl Vps {
     }
 
     fn check(&self) -> Report {
-        Report::of(smoke(self.folder.path(), &self.flags()).arg("--lan"))
+        Report::of(&mut smoke(self.folder.path(), &self.flags()))
     }
 
     fn sh(&self, script: &str) -> String {
@@ -169,7 +169,8 @@ fn saves_that_are_mounted_read_only_fail_the_run() {
         "-t -l com.docker.compose.service=server --network {name}_default \
          -v {name}_fake-saves:{SV}:ro -v {name}_fake-game:/data/game -v {name}_fake-settings:/data/settings \
          -e ALLOW_INSECURE_SETUP=true -e FAKE_CLOCK=manual -e STEAM_AUTH_URL=http://steam-auth:3001 \
-         -e SETTINGS_PATH=/data/settings/server-settings.json -p 127.0.0.1::8080 -p 127.0.0.1::9999"
+         -e SETTINGS_PATH=/data/settings/server-settings.json -p 127.0.0.1::8080 -p 127.0.0.1::9999 \
+         -p 127.0.0.1::24642/udp"
     );
     vps.server =
         vps.project.start("server", &flags.split_whitespace().collect::<Vec<_>>(), "server");

@@ -15,7 +15,6 @@ use super::Error;
 use super::manifest::Manifest;
 use super::retention::survivors;
 use crate::budget::Budget;
-use crate::escape::file_name;
 use crate::reach::FailureKind;
 
 const LOCK: &str = ".smoke-backup.lock";

@@ -52,6 +52,11 @@ impl<'a> Input<'a> {
         self.total_at_event = self.total;
     }
 
+    /// What is at hand without another read.
+    pub fn buffered(&self) -> &[u8] {
+        &self.chunk[self.start..self.end]
+    }
+
     pub fn position(&self) -> u64 {
         self.total - (self.end - self.start) as u64
     }

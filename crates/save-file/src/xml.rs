@@ -26,7 +26,9 @@ pub fn walk(source: &mut dyn Read, visitor: &mut impl Visitor) -> Result<(), Err
     let mut is_first = true;
     loop {
         buffer.clear();
-        let step = match reader.read_event_into(&mut buffer) {
+        let event = reader.read_event_into(&mut buffer);
+        let is_tag = matches!(event, Ok(Event::Start(_) | Event::End(_) | Event::Empty(_)));
+        let step = match event {
             Ok(Event::Start(tag)) => walk.start(&tag),
             Ok(Event::End(_)) => walk.end(),
             Ok(Event::Empty(tag)) => walk.start(&tag).and_then(|()| walk.end()),
@@ -50,7 +52,28 @@ pub fn walk(source: &mut dyn Read, visitor: &mut impl Visitor) -> Result<(), Err
             }
         }
         is_first = false;
+        // After a tag the parser holds nothing back, so whole elements can pass it by.
+        if is_tag && (walk.entered + 1..MAX_DEPTH).contains(&walk.depth) {
+            let input = reader.get_mut();
+            while let Some(length) = plain_leaf(input.buffered()) {
+                input.consume(length);
+            }
+        }
     }
+}
+
+/// The length of a leading `<name>ASCII text</name>`. Most of a save is such elements, and they
+/// cost the parser three events each. Anything else is left to it, to be read or refused.
+fn plain_leaf(bytes: &[u8]) -> Option<usize> {
+    let rest = bytes.strip_prefix(b"<")?;
+    let (name, rest) = rest.split_at(rest.iter().position(|&byte| !is_ascii_in_name(byte))?);
+    if !name.first()?.is_ascii_alphabetic() || name.len() > MAX_VALUE_BYTES {
+        return None;
+    }
+    let rest = rest.strip_prefix(b">")?;
+    let text = rest.iter().position(|&byte| matches!(byte, b'<' | b'&' | 0x80..))?;
+    let rest = rest[text..].strip_prefix(b"</")?.strip_prefix(name)?.strip_prefix(b">")?;
+    Some(bytes.len() - rest.len())
 }
 
 enum Stop {
@@ -161,8 +184,13 @@ fn check_tag(tag: &BytesStart) -> Result<(), Stop> {
 
 /// XML's rule for names, but that it takes every character beyond ASCII.
 fn is_name(name: &str) -> bool {
-    const IN_NAME: [bool; 256] = {
-        let mut table = [true; 256];
+    !matches!(name.as_bytes(), [] | [b'0'..=b'9' | b'-' | b'.', ..])
+        && name.bytes().all(|byte| is_ascii_in_name(byte) || !byte.is_ascii())
+}
+
+fn is_ascii_in_name(byte: u8) -> bool {
+    static IN_NAME: [bool; 256] = {
+        let mut table = [false; 256];
         let mut byte = 0u8;
         while byte.is_ascii() {
             table[byte as usize] =
@@ -171,6 +199,5 @@ fn is_name(name: &str) -> bool {
         }
         table
     };
-    !matches!(name.as_bytes(), [] | [b'0'..=b'9' | b'-' | b'.', ..])
-        && name.bytes().all(|byte| IN_NAME[usize::from(byte)])
+    IN_NAME[usize::from(byte)]
 }

@@ -36,6 +36,9 @@ fn damage_to_a_compressed_save_fails_its_checksum() {
 fn xml_that_the_game_would_refuse_is_refused_with_the_cause() {
     for (text, cause) in [
         (save_with("<a></b>"), "matches no start tag"),
+        (save_with("<m><a>1</a><a>1</ab></m>"), "matches no start tag"),
+        (save_with("<m><a>1 & 2</a></m>"), "a bare &"),
+        (save_with("<m><1>1</1></m>"), "a broken tag"),
         (save_with("<a>1 & 2</a>"), "a bare &"),
         (save_with("<a>1 < 2</a>"), "a broken tag"),
         (save_with("<a<b></a<b>"), "a broken tag"),

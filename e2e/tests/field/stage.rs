@@ -205,9 +205,11 @@ impl Stage {
         header.set_size(content.len() as u64);
         header.set_mode(0o644);
         archive.append_data(&mut header, name, &content[..]).unwrap();
+        // A time that moved between two looks would mean a file that is being written.
+        static BEGAN: std::sync::LazyLock<Timestamp> = std::sync::LazyLock::new(Timestamp::now);
         let stat = json!({
             "name": name, "size": content.len(), "mode": 0o644, "linkTarget": "",
-            "mtime": stamp(Timestamp::now() - seconds(600.0)),
+            "mtime": stamp(*BEGAN - seconds(600.0)),
         });
         let mut answer = Message::answer(200, "application/x-tar", archive.into_inner().unwrap());
         let stat = BASE64_STANDARD.encode(stat.to_string());

@@ -1,6 +1,6 @@
 #![no_main]
 
-use smoke::{
+use smoke_core::{
     mask::{Mask, Private},
     reach::{Target, hosts},
 };

@@ -1,3 +1,81 @@
-fn main() -> std::process::ExitCode {
-    smoke::cli::main()
+//! The command line, and the exit status.
+
+mod verify;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use smoke_core::command::{Error, block_on};
+use smoke_core::events::complain;
+use smoke_core::judge::Outcome;
+use smoke_core::options::{Options, RunArgs};
+use smoke_core::report;
+
+const USAGE: u8 = 64;
+
+/// Says whether friends can play on a JunimoServer, and what to do if not.
+#[derive(Parser)]
+#[command(name = "smoke", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check a deployment. By default this only reads.
+    Run(RunArgs),
+    /// Check that a save or a backup on this machine is whole
+    Verify(crate::verify::VerifyArgs),
+    /// Copy the saves, the mod's data and the settings into a new, verified zip on this machine
+    Backup(smoke_core::backup::BackupArgs),
+    /// Show where a deployment differs from the fake of its build
+    Diff(conformance::diff::DiffArgs),
+    /// Add a run to the ledger as evidence, and make its build's fake follow it
+    Accept(conformance::accept::AcceptArgs),
+    #[command(flatten)]
+    Manual(manuals::Manual),
+}
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { USAGE } else { 0 });
+        }
+    };
+    let done = match cli.command {
+        Command::Run(args) => run(args),
+        Command::Verify(args) => crate::verify::main(args),
+        Command::Backup(args) => smoke_core::backup::main(args),
+        Command::Diff(args) => conformance::diff::main(args),
+        Command::Accept(args) => conformance::accept::main(args),
+        Command::Manual(manual) => {
+            manual.write(Cli::command()).map(|()| 0).map_err(|why| Error::Failed(why.to_string()))
+        }
+    };
+    ExitCode::from(done.unwrap_or_else(|error| {
+        complain(&error);
+        if matches!(error, Error::Usage(_)) { USAGE } else { Outcome::Failed.exit_status() }
+    }))
+}
+
+fn run(args: RunArgs) -> Result<u8, Error> {
+    let (as_json, is_out_given) = (args.json, args.out.is_some());
+    let options = Options::new(args).map_err(Error::Usage)?;
+    let run = block_on(smoke_core::run::run(&options))??;
+    let (mut summary, written) = report::write(&run, &options.out);
+    if let Err(error) = &written {
+        complain(format_args!("no report was written to {}: {error}", options.out.display()));
+    }
+    summary.reveal(&run);
+    let text = if as_json { report::pretty(&summary) } else { report::terminal::render(&summary) };
+    // A reader that has left, as `head` does, changes no verdict.
+    let _ = anstream::stdout().write_all(text.as_bytes());
+    // Whoever names a folder relies on the files.
+    let lacks_files = is_out_given && written.is_err() && summary.result == Outcome::Passed;
+    Ok(if lacks_files { Outcome::Failed } else { summary.result }.exit_status())
 }

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use junimo_save_file::{Checked, INFO_FILE, Save, Season, Slot, Source};
 use serde::Serialize;
 
-use crate::cli::Error;
-use crate::escape::printable;
-use crate::report;
+use smoke_core::command::Error;
+use smoke_core::escape::printable;
+use smoke_core::report;
 
 #[derive(clap::Args)]
 pub struct VerifyArgs {

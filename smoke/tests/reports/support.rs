@@ -5,11 +5,11 @@ use std::time::Duration;
 use fake_junimo::{Builder, Farm, Stack};
 use fake_kit::replay::{Wire, WireAnswer};
 use serde_json::{Value, json};
-use smoke::judge::Status;
-use smoke::options::{Options, RunArgs};
+use smoke_core::judge::Status;
+use smoke_core::options::{Options, RunArgs};
 use tempfile::TempDir;
 
-type CheckResult = smoke::judge::CheckResult<String>;
+type CheckResult = smoke_core::judge::CheckResult<String>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Via {
@@ -69,7 +69,7 @@ impl Rig {
         let options = Options { api_key: self.key.clone(), ..Options::new(args).unwrap() };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let mut checks =
-            runtime.block_on(smoke::run::run(&options)).unwrap().checked.remove(0).checks;
+            runtime.block_on(smoke_core::run::run(&options)).unwrap().checked.remove(0).checks;
         // These warnings are true: an advanced clock is ahead of this machine's, and the fakes keep no
         // backup and have no password.
         checks.retain(|check| {

@@ -3,7 +3,7 @@ use std::sync::Mutex;
 
 use fake_junimo::ClockMode;
 use serde::Deserialize;
-use smoke::judge::Status;
+use smoke_core::judge::Status;
 
 use crate::support::{Rig, Via, each, sample};
 

@@ -1,0 +1,186 @@
+//! `smoke backup`: copies a deployment's saves, mod data and settings into a verified zip.
+
+mod command;
+mod contents;
+mod manifest;
+mod origin;
+mod pack;
+mod retention;
+mod shelf;
+mod unpack;
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use junimo_save_file::Date;
+use serde::Serialize;
+use tempfile::NamedTempFile;
+use tokio::time::Instant;
+
+pub use command::{BackupArgs, main};
+pub use unpack::Restorable;
+
+use self::contents::Contents;
+use self::manifest::{FORMAT, Manifest};
+use self::origin::{Look, Origin, off_thread};
+use self::pack::Packer;
+use self::shelf::Shelf;
+use crate::gather::{BackupNote, Found};
+use crate::reach::Budget;
+use crate::reach::{Failure, Host};
+use crate::state::StateDir;
+
+/// Of copies that a save ran into.
+const MAX_ATTEMPTS: u32 = 20;
+/// After this, a save that has stood still for a whole copy is taken as it is.
+const MAX_WAIT_FOR_SAVE: Duration = Duration::from_secs(10);
+const PAUSE: Duration = Duration::from_millis(500);
+
+/// Why no copy was stored.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the host did not send the saves: {0}")]
+    Host(#[from] Failure),
+    #[error("the backup's folder cannot be written to: {0}")]
+    Disk(#[from] io::Error),
+    #[error("{0}")]
+    Refused(String),
+    #[error("the server has no saves")]
+    NoSaves,
+    #[error("the saves kept changing, or Docker cut them short")]
+    Changed,
+}
+
+pub struct Destination {
+    pub folder: PathBuf,
+    /// `--keep`. Without it nothing is deleted.
+    pub keep: Option<NonZeroUsize>,
+}
+
+/// A stored copy. Its texts hold the target's own, unmasked.
+#[derive(Debug, Serialize)]
+pub struct Backup {
+    pub file: PathBuf,
+    pub deployment: String,
+    /// If not, the file is kept apart, and `damage` says why.
+    pub ok: bool,
+    pub damage: Vec<String>,
+    pub save: Option<String>,
+    pub date: Option<Date>,
+    /// Whether the game has saved since the copy before this one.
+    pub is_new: bool,
+    /// The older backups that `--keep` has deleted.
+    pub removed: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+/// Whether the game has saved since the last copy in `folder`, whole or damaged. It fetches no save.
+pub async fn has_new_save(
+    host: &Host,
+    found: &Found,
+    folder: &Path,
+    budget: &Budget,
+) -> Result<bool, Error> {
+    let look = Origin::open(&host.engine, found, budget).await?.look().await?;
+    Ok(is_new(&shelf::history(folder), found, &look))
+}
+
+fn is_new(history: &[shelf::Stored], found: &Found, look: &Look) -> bool {
+    let mut copies = history.iter().map(|it| &it.manifest);
+    let last = copies.find(|it| it.deployment == found.name && it.save == look.name);
+    last.is_none_or(|last| last.save_file != look.save)
+}
+
+/// Backs up one deployment of an open host. A damaged copy is stored too: see [`Backup::ok`].
+pub async fn back_up(
+    host: &Host,
+    found: &Found,
+    to: &Destination,
+    state: &StateDir,
+    budget: &Budget,
+) -> Result<Backup, Error> {
+    let origin = Origin::open(&host.engine, found, budget).await?;
+    let shelf = Shelf::lock(&to.folder, budget).await?;
+    let (patience, mut attempts) = (Instant::now() + MAX_WAIT_FOR_SAVE, 0);
+    let (file, manifest, mut backup) = loop {
+        let look = origin.look().await?;
+        if Instant::now() > patience || !origin.is_saving(&look).await? {
+            attempts += 1;
+            match attempt(&origin, found, &shelf, &look, budget).await {
+                Err(Error::Changed) if attempts < MAX_ATTEMPTS => {}
+                done => break done?,
+            }
+        }
+        budget.pause(PAUSE).await?;
+    };
+    backup.file = shelf.store(file, &manifest.file, backup.ok)?;
+    let Some(save) = manifest.save.as_ref().filter(|_| backup.ok) else { return Ok(backup) };
+
+    let saved = manifest.save_file.and_then(|it| it.written);
+    let note =
+        BackupNote { file: backup.file.clone(), bytes: backup.file.metadata()?.len(), saved };
+    if let Err(why) = state.store(save, &note) {
+        backup.warnings.push(format!("the backup check will not know of this copy: {why}"));
+    }
+    if let Some(keep) = to.keep {
+        let pruned = off_thread(move || shelf.prune(&manifest, keep, Contents::is_whole)).await?;
+        (backup.removed, backup.warnings) =
+            (pruned.removed, [backup.warnings, pruned.warnings].concat());
+    }
+    Ok(backup)
+}
+
+/// Copies and verifies. The file has no name yet.
+async fn attempt(
+    origin: &Origin<'_>,
+    found: &Found,
+    shelf: &Shelf,
+    look: &Look,
+    budget: &Budget,
+) -> Result<(NamedTempFile, Manifest, Backup), Error> {
+    let (history, made) = (shelf.history(), Timestamp::now());
+    let manifest = Manifest {
+        format: FORMAT,
+        file: shelf.free_name(look.name.as_ref().unwrap_or(&found.name), made),
+        number: history.first().map_or(1, |it| it.manifest.number.saturating_add(1)),
+        made,
+        deployment: found.name.clone(),
+        save: look.name.clone(),
+        save_file: look.save,
+    };
+    let file = shelf.new_file()?;
+    let (packer, absent) = origin.copy(Packer::new(file.reopen()?)).await?;
+    let left_out = packer.finish(&manifest)?;
+    let path = file.path().to_owned();
+    let contents = off_thread(move || Contents::read(&path)).await?;
+
+    let farm = contents.farm(contents::active_save(file.path()).as_deref());
+    let mut damage = contents.damage.clone();
+    if damage.is_empty() {
+        damage.extend(farm.clone().err());
+    }
+    if !damage.is_empty() && origin.is_running() {
+        // A file that is being written looks damaged, until it grows.
+        budget.pause(2 * PAUSE).await?;
+    }
+    if origin.look().await? != *look {
+        return Err(Error::Changed);
+    }
+    let absent = absent.iter().map(|path| format!("the server has no {path}"));
+    let left_out = left_out.iter().map(|name| format!("left out, as no plain file: {name}"));
+    let backup = Backup {
+        file: PathBuf::new(),
+        deployment: found.name.clone(),
+        ok: damage.is_empty(),
+        damage,
+        save: look.name.clone(),
+        date: farm.ok().map(|farm| farm.date),
+        is_new: is_new(&history, found, look),
+        removed: Vec::new(),
+        warnings: absent.chain(left_out).collect(),
+    };
+    Ok((file, manifest, backup))
+}

@@ -1,0 +1,163 @@
+//! The server's side of a backup. Docker's archive call only reads, and needs no running container.
+
+use std::io::{self, Read};
+use std::time::Duration;
+
+use bollard::query_parameters::{ContainerArchiveInfoOptions, DownloadFromContainerOptions};
+use bytes::{Buf, Bytes};
+use futures_util::future::try_join_all;
+use futures_util::stream::{BoxStream, StreamExt, TryStreamExt};
+use junimo_save_file::{INFO_FILE, Slot};
+use tokio::runtime::Handle;
+
+use super::Error;
+use super::manifest::{MOD_DATA, SETTINGS_COPY, Stamp};
+use super::pack::Packer;
+use crate::gather::{Container, Found, Layout, Machine, SAVE_POINTER, inspect, save_name, stat};
+use crate::reach::Budget;
+use crate::reach::{BODY_LIMIT, Engine, Failure, FailureKind};
+
+/// For any one piece of a file to arrive.
+const MAX_SILENCE: Duration = Duration::from_secs(30);
+/// A temporary save that is older than this was left by a crash.
+const MAX_SAVING_SECONDS: i64 = 60;
+
+pub struct Origin<'a> {
+    engine: &'a Engine,
+    budget: &'a Budget,
+    server: Container,
+    layout: Layout,
+}
+
+/// The files that a night's save touches. Two looks that are equal had no save between them.
+#[derive(Default, PartialEq)]
+pub struct Look {
+    pub name: Option<String>,
+    pub save: Option<Stamp>,
+    info: Option<Stamp>,
+    temporary: [Option<Stamp>; 2],
+}
+
+impl<'a> Origin<'a> {
+    pub async fn open(
+        engine: &'a Engine,
+        found: &Found,
+        budget: &'a Budget,
+    ) -> Result<Self, Error> {
+        let server = inspect(engine, &found.server, budget).await?;
+        Ok(Self { engine, budget, layout: Layout::find(engine, &server, budget).await, server })
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.server.is_running()
+    }
+
+    pub async fn look(&self) -> Result<Look, Error> {
+        let pointer = self.layout.path(SAVE_POINTER);
+        let pointer =
+            self.budget.step(self.engine.read_file(&self.server.id, &pointer, BODY_LIMIT));
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).replace('\u{feff}', "");
+        let Some(name) = if_there(pointer.await)?.map(text).as_deref().and_then(save_name) else {
+            return Ok(Look::default());
+        };
+        let stamp = async |file: String| {
+            let path = format!("{}/Saves/{name}/{file}", self.layout.saves_folder);
+            let file = if_there(self.budget.step(stat(self.engine, &self.server, path)).await)?;
+            Ok::<_, Failure>(file.map(|it| Stamp { bytes: it.bytes, written: it.written }))
+        };
+        let files = [Slot::Main, Slot::Temporary]
+            .map(|it| [&name, INFO_FILE].map(|name| it.file_name(name)));
+        let stamps = try_join_all(files.into_iter().flatten().map(stamp)).await?;
+        let (save, info, temporary) = (stamps[0], stamps[1], [stamps[2], stamps[3]]);
+        Ok(Look { name: Some(name), save, info, temporary })
+    }
+
+    pub async fn is_saving(&self, look: &Look) -> Result<bool, Error> {
+        let written = look.temporary.iter().flatten().filter_map(|it| it.written).max();
+        let Some(written) = written.filter(|_| self.is_running()) else { return Ok(false) };
+        let now = self.budget.step(Machine::read(self.engine)).await?.time;
+        Ok(now.is_none_or(|now| now.duration_since(written).as_secs() < MAX_SAVING_SECONDS))
+    }
+
+    /// Also gives the paths of what the server does not have.
+    pub async fn copy(&self, mut packer: Packer) -> Result<(Packer, Vec<String>), Error> {
+        let Layout { saves_folder, settings, .. } = &self.layout;
+        // With `/.` Docker follows a link to the folder.
+        let parts = [
+            (format!("{saves_folder}/Saves/."), ""),
+            (format!("{saves_folder}/.smapi/."), MOD_DATA),
+            (self.followed(settings).await?, SETTINGS_COPY),
+        ];
+        let mut absent = Vec::new();
+        for (path, place) in parts {
+            match self.download(&path).await? {
+                Some(tar) => {
+                    packer = off_thread(move || packer.add(tar, place).map(|()| packer)).await??
+                }
+                None if place.is_empty() => return Err(Error::NoSaves),
+                None => absent.push(path.trim_end_matches("/.").to_owned()),
+            }
+        }
+        Ok((packer, absent))
+    }
+
+    /// What `path` is a link to, or else itself.
+    async fn followed(&self, path: &str) -> Result<String, Failure> {
+        let options = Some(ContainerArchiveInfoOptions { path: path.into() });
+        let info = self.engine.docker.get_container_archive_info(&self.server.id, options);
+        let info = if_there(self.budget.step(async { Ok(info.await?) }).await)?;
+        Ok(info.map(|it| it.link_target).filter(|it| !it.is_empty()).unwrap_or(path.into()))
+    }
+
+    async fn download(&self, path: &str) -> Result<Option<Download>, Failure> {
+        let options = DownloadFromContainerOptions { path: path.into() };
+        let pieces =
+            self.engine.unbounded()?.download_from_container(&self.server.id, Some(options));
+        let (budget, runtime) = (self.budget.clone(), Handle::current());
+        let mut download =
+            Download { pieces: pieces.fuse().boxed(), piece: Bytes::new(), budget, runtime };
+        Ok(if_there(download.fetch().await)?.map(|_| download))
+    }
+}
+
+/// Lets the blocking tar reader take a stream piece by piece, as it arrives.
+struct Download {
+    pieces: BoxStream<'static, Result<Bytes, bollard::errors::Error>>,
+    piece: Bytes,
+    budget: Budget,
+    runtime: Handle,
+}
+
+impl Download {
+    /// False at the end.
+    async fn fetch(&mut self) -> Result<bool, Failure> {
+        let next = async { Ok(self.pieces.try_next().await?) };
+        let next = self.budget.within(MAX_SILENCE, next).await?;
+        Ok(next.map(|piece| self.piece = piece).is_some())
+    }
+}
+
+impl Read for Download {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.piece.is_empty() {
+            if !self.runtime.clone().block_on(self.fetch()).map_err(io::Error::other)? {
+                return Ok(0);
+            }
+        }
+        (&mut self.piece).reader().read(buffer)
+    }
+}
+
+/// Keeps the runtime free to move bytes and to notice Ctrl-C.
+pub async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<T> {
+    Ok(tokio::task::spawn_blocking(work).await?)
+}
+
+fn if_there<T>(found: Result<T, Failure>) -> Result<Option<T>, Failure> {
+    match found {
+        Err(failure) if failure.kind == FailureKind::NotFound => Ok(None),
+        found => found.map(Some),
+    }
+}

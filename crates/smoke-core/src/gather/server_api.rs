@@ -1,0 +1,81 @@
+//! The way to a server's API, and the key that opens it.
+
+use super::views::Health;
+use super::{Container, read_api};
+use crate::reach::Budget;
+use crate::reach::{Answer, Api, Engine, Exchange, Failure, Host, Service};
+
+const SECRETS_FOLDER: &str = "/run/secrets";
+/// The base image turns the secret `CONT_ENV_X` into the variable `X`.
+const KEY_SECRET: &str = "/run/secrets/CONT_ENV_API_KEY";
+const MAX_SECRET_BYTES: usize = 16 << 10;
+
+/// What became of asking the published port, if there is one and it can be reached from here.
+pub type PublishedPort = Option<Result<(), String>>;
+
+pub(super) struct Opened {
+    pub api: Api,
+    pub exchanges: Vec<Exchange>,
+    pub published_port: PublishedPort,
+}
+
+/// Uses the published port if a server answers there, and goes inside otherwise. The key is sent
+/// only after that, since something else may be listening on the host's port.
+pub async fn server_api(host: &Host, server: &Container, budget: &Budget) -> (Api, PublishedPort) {
+    let (key, port) = (server.variable("API_KEY"), server.api_port());
+    let mut published_port = None;
+    if let Some(port) = server.port(&format!("{port}/tcp"))
+        && let Ok(api) =
+            budget.step(host.published(Service::Server, port.bound_to, port.published)).await
+    {
+        match api.get(budget, "/health").await.json::<Health>() {
+            Ok(_) => return (api.with_key(key), Some(Ok(()))),
+            Err(why) => published_port = Some(Err(why)),
+        }
+    }
+    let api = Api::on_port_inside(Service::Server, port, &host.engine, &server.id);
+    (api.with_key(key), published_port)
+}
+
+/// Reads the API with the container's variable. Only a refusal in JunimoServer's own words has the
+/// container's secret tried, and then the caller's key.
+pub(super) async fn open(
+    host: &Host,
+    server: &Container,
+    callers_key: Option<&str>,
+    budget: &Budget,
+) -> Opened {
+    let (api, published_port) = server_api(host, server, budget).await;
+    let mut opened = Opened { exchanges: read_api(&api, budget).await, api, published_port };
+    if opened.is_refused() {
+        let secret = budget.step(read_secret(&host.engine, server)).await.ok();
+        for key in secret.as_deref().into_iter().chain(callers_key) {
+            if opened.is_refused() && opened.api.key() != Some(key) {
+                opened.api = opened.api.with_key(Some(key));
+                opened.exchanges = read_api(&opened.api, budget).await;
+            }
+        }
+    }
+    opened
+}
+
+impl Opened {
+    fn is_refused(&self) -> bool {
+        self.exchanges.iter().filter_map(Exchange::answer).any(Answer::is_key_refusal)
+    }
+}
+
+async fn read_secret(engine: &Engine, server: &Container) -> Result<String, Failure> {
+    let mut mounts = server.mounts.iter().map(|mount| mount.destination.as_str());
+    let mounted = mounts
+        .find(|path| path.starts_with(SECRETS_FOLDER) && path.to_uppercase().ends_with("API_KEY"));
+    let path = server.variable("API_KEY_FILE").or(mounted).unwrap_or(KEY_SECRET);
+    let bytes = match engine.read_file(&server.id, path, MAX_SECRET_BYTES).await {
+        Ok(bytes) if !bytes.is_empty() => bytes,
+        // Docker's copy does not see into memory, where Swarm and Podman keep secrets.
+        _ => engine.exec(&server.id, &["cat", path], None, MAX_SECRET_BYTES).await?.stdout,
+    };
+    let text = String::from_utf8_lossy(&bytes);
+    let key = Some(text.trim_start_matches('\u{feff}').trim()).filter(|key| !key.is_empty());
+    key.map(str::to_owned).ok_or_else(|| Failure::other("there is no secret"))
+}

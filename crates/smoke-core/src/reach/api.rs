@@ -1,0 +1,196 @@
+//! A service's HTTP API, reached directly or by `curl` inside a container.
+
+mod websocket;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use hyper::body::Incoming;
+use hyper::header::{HeaderName, HeaderValue};
+use hyper::{Method, Request, Response};
+use url::Url;
+
+use super::budget::Budget;
+use super::dial::Dial;
+use super::pool::Pool;
+use super::target::bare_host;
+use super::{Answer, Engine, Exchange, Failure, FailureKind, Service, USER_AGENT, curl};
+
+pub use websocket::WEBSOCKET_ACCEPT;
+
+/// Masking and judging come after the last request, so this also bounds the time that they take.
+pub const BODY_LIMIT: usize = 512 << 10;
+const SCREENSHOT_LIMIT: usize = 12 << 20;
+
+const MAX_IDLE: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Api {
+    service: Service,
+    base: Url,
+    way: Way,
+    key: Option<String>,
+}
+
+#[derive(Clone)]
+enum Way {
+    Direct(Dial),
+    /// Over SSH, where each new connection costs a round trip.
+    Forwarded(Arc<Pool<Full<Bytes>>>),
+    Inside {
+        engine: Engine,
+        container: String,
+    },
+}
+
+pub(super) struct Call<'a> {
+    pub method: Method,
+    pub path: &'a str,
+    pub headers: Vec<(&'static str, &'a str)>,
+    pub body: &'a str,
+}
+
+impl Call<'_> {
+    pub fn is_upgrade(&self) -> bool {
+        self.headers.iter().any(|(name, _)| *name == "upgrade")
+    }
+
+    pub fn body_limit(&self) -> usize {
+        if self.path == "/screenshot" { SCREENSHOT_LIMIT } else { BODY_LIMIT }
+    }
+}
+
+impl Api {
+    pub fn at(service: Service, base: Url) -> Self {
+        let host = bare_host(&base).unwrap_or_default().to_owned();
+        let port = base.port_or_known_default().unwrap_or_default();
+        let tls = base.scheme() == "https";
+        let dial = if tls { Dial::Tls(host, port) } else { Dial::Tcp(host, port) };
+        Self { service, base, way: Way::Direct(dial), key: None }
+    }
+
+    pub(super) fn forwarded(service: Service, base: Url, dial: Dial) -> Self {
+        Self { service, base, way: Way::Forwarded(Pool::new(dial, MAX_IDLE).into()), key: None }
+    }
+
+    /// `base` is the address as `container` sees it.
+    pub fn inside(service: Service, base: Url, engine: &Engine, container: &str) -> Self {
+        let way = Way::Inside { engine: engine.clone(), container: container.to_owned() };
+        Self { service, base, way, key: None }
+    }
+
+    pub fn on_port_inside(service: Service, port: u16, engine: &Engine, container: &str) -> Self {
+        let base = Url::parse(&format!("http://127.0.0.1:{port}")).expect("any port makes a URL");
+        Self::inside(service, base, engine, container)
+    }
+
+    pub fn with_key(self, key: Option<&str>) -> Self {
+        Self { key: key.map(str::to_owned), ..self }
+    }
+
+    pub fn key(&self) -> Option<&str> {
+        self.key.as_deref()
+    }
+
+    pub async fn get(&self, budget: &Budget, path: &str) -> Exchange {
+        self.get_with(budget, path, Vec::new()).await
+    }
+
+    pub async fn get_with(
+        &self,
+        budget: &Budget,
+        path: &str,
+        headers: Vec<(&'static str, &str)>,
+    ) -> Exchange {
+        self.call(budget, Call { method: Method::GET, path, headers, body: "" }).await
+    }
+
+    /// `body` is JSON, or empty.
+    pub async fn post(&self, budget: &Budget, path: &str, body: &str) -> Exchange {
+        let length = body.len().to_string();
+        let headers = vec![("content-type", "application/json"), ("content-length", &*length)];
+        self.call(budget, Call { method: Method::POST, path, headers, body }).await
+    }
+
+    async fn call(&self, budget: &Budget, mut call: Call<'_>) -> Exchange {
+        call.headers.push((observations::FAKE_HEADER, "?"));
+        self.timed(budget, &call, self.send(&call)).await
+    }
+
+    async fn timed(
+        &self,
+        budget: &Budget,
+        call: &Call<'_>,
+        work: impl Future<Output = Result<Answer, Failure>>,
+    ) -> Exchange {
+        let started_ms = budget.elapsed_ms();
+        let outcome = budget.step(work).await;
+        Exchange {
+            service: self.service,
+            method: call.method.to_string(),
+            path: call.path.to_owned(),
+            started_ms,
+            elapsed_ms: budget.elapsed_ms() - started_ms,
+            outcome,
+        }
+    }
+
+    async fn send(&self, call: &Call<'_>) -> Result<Answer, Failure> {
+        if let Way::Inside { engine, container } = &self.way {
+            let url = self.base.origin().ascii_serialization() + &self.path(call);
+            return curl::send(engine, container, call, &url, self.authorization()?).await;
+        }
+        read_answer(self.request(call).await?, call.body_limit()).await
+    }
+
+    fn path(&self, call: &Call<'_>) -> String {
+        format!("{}{}", self.base.path().trim_end_matches('/'), call.path)
+    }
+
+    fn authorization(&self) -> Result<Option<HeaderValue>, Failure> {
+        let value = self.key.as_ref().map(|key| HeaderValue::try_from(format!("Bearer {key}")));
+        value
+            .transpose()
+            .map_err(|_| Failure::other("API_KEY holds a line break or control character"))
+    }
+
+    async fn request(&self, call: &Call<'_>) -> Result<Response<Incoming>, Failure> {
+        let mut request = Request::builder().method(&call.method).uri(self.path(call));
+        request = request.header("host", self.base.authority()).header("user-agent", USER_AGENT);
+        for (name, value) in &call.headers {
+            request = request.header(*name, *value);
+        }
+        if let Some(value) = self.authorization()? {
+            request = request.header("authorization", value);
+        }
+        let request = request.body(Full::new(Bytes::from(call.body.to_owned())));
+        let (request, limit) = (request.map_err(Failure::other)?, 8 * call.body_limit() as u64);
+        match &self.way {
+            Way::Direct(dial) => dial.send(request, limit).await,
+            Way::Forwarded(pool) => pool.send(request, limit).await,
+            Way::Inside { .. } => Err(Failure::other("the API's port is not published")),
+        }
+    }
+}
+
+fn head_of(response: &Response<Incoming>) -> Answer {
+    let as_text = |(name, value): (&HeaderName, &HeaderValue)| {
+        (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())
+    };
+    let headers = response.headers().iter().map(as_text).collect();
+    Answer { status: response.status().as_u16(), headers, body: String::new() }
+}
+
+async fn read_answer(response: Response<Incoming>, limit: usize) -> Result<Answer, Failure> {
+    let head = head_of(&response);
+    let body = Limited::new(response.into_body(), limit).collect().await.map_err(|error| {
+        if error.is::<LengthLimitError>() {
+            Failure::too_large(limit)
+        } else {
+            Failure::new(FailureKind::Closed, "the answer broke off")
+        }
+    })?;
+    Ok(Answer { body: String::from_utf8_lossy(&body.to_bytes()).into(), ..head })
+}

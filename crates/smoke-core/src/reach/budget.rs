@@ -1,0 +1,90 @@
+//! The run's time: its deadline, Ctrl-C, and the limit on any one step.
+
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::Instant;
+
+use super::{Failure, FailureKind};
+
+/// Longer than the 5 s for which the server itself waits on its game thread.
+pub const STEP_LIMIT: Duration = Duration::from_secs(8);
+
+#[derive(Clone)]
+pub struct Budget {
+    started: Instant,
+    deadline: Instant,
+    interrupted: watch::Receiver<bool>,
+}
+
+impl Budget {
+    pub fn new(total: Duration, interrupted: watch::Receiver<bool>) -> Self {
+        let started = Instant::now();
+        Self { started, deadline: started + total, interrupted }
+    }
+
+    /// Ends a little sooner, which leaves time to say what went unanswered.
+    pub fn with_reserve(&self) -> Self {
+        let reserve = (self.left() / 5).min(Duration::from_secs(2));
+        Self { deadline: self.deadline - reserve, ..self.clone() }
+    }
+
+    /// For another try in the same run.
+    pub fn renewed(&self, total: Duration) -> Self {
+        Self { deadline: Instant::now() + total, ..self.clone() }
+    }
+
+    /// Undoing a change must outlive both the deadline and Ctrl-C.
+    pub fn for_clean_up(&self, total: Duration) -> Self {
+        Self { started: self.started, ..Self::new(total, watch::channel(false).1) }
+    }
+
+    pub fn elapsed_ms(&self) -> u64 {
+        self.started.elapsed().as_millis() as u64
+    }
+
+    pub fn left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        *self.interrupted.borrow()
+    }
+
+    pub async fn step<T>(
+        &self,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        self.within(STEP_LIMIT, work).await
+    }
+
+    pub async fn within<T>(
+        &self,
+        limit: Duration,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        let limit = limit.min(self.left());
+        if limit.is_zero() {
+            return Err(Failure::new(FailureKind::TimedOut, "--timeout ran out"));
+        }
+        let mut interrupted = self.interrupted.clone();
+        tokio::select! {
+            biased;
+            Ok(_) = interrupted.wait_for(|stop| *stop) => {
+                Err(Failure::new(FailureKind::Interrupted, "the run was interrupted"))
+            }
+            done = tokio::time::timeout(limit, Box::pin(work)) => done.unwrap_or_else(|_| {
+                let detail = format!("no complete answer within {:.1} s", limit.as_secs_f32());
+                Err(Failure::new(FailureKind::TimedOut, detail))
+            }),
+        }
+    }
+
+    pub async fn pause(&self, length: Duration) -> Result<(), Failure> {
+        self.within(Duration::MAX, async {
+            tokio::time::sleep(length).await;
+            Ok(())
+        })
+        .await
+    }
+}

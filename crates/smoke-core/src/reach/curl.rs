@@ -1,0 +1,60 @@
+//! Reaches a port that is not published, with the `curl` that the images' health checks use.
+
+use hyper::header::HeaderValue;
+
+use super::api::Call;
+use super::budget::STEP_LIMIT;
+use super::{Answer, Engine, Failure, FailureKind, USER_AGENT};
+
+pub(super) async fn send(
+    engine: &Engine,
+    container: &str,
+    call: &Call<'_>,
+    url: &str,
+    authorization: Option<HeaderValue>,
+) -> Result<Answer, Failure> {
+    // curl ends by itself, so a run leaves no process behind. After an upgrade only this ends it.
+    let seconds = if call.is_upgrade() { 1 } else { STEP_LIMIT.as_secs() - 1 }.to_string();
+    let headers: Vec<_> =
+        call.headers.iter().map(|(name, value)| format!("{name}: {value}")).collect();
+    let mut command = vec!["curl", "-sS", "-i", "--noproxy", "*", "--max-time", &seconds];
+    let agent = format!("user-agent: {USER_AGENT}");
+    command.extend(["-H", &agent]);
+    if call.method != hyper::Method::GET {
+        command.extend(["-X", call.method.as_str()]);
+    }
+    if !call.body.is_empty() {
+        command.extend(["-d", call.body]);
+    }
+    command.extend(headers.iter().flat_map(|header| ["-H", header]));
+    // Arguments show in `ps` and in Docker's events, so the key goes in by standard input.
+    let input = authorization.map(|value| [b"Authorization: ", value.as_bytes(), b"\n"].concat());
+    if input.is_some() {
+        command.extend(["-H", "@-"]);
+    }
+    command.push(url);
+
+    let output = engine.exec(container, &command, input.as_deref(), call.body_limit()).await?;
+    let kind = match (output.exit_code, parse(&output.stdout)) {
+        (code, Some(answer)) if code == 0 || answer.status == 101 => return Ok(answer),
+        (0 | 1 | 8, _) => FailureKind::Malformed,
+        (6, _) => FailureKind::Unresolved,
+        (7, _) => FailureKind::Refused,
+        (28, _) => FailureKind::TimedOut,
+        (18 | 52 | 56, _) => FailureKind::Closed,
+        _ => FailureKind::Other,
+    };
+    Err(Failure::new(kind, output.complaint("curl")))
+}
+
+fn parse(output: &[u8]) -> Option<Answer> {
+    let mut headers = [httparse::EMPTY_HEADER; 100];
+    let mut head = httparse::Response::new(&mut headers);
+    let httparse::Status::Complete(length) = head.parse(output).ok()? else { return None };
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    Some(Answer {
+        status: head.code?,
+        headers: head.headers.iter().map(|h| (h.name.to_lowercase(), text(h.value))).collect(),
+        body: text(&output[length..]),
+    })
+}

@@ -1,0 +1,154 @@
+//! A machine with a Docker engine, here or behind SSH.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use url::Url;
+
+use super::budget::Budget;
+use super::dial::Dial;
+use super::ssh::{Remote, Ssh};
+use super::target::{DOCKER_SOCKET, bare_host};
+use super::{
+    Address, Api, Engine, Failure, FailureKind, Service, SshFiles, SshRefusal, SshTarget, Target,
+    dial_stdio,
+};
+
+/// About as many as one deployment is read through at once.
+const SPARE_CONNECTIONS: usize = 14;
+
+/// Why there is nothing to judge.
+#[derive(Clone, Debug)]
+pub enum Unreached {
+    Connection(Failure),
+    /// With the last line that `ssh` printed.
+    Ssh(SshRefusal, String),
+    Docker(Failure),
+    Disconnected,
+}
+
+pub struct Host {
+    pub engine: Engine,
+    /// The Docker CLI's endpoint, if that leads to another machine.
+    pub remote: Option<String>,
+    ports: Ports,
+    ssh: Option<Ssh>,
+}
+
+/// How the ports that the host publishes are reached.
+enum Ports {
+    /// Directly, or by a forward if there is an SSH connection.
+    InReach,
+    OutOfReach,
+}
+
+impl Host {
+    pub async fn over_ssh(target: &SshTarget, budget: &Budget) -> Result<Self, Unreached> {
+        let ssh = Ssh::connect(target, budget).await?;
+        let engine = async {
+            let forwarded = ssh.forward(Remote::Socket(&target.socket)).await?;
+            match Engine::connect(forwarded, SPARE_CONNECTIONS).await {
+                Err(failure) if failure.kind == FailureKind::Closed => {
+                    let dial = dial_stdio::try_on(&ssh, &target.socket).await?;
+                    Ok((Engine::connect(dial, 0).await?, Ports::OutOfReach))
+                }
+                connected => Ok((connected?, Ports::InReach)),
+            }
+        };
+        match budget.step(engine).await {
+            Ok((engine, ports)) => Ok(Self { engine, ports, ssh: Some(ssh), remote: None }),
+            Err(_) if ssh.has_ended().await => Err(Unreached::Disconnected),
+            Err(failure) => Err(Unreached::Docker(failure)),
+        }
+    }
+
+    /// The daemon that the `docker` command would use.
+    pub async fn of_docker_cli(
+        files: &SshFiles,
+        budget: &Budget,
+        on_private_name: impl Fn(&str),
+    ) -> Result<Self, Unreached> {
+        let endpoint = budget.step(cli_endpoint()).await.map_err(Unreached::Docker)?;
+        let host = Self::at_endpoint(&endpoint, files, budget, on_private_name).await?;
+        Ok(Self { remote: Some(endpoint).filter(|it| !it.starts_with("unix://")), ..host })
+    }
+
+    async fn at_endpoint(
+        endpoint: &str,
+        files: &SshFiles,
+        budget: &Budget,
+        on_private_name: impl Fn(&str),
+    ) -> Result<Self, Unreached> {
+        if let Some(host) = Url::parse(endpoint).ok().as_ref().and_then(Url::host_str) {
+            on_private_name(host);
+        }
+        if let Ok(mut target) = endpoint.parse::<Target>() {
+            target.private_names().for_each(on_private_name);
+            target.use_files(files);
+            if let Address::Ssh(ssh) = &target.address {
+                return Self::over_ssh(ssh, budget).await;
+            }
+        }
+        // Whatever daemon the CLI is set up for, with its certificates.
+        let through_cli = ["docker", "system", "dial-stdio"].map(Into::into).into();
+        let (dial, ports) = match endpoint.strip_prefix("unix://") {
+            Some(path) => (Dial::Unix(path.into()), Ports::InReach),
+            None => (Dial::Command(through_cli), Ports::OutOfReach),
+        };
+        let engine = budget.step(Engine::connect(dial, 0)).await.map_err(Unreached::Docker)?;
+        Ok(Self { engine, ports, ssh: None, remote: None })
+    }
+
+    /// The API on a published port, if this way of reaching the host leads there.
+    pub async fn published(
+        &self,
+        service: Service,
+        bound_to: Option<IpAddr>,
+        port: u16,
+    ) -> Result<Api, Failure> {
+        let address = SocketAddr::new(on_the_host(bound_to), port);
+        let base = Url::parse(&format!("http://{address}")).map_err(Failure::other)?;
+        match (&self.ports, &self.ssh) {
+            (Ports::OutOfReach, _) => Err(Failure::other("the host's ports are out of reach")),
+            (Ports::InReach, None) => Ok(Api::at(service, base)),
+            (Ports::InReach, Some(ssh)) => {
+                Ok(Api::forwarded(service, base, ssh.forward(Remote::Port(address)).await?))
+            }
+        }
+    }
+
+    /// Where this machine would send a datagram for a port that is `bound_to` an address there.
+    pub async fn address(&self, bound_to: Option<IpAddr>, budget: &Budget) -> Option<String> {
+        match (&self.ssh, &self.remote) {
+            (Some(ssh), _) => budget.step(ssh.host_name()).await.ok(),
+            (None, Some(endpoint)) => bare_host(&Url::parse(endpoint).ok()?).map(str::to_owned),
+            (None, None) => Some(on_the_host(bound_to).to_string()),
+        }
+    }
+
+    pub async fn still_answers(&self, budget: &Budget) -> bool {
+        budget.step(async { Ok(self.engine.docker.ping().await?) }).await.is_ok()
+    }
+}
+
+fn on_the_host(bound_to: Option<IpAddr>) -> IpAddr {
+    bound_to.filter(|ip| !ip.is_unspecified()).unwrap_or(Ipv4Addr::LOCALHOST.into())
+}
+
+async fn cli_endpoint() -> Result<String, Failure> {
+    if let Some(host) = std::env::var("DOCKER_HOST").ok().filter(|host| !host.is_empty()) {
+        return Ok(host);
+    }
+    let asked = tokio::process::Command::new("docker")
+        .args(["context", "inspect", "--format", "{{.Endpoints.docker.Host}}"])
+        .kill_on_drop(true)
+        .output()
+        .await;
+    match asked {
+        Ok(output) if output.status.success() => {
+            Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+        }
+        Ok(output) => Err(Failure::other(String::from_utf8_lossy(&output.stderr).trim())),
+        // Without the CLI there are no contexts.
+        Err(_) => Ok(format!("unix://{DOCKER_SOCKET}")),
+    }
+}

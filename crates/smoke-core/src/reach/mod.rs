@@ -1,0 +1,30 @@
+//! Stage 1: turn a target into something that answers.
+
+mod api;
+mod budget;
+mod curl;
+mod dial;
+mod dial_stdio;
+mod download;
+mod engine;
+mod exchange;
+mod game_port;
+mod host;
+pub mod hosts;
+mod log_stream;
+mod pool;
+mod ssh;
+mod ssh_refusal;
+mod target;
+
+pub use api::{Api, BODY_LIMIT, WEBSOCKET_ACCEPT};
+pub use budget::{Budget, STEP_LIMIT};
+pub use engine::Engine;
+pub use exchange::{Answer, Exchange, Failure, FailureKind, Probe, Service};
+pub use game_port::{GAME_PORT, Greeting, JoinAddress};
+pub use host::{Host, Unreached};
+pub use log_stream::LogPart;
+pub use ssh_refusal::SshRefusal;
+pub use target::{Address, SshFiles, SshKey, SshTarget, Target, bare_host, is_loopback};
+
+const USER_AGENT: &str = concat!("fake-junimo-smoke/", env!("CARGO_PKG_VERSION"));

@@ -1,0 +1,83 @@
+//! One target, from the first connection to its verdicts.
+
+use futures_util::future::join_all;
+
+use crate::gather::{self, Machine};
+use crate::mask::Judged;
+use crate::memory::Present;
+use crate::reach::{Address, Budget, Host, Unreached};
+use crate::visit::{Seen, Visit};
+use crate::{disposable, look};
+
+pub async fn check_target(visit: &Visit<'_>) -> Vec<Judged> {
+    let mut address = visit.target.identity();
+    visit.emit("connect_started", "connecting");
+    let (seen, present) = match &visit.target.address {
+        Address::Http(url) => {
+            let present = Present { deployments: vec![String::new()], ..Present::default() };
+            (vec![look::over_http(visit, url).await], present)
+        }
+        Address::Docker => {
+            let host = visit.docker_cli_host(&visit.budget).await;
+            address = host.as_ref().ok().and_then(|it| it.remote.clone()).unwrap_or(address);
+            on_host(visit, host).await
+        }
+        Address::Ssh(ssh) => on_host(visit, Host::over_ssh(ssh, &visit.budget).await).await,
+    };
+    match seen.iter().find_map(|seen| seen.facts.unreached.as_ref()) {
+        Some(Unreached::Disconnected) => visit.emit("host_disconnected", "the host dropped"),
+        Some(Unreached::Docker(_)) => visit.emit("docker_preflight_failed", "no Docker"),
+        Some(_) => visit.emit("connect_failed", "not reached"),
+        None => {}
+    }
+    visit.assess(seen, &address, &present)
+}
+
+async fn on_host(visit: &Visit<'_>, host: Result<Host, Unreached>) -> (Vec<Seen>, Present) {
+    let not_reached = |unreached| (vec![visit.nothing_seen(Some(unreached))], Present::default());
+    let host = match host {
+        Ok(host) => host,
+        Err(unreached) => return not_reached(unreached),
+    };
+    if matches!(visit.target.address, Address::Ssh(_)) {
+        visit.emit("ssh_preflight", "logged in");
+    }
+    let budget = visit.budget.with_reserve();
+    let (mut all, present) = deployments(visit, &host, &budget).await.unwrap_or_else(not_reached);
+    // What was read from a host that went away meanwhile would blame the wrong thing.
+    if !budget.is_interrupted() && !host.still_answers(&visit.budget).await {
+        all.iter_mut().for_each(|seen| seen.facts.unreached = Some(Unreached::Disconnected));
+    }
+    (all, present)
+}
+
+async fn deployments(
+    visit: &Visit<'_>,
+    host: &Host,
+    budget: &Budget,
+) -> Result<(Vec<Seen>, Present), Unreached> {
+    let (machine, found) = tokio::join!(
+        budget.step(Machine::read(&host.engine)),
+        budget.step(gather::discover(&host.engine, &visit.shared.options.choice))
+    );
+    let (machine, (mut found, other_containers)) =
+        machine.and_then(|it| Ok((it, found?))).map_err(Unreached::Docker)?;
+    visit.emit("docker_preflight", format!("Docker answers; deployments: {}", found.len()));
+    let options = visit.shared.options;
+    let deployments = found.iter().map(|it| it.name.clone()).collect();
+    let passed_over = found.extract_if(.., |it| !it.is_chosen(&options.choice));
+    let passed_over = passed_over.map(|it| it.name).collect();
+    let mut all = if let Some(wanted) = &options.disposable {
+        vec![disposable::run(visit, host, wanted, budget).await]
+    } else if found.is_empty() {
+        let mut seen = visit.nothing_seen(None);
+        (seen.facts.choice, seen.facts.passed_over) = (options.choice.clone(), passed_over);
+        vec![seen]
+    } else {
+        join_all(found.iter().map(|found| look::deployment(visit, host, found, budget))).await
+    };
+    for seen in &mut all {
+        seen.facts.machine.get_or_insert_with(|| machine.clone());
+    }
+    Ok((all, Present { deployments, other_containers }))
+}

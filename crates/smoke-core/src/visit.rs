@@ -1,0 +1,59 @@
+//! What the steps of one target's visit share.
+
+use crate::events::Events;
+use crate::extras::Extras;
+use crate::gather::{Facts, Via};
+use crate::mask::{Mask, Private};
+use crate::memory::OldBaselines;
+use crate::options::Options;
+use crate::reach::{Address, Budget, Host, Target, Unreached};
+use crate::state::StateDir;
+
+/// What all of a run's visits share.
+pub(crate) struct Shared<'a> {
+    pub options: &'a Options,
+    pub started: jiff::Timestamp,
+    pub mask: Mask,
+    pub events: Events,
+    pub state: StateDir,
+    pub old_baselines: Option<OldBaselines>,
+}
+
+pub(crate) struct Visit<'a> {
+    pub shared: &'a Shared<'a>,
+    pub target: &'a Target,
+    pub label: String,
+    pub budget: Budget,
+}
+
+/// Facts that are not yet judged.
+pub(crate) struct Seen {
+    /// The deployment's name.
+    pub name: Option<String>,
+    pub facts: Facts,
+    pub extras: Extras,
+}
+
+impl Visit<'_> {
+    pub async fn docker_cli_host(&self, budget: &Budget) -> Result<Host, Unreached> {
+        let Shared { options, mask, .. } = self.shared;
+        Host::of_docker_cli(&options.ssh_files, budget, |name| mask.learn(Private::Address, name))
+            .await
+    }
+
+    pub fn emit(&self, event: &'static str, detail: impl Into<String>) {
+        self.shared.events.emit(event, &self.label, detail);
+    }
+
+    pub fn nothing_seen(&self, unreached: Option<Unreached>) -> Seen {
+        let via = match self.target.address {
+            Address::Http(_) => Via::Http,
+            Address::Docker => Via::Docker,
+            Address::Ssh(_) => Via::Ssh,
+        };
+        let (lan, started) = (self.shared.options.lan, self.shared.started);
+        let boot_limit = self.shared.options.boot_limit;
+        let facts = Facts { via, lan, boot_limit, started, unreached, ..Facts::default() };
+        Seen { name: None, facts, extras: Extras::default() }
+    }
+}

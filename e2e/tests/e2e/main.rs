@@ -1,8 +1,11 @@
 //! The fast layer: real processes on loopback.
 
+mod backup;
+mod backup_support;
 mod bad_input;
 mod conformance;
 mod dashboard;
+mod docker_backup;
 mod docker_contract;
 mod docker_control;
 mod docker_safety;
@@ -20,6 +23,7 @@ mod smoke_join;
 mod smoke_leaks;
 mod smoke_memory;
 mod smoke_outputs;
+mod smoke_saves;
 mod smoke_ssh;
 mod smoke_support;
 mod smoke_verify;

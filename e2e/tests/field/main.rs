@@ -2,7 +2,10 @@
 
 mod case;
 mod cases;
+mod deployments;
+mod hidden;
 mod log;
 mod play;
 mod proxy;
 mod stage;
+mod verdicts;

@@ -1,25 +1,19 @@
 //! One running client: the game, and all that carries out its effects.
 
 use crate::{
+    PATIENCE,
     errors::Errors,
     galaxy::Galaxy,
     game::{Effect, Game},
     game_thread::GameThread,
-    link::{Answered, Link},
+    link::{Answered, Link, Player},
 };
 use farm::link::ToServer;
 use parking_lot::Mutex;
 use runtime::{Controls, Process};
 use serde_json::{Map, Value, json};
-use std::{
-    sync::{Arc, atomic::AtomicBool},
-    time::Duration,
-};
+use std::sync::{Arc, atomic::AtomicBool};
 use tokio::sync::watch;
-
-/// A real client answers at once, whatever its server does. This one lets the server catch up first, but gives a
-/// silent one only this long, in real time.
-pub const PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Client {
     pub process: Process,
@@ -29,13 +23,6 @@ pub struct Client {
     pub errors: Mutex<Errors>,
     pub screenshot_pending: AtomicBool,
     link: Mutex<Option<Link>>,
-}
-
-/// Prints a line as SMAPI does for the mod.
-pub fn log(process: &Process, level: &str, text: &str) {
-    let time = process.clock().wall().strftime("%H:%M:%S");
-    let text = process.shared().secrets.mask(text).replace(char::is_control, " ");
-    process.log(format!("[{time} {level:<5} JunimoTestClient] {text}"));
 }
 
 impl Client {
@@ -89,6 +76,21 @@ impl Client {
         let Some(answered) = answered else { return Ok((result, None)) };
         let refusal = tokio::time::timeout(PATIENCE, answered).await;
         Ok((result, refusal.ok().and_then(Result::ok).flatten()))
+    }
+}
+
+impl Player for Client {
+    fn process(&self) -> &Process {
+        &self.process
+    }
+
+    fn galaxy(&self) -> &Galaxy {
+        &self.galaxy
+    }
+
+    async fn hear(self: &Arc<Self>, news: impl FnOnce(&mut Game) + Send) {
+        self.thread.ticking().await;
+        self.change(news);
     }
 }
 

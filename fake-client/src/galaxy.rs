@@ -1,6 +1,6 @@
 //! The client's GOG Galaxy account, which it gets through the sidecar, and the lobbies behind invite codes.
 
-use crate::client::{PATIENCE, log};
+use crate::{PATIENCE, log::log};
 use bytes::Bytes;
 use farm::link::Transport;
 use runtime::{Process, http};

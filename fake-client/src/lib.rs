@@ -7,16 +7,23 @@ mod galaxy;
 mod game;
 mod game_thread;
 mod link;
+mod log;
 pub mod wire;
 
 pub use game::shown_text;
 
-use client::{Client, log};
+use client::Client;
 use control::switches;
 use dotnet::HttpListener;
+use log::log;
 use runtime::{Env, Error, Process, Program, Service};
+use std::time::Duration;
 
 pub const DEFAULT_API_PORT: u16 = 5123;
+
+/// A real client answers at once, whatever its server does. This one lets the server catch up first, but gives a
+/// silent one only this long, in real time.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 pub fn program() -> Program {
     Program {

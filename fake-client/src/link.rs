@@ -1,12 +1,12 @@
 //! One connection to a server, from dialling to its end.
 
 use crate::{
-    client::Client,
+    galaxy::Galaxy,
     game::{Destination, Game},
     wire::{DEFAULT_GAME_PORT, Wire, host_and_port},
 };
 use farm::link::{FromServer, ToServer, Transport};
-use runtime::Gated;
+use runtime::{Gated, Process};
 use std::{collections::VecDeque, io, sync::Arc, time::Duration};
 use tokio::sync::{mpsc, oneshot};
 
@@ -21,23 +21,38 @@ const MAX_UNANSWERED: usize = 256;
 pub type Answered = oneshot::Receiver<Option<String>>;
 type Answer = oneshot::Sender<Option<String>>;
 
+/// Who dials, and hears what the server says.
+pub trait Player: Send + Sync + 'static {
+    fn process(&self) -> &Process;
+    fn galaxy(&self) -> &Galaxy;
+    /// Waits for the game thread, and changes the game on it.
+    fn hear(
+        self: &Arc<Self>,
+        news: impl FnOnce(&mut Game) + Send,
+    ) -> impl Future<Output = ()> + Send;
+}
+
 /// Dropping it ends the connection.
 pub struct Link(mpsc::Sender<(ToServer, Answer)>);
 
-struct Connection {
-    client: Arc<Client>,
+struct Connection<P> {
+    client: Arc<P>,
     number: u64,
     outgoing: mpsc::Receiver<(ToServer, Answer)>,
     unanswered: VecDeque<Answer>,
 }
 
 impl Link {
-    pub fn dial(client: &Arc<Client>, number: u64, destination: Destination) -> (Self, Answered) {
+    pub fn dial(
+        client: &Arc<impl Player>,
+        number: u64,
+        destination: Destination,
+    ) -> (Self, Answered) {
         let (sender, outgoing) = mpsc::channel(MAX_UNANSWERED);
         let (greeted, answered) = oneshot::channel();
         let connection =
             Connection { client: client.clone(), number, outgoing, unanswered: [greeted].into() };
-        client.process.spawn(connection.run(destination));
+        client.process().spawn(connection.run(destination));
         (Self(sender), answered)
     }
 
@@ -48,30 +63,30 @@ impl Link {
     }
 }
 
-async fn reach(client: &Client, destination: Destination) -> Option<Wire<Gated>> {
+async fn reach(client: &impl Player, destination: Destination) -> Option<Wire<Gated>> {
     let (address, hello) = match destination {
         Destination::Lan(address) => {
             (address, ToServer::Hello { transport: Transport::Lan, invite_code: None })
         }
         Destination::Invite(code) => {
-            let (address, transport) = client.galaxy.find_lobby(&code).await?;
+            let (address, transport) = client.galaxy().find_lobby(&code).await?;
             (address, ToServer::Hello { transport, invite_code: Some(code) })
         }
     };
-    let default_port = client.process.env().parsed("FAKE_GAME_PORT").unwrap_or(DEFAULT_GAME_PORT);
-    let stream = client.process.connect(host_and_port(&address, default_port)?).await;
+    let default_port = client.process().env().parsed("FAKE_GAME_PORT").unwrap_or(DEFAULT_GAME_PORT);
+    let stream = client.process().connect(host_and_port(&address, default_port)?).await;
     let mut wire = Wire::new(stream.ok()?);
     wire.send(&hello).await.ok()?;
     Some(wire)
 }
 
-impl Connection {
+impl<P: Player> Connection<P> {
     async fn run(mut self, destination: Destination) {
         let client = self.client.clone();
-        let clock = client.process.clock();
+        let clock = client.process().clock();
         let began = clock.now();
         let greeting = clock.timeout(NO_GREETING, async {
-            let mut wire = reach(&client, destination).await?;
+            let mut wire = reach(&*client, destination).await?;
             Some((wire.receive().await.ok()?, wire))
         });
         // Before the greeting, the only message can be the player's leaving.
@@ -103,7 +118,7 @@ impl Connection {
             }
         }
         // The player has left. Its caller still waits to hear that the server knows.
-        let clock = self.client.process.clock().clone();
+        let clock = self.client.process().clock().clone();
         let farewell = async {
             while !self.unanswered.is_empty() {
                 self.take(wire.receive().await?).await;
@@ -126,12 +141,13 @@ impl Connection {
         }
     }
 
-    async fn tell_game(&self, news: impl FnOnce(&mut Game)) {
-        self.client.thread.ticking().await;
-        self.client.change(|game| {
-            if game.connection == self.number {
-                news(game);
-            }
-        });
+    async fn tell_game(&self, news: impl FnOnce(&mut Game) + Send) {
+        self.client
+            .hear(|game| {
+                if game.connection == self.number {
+                    news(game);
+                }
+            })
+            .await;
     }
 }

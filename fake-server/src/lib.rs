@@ -6,20 +6,18 @@ mod controls;
 mod discovery;
 mod environment;
 mod first_farm;
+mod frames;
 mod game;
 mod json;
 mod link;
 mod log;
 mod picture;
-mod responder;
 mod saves;
+mod schema;
 mod server;
-mod stages;
-mod start_script;
+mod shapes;
 mod steam;
 pub mod switches;
-mod test_routes;
-mod websocket;
 
 pub use first_farm::Farm;
 
@@ -35,6 +33,8 @@ pub const SETTINGS_FILE: &str = "/data/settings/server-settings.json";
 pub const DOWNLOAD_MARKER: &str = "/data/game/.download-manifest-413150";
 pub const INVITE_CODE_FILE: &str = "/tmp/invite-code.txt";
 pub const COMMANDS_FILE: &str = "/tmp/server-commands";
+
+const SMAPI_VERSION: &str = "4.5.2";
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

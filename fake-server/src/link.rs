@@ -1,12 +1,12 @@
 //! The server's end of the game link: JSON lines over TCP, in place of the game's own protocol.
 
-use crate::server::Server;
+use crate::{game::Link, server::Server};
 use farm::{
     Command, ConnectionId,
     link::{FromServer, ToServer},
 };
 use runtime::{Cites, Gated, cite};
-use std::{collections::BTreeMap, io, sync::Arc};
+use std::{io, sync::Arc};
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
     sync::{mpsc, oneshot},
@@ -16,35 +16,6 @@ const CITES: Cites = cite!("server.game-link");
 const MAX_LINE_LENGTH: u64 = 64 << 10;
 /// A client that falls further behind is hung up on.
 const MAX_UNSENT_MESSAGES: usize = 4096;
-const MAX_CONNECTIONS: usize = 1024;
-
-struct Link {
-    outbox: mpsc::Sender<FromServer>,
-    /// Dropping it ends the connection, even while a write is stuck.
-    _open: oneshot::Sender<()>,
-}
-
-#[derive(Default)]
-pub struct Links {
-    open: BTreeMap<ConnectionId, Link>,
-    last_id: ConnectionId,
-}
-
-impl Links {
-    pub fn send(&mut self, connection: ConnectionId, message: FromServer) {
-        if self.open.get(&connection).is_some_and(|link| link.outbox.try_send(message).is_err()) {
-            self.open.remove(&connection);
-        }
-    }
-
-    fn add(&mut self, link: Link) -> Option<ConnectionId> {
-        (self.open.len() < MAX_CONNECTIONS).then(|| {
-            self.last_id += 1;
-            self.open.insert(self.last_id, link);
-            self.last_id
-        })
-    }
-}
 
 pub async fn serve(server: Arc<Server>, stream: Gated) {
     let (outbox, unsent) = mpsc::channel(MAX_UNSENT_MESSAGES);
@@ -57,7 +28,7 @@ pub async fn serve(server: Arc<Server>, stream: Gated) {
         _ = read_all(&server, connection, reader) => {}
         _ = dropped => {}
     }
-    server.game().links.open.remove(&connection);
+    server.game().links.remove(connection);
     server.ticking().await;
     server.game().tell(Command::LinkClosed { connection });
 }

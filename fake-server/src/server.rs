@@ -2,7 +2,7 @@
 
 use crate::{
     environment::Environment,
-    game::{Game, Signals},
+    game::{Game, Hold, Signals},
     log::ModLog,
 };
 use bytes::Bytes;
@@ -16,6 +16,7 @@ use std::{
 
 /// How long a caller waits for the game thread unless its route says otherwise.
 pub const GAME_THREAD_WAIT: Duration = Duration::from_secs(5);
+const LOBBY_TRACE_BATCH: Duration = Duration::from_secs(1);
 
 /// The game thread did not get to a piece of work in time. The work will never run.
 #[derive(Debug)]
@@ -92,6 +93,37 @@ impl Server {
                     () = rescheduled => {}
                     () = self.clock().sleep_until(due) => self.game().catch_up(),
                 },
+            }
+        }
+    }
+
+    /// Holds the game thread at the start of each night, for as long as `slow-night` says.
+    pub async fn block_at_night(self: Arc<Self>) {
+        self.signals.night_began.notified().await;
+        loop {
+            let blocks = {
+                let mut game = self.game();
+                let blocks = game.night_blocks;
+                let is_held = !blocks.is_zero() && game.farm.is_new_day();
+                game.hold(Hold::Night, is_held);
+                blocks
+            };
+            // The switch may end this night early, and the next one may begin.
+            if self.clock().timeout(blocks, self.signals.night_began.notified()).await.is_err() {
+                self.game().hold(Hold::Night, false);
+                self.signals.night_began.notified().await;
+            }
+        }
+    }
+
+    pub async fn trace_lobby(self: Arc<Self>) {
+        loop {
+            self.signals.lobby_entered.notified().await;
+            while self.game().is_tracing_lobby() {
+                self.clock()
+                    .sleep(LOBBY_TRACE_BATCH.max(self.clock().skippable(LOBBY_TRACE_BATCH)))
+                    .await;
+                self.game().trace_lobby();
             }
         }
     }

@@ -1,12 +1,9 @@
 //! The API's own documentation, made from the route table.
 
-use super::{
-    call::{Answer, ClientRequest},
-    routes::API,
-};
+use super::call::Answer;
 use runtime::{
     Env,
-    http::{Reply, StatusCode},
+    http::{Reply, Route, StatusCode},
 };
 use serde_json::json;
 
@@ -17,10 +14,10 @@ pub fn is_enabled(env: &Env) -> bool {
     matches!(value, "1" | "true" | "yes") || value.eq_ignore_ascii_case("on")
 }
 
-fn openapi(content_type: &'static str) -> Answer {
+pub async fn openapi<T>(routes: &[Route<T>], content_type: &'static str) -> Answer {
     let mut document =
         json!({ "openapi": "3.0.3", "info": { "title": TITLE, "version": "0.1.0" } });
-    for route in API {
+    for route in routes {
         let responses =
             json!({ "200": { "description": "The result, or a refusal with its reason" } });
         document["paths"][route.path][route.method.to_lowercase()] =
@@ -29,17 +26,8 @@ fn openapi(content_type: &'static str) -> Answer {
     Ok(Reply::new(StatusCode::OK).body(content_type, format!("{document:#}")))
 }
 
-pub async fn openapi_json(_: ClientRequest) -> Answer {
-    openapi("application/json")
-}
-
-/// JSON is YAML too.
-pub async fn openapi_yaml(_: ClientRequest) -> Answer {
-    openapi("application/x-yaml")
-}
-
-pub async fn page(_: ClientRequest) -> Answer {
-    let rows = API.iter().map(|route| {
+pub async fn page<T>(routes: &[Route<T>]) -> Answer {
+    let rows = routes.iter().map(|route| {
         format!("<tr><td>{}<td><code>{}</code><td>{}\n", route.method, route.path, route.summary)
     });
     let page = format!(

@@ -14,7 +14,7 @@ mod waits;
 
 pub use routes::docs;
 
-use crate::client::{Client, log};
+use crate::{client::Client, log::log};
 use call::{ClientRequest, json_with};
 use dotnet::system_text_json::{Escaping, compact};
 use header::{HeaderName, HeaderValue};

@@ -13,8 +13,8 @@ use runtime::{
 type Row = Route<fn(ClientRequest) -> BoxFuture<'static, Answer>>;
 
 macro_rules! routes {
-    ($($method:ident $path:literal $handler:path, $cites:expr, $summary:literal;)*) => {
-        &[$(Route::new(stringify!($method), $path, $summary, $cites, |call| Box::pin($handler(call))),)*]
+    ($($method:ident $path:literal $handler:expr, $cites:expr, $summary:literal;)*) => {
+        &[$(Route::new(stringify!($method), $path, $summary, $cites, |call| Box::pin(($handler)(call))),)*]
     };
 }
 
@@ -34,7 +34,7 @@ const SCREENSHOTS: Cites = cite!("client.screenshots");
 const LOBBY: Cites = cite!("client.steam-lobby");
 const DOCS: Cites = cite!("client.api-explorer");
 
-pub static API: &[Row] = routes! {
+static API: &[Row] = routes! {
     GET "/ping" status::ping, STATUS, "Shows that the API is up";
     GET "/status" status::status, cite!("client.status", "client.dropped-to-title"), "The menu, the connection, the farmer and the weddings seen";
     GET "/menu" status::menu, STATUS, "The open menu";
@@ -85,10 +85,11 @@ pub static API: &[Row] = routes! {
 };
 
 static EXPLORER: &[Row] = routes! {
-    GET "/openapi.json" explorer::openapi_json, DOCS, "The OpenAPI document";
-    GET "/openapi.yaml" explorer::openapi_yaml, DOCS, "The OpenAPI document as YAML";
-    GET "/docs" explorer::page, DOCS, "A page that lists the routes";
-    GET "/swagger" explorer::page, DOCS, "A page that lists the routes";
+    GET "/openapi.json" |_| explorer::openapi(API, "application/json"), DOCS, "The OpenAPI document";
+    // JSON is YAML too.
+    GET "/openapi.yaml" |_| explorer::openapi(API, "application/x-yaml"), DOCS, "The OpenAPI document as YAML";
+    GET "/docs" |_| explorer::page(API), DOCS, "A page that lists the routes";
+    GET "/swagger" |_| explorer::page(API), DOCS, "A page that lists the routes";
 };
 
 /// `path` has no leading slash.

@@ -1,7 +1,7 @@
 //! Lobby diagnostics. The container has no Steam client, so they never get past the id.
 
 use super::call::{Answer, ClientRequest, json};
-use crate::client::log;
+use crate::log::log;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 

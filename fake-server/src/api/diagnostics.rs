@@ -1,9 +1,10 @@
 //! `/diagnostics/*` and `/screenshot`.
 
 use super::{
-    Answered, ApiRequest, Response, reads::time_of_day, schema::shapes, shapes::ScreenshotResponse,
+    call::{Answered, ApiRequest, Response},
+    reads::time_of_day,
 };
-use crate::{json, log::whole_ms, picture};
+use crate::{json, log::whole_ms, picture, schema::shapes, shapes::ScreenshotResponse};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use farm::{Cabin, Date, During, Farm, Farmer, Ownership, Stuck};
 use std::time::Duration;

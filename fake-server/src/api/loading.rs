@@ -1,10 +1,17 @@
 //! `POST /newgame` and `POST /reload`, which replace the loaded world.
 
-use super::{Answered, ApiRequest, Response, diagnostics::CANCELED, shapes::Verdict};
+use super::{
+    call::{Answered, ApiRequest, Response},
+    diagnostics::CANCELED,
+};
 use crate::{
-    game::Game,
+    game::{
+        Game,
+        loading::{Kind, Loaded},
+    },
     json::{Malformed, Object},
     server::Server,
+    shapes::Verdict,
 };
 use farm::{
     Answer, Command, NewGame, Refusal,
@@ -16,30 +23,6 @@ use tokio::sync::watch;
 
 const LOAD_WAIT: Duration = Duration::from_secs(120);
 
-type Loaded = watch::Receiver<Option<Result<Answer, Refusal>>>;
-
-/// The seam of `slow-load`.
-#[derive(Default)]
-pub struct Loading {
-    pub takes: Duration,
-    under_way: Option<(Kind, Loaded)>,
-    /// It never sends.
-    held: Option<watch::Sender<Option<Result<Answer, Refusal>>>>,
-}
-
-impl Loading {
-    /// While held, a load changes nothing and never ends.
-    pub fn hold(&mut self, held: bool) {
-        self.held = held.then(|| watch::Sender::new(None));
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    NewGame,
-    Reload,
-}
-
 /// How the real messages name a load.
 struct Words {
     action: &'static str,
@@ -48,16 +31,16 @@ struct Words {
     busy: &'static str,
 }
 
-impl Kind {
-    fn words(self) -> Words {
-        match self {
-            Self::NewGame => Words {
+impl Words {
+    fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::NewGame => Self {
                 action: "create new game",
                 started: "new game",
                 work: "New game creation",
                 busy: "A reload is already in progress; cannot start a new game.",
             },
-            Self::Reload => Words {
+            Kind::Reload => Self {
                 action: "reload",
                 started: "reload",
                 work: "World reload",
@@ -104,7 +87,7 @@ pub async fn reload(call: &mut ApiRequest) -> Answered {
 }
 
 async fn load(call: &mut ApiRequest, kind: Kind, online: usize, command: Command) -> Answered {
-    let Words { action, started, work, .. } = kind.words();
+    let Words { action, started, work, .. } = Words::of(kind);
     if online > 0 {
         return failure(StatusCode::CONFLICT, Refusal::ClientsConnected { action, count: online });
     }
@@ -147,7 +130,7 @@ fn begin(server: &Arc<Server>, game: &mut Game, kind: Kind, command: Command) ->
     match &game.loading.under_way {
         Some((Kind::Reload, loaded)) if kind == Kind::Reload => return loaded.clone(),
         Some((other, _)) if *other != kind => {
-            return at_once(Err(Refusal::other(kind.words().busy)));
+            return at_once(Err(Refusal::other(Words::of(kind).busy)));
         }
         _ if game.loading.takes.is_zero() => return at_once(finish(game, command)),
         _ => {}

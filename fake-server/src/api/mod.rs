@@ -2,24 +2,23 @@
 
 mod call;
 mod diagnostics;
+mod endpoint;
 mod loading;
 mod openapi;
 mod reads;
 mod routes;
-pub mod schema;
-pub mod shapes;
 mod signals;
+mod test_routes;
 mod waits;
+mod websocket;
 mod writes;
 
-pub use call::{Answered, ApiRequest, Response};
-pub use diagnostics::CANCELED;
-pub use loading::Loading;
-pub use routes::{Endpoint, route_docs};
+pub use routes::route_docs;
 
-use crate::{log::whole_ms, server::Server, websocket};
+use crate::{log::whole_ms, server::Server};
+use call::{ApiRequest, Response};
+use endpoint::{Endpoint, Run};
 use hyper::header::{HeaderName, HeaderValue};
-use routes::Run;
 use runtime::{
     Cites, cite,
     http::{BoxFuture, Handler, Method, Reply, Request, Route, StatusCode, header},
@@ -103,7 +102,7 @@ fn find_route(call: &ApiRequest) -> Result<&'static Route<Endpoint>, Box<(Respon
     let table = match (is_test_path, server.environment.test_mode) {
         _ if is_gone => &[],
         (false, _) => routes::ROUTES,
-        (true, true) => crate::test_routes::ROUTES,
+        (true, true) => test_routes::ROUTES,
         (true, false) => &[],
     };
     table.iter().find(|route| route.path == path && route.method == method).ok_or_else(|| {

@@ -1,18 +1,20 @@
 //! The OpenAPI document and `/docs`, made from the route table.
 
-use super::{ApiRequest, Endpoint, Response, call::JSON, routes::ROUTES};
-use crate::{json, server::Server, test_routes};
+use super::{
+    call::{JSON, Response},
+    endpoint::Endpoint,
+};
+use crate::{json, server::Server};
 use runtime::http::Route;
 use serde_json::json;
 
 pub const PATH: &str = "/swagger/v1/swagger.json";
 const TITLE: &str = "Stardew Dedicated Server API";
 
-fn served_routes(server: &Server) -> impl Iterator<Item = &'static Route<Endpoint>> {
-    ROUTES.iter().chain(if server.environment.test_mode { test_routes::ROUTES } else { &[] })
-}
-
-pub fn document(call: &mut ApiRequest) -> Response {
+pub fn document(
+    server: &Server,
+    routes: impl Iterator<Item = &'static Route<Endpoint>>,
+) -> Response {
     let render = || {
         let mut document = json!({
             "openapi": "3.0.0",
@@ -22,7 +24,7 @@ pub fn document(call: &mut ApiRequest) -> Response {
                 "version": "v1",
             },
         });
-        for route in served_routes(&call.server) {
+        for route in routes {
             let Some((name, schema)) = route.answer.returns else { continue };
             let content =
                 json!({ JSON: { "schema": { "$ref": format!("#/components/schemas/{name}") } } });
@@ -34,12 +36,12 @@ pub fn document(call: &mut ApiRequest) -> Response {
         }
         json::to_bytes(&document)
     };
-    Response::ok(JSON, call.server.openapi.get_or_init(render).clone())
+    Response::ok(JSON, server.openapi.get_or_init(render).clone())
 }
 
 /// The real page loads a viewer from the internet. This one needs nothing.
-pub fn page(call: &mut ApiRequest) -> Response {
-    let rows = served_routes(&call.server).map(|Route { method, path, summary, .. }| {
+pub fn page(routes: impl Iterator<Item = &'static Route<Endpoint>>) -> Response {
+    let rows = routes.map(|Route { method, path, summary, .. }| {
         format!("<tr><td>{method}<td><code>{path}</code><td>{summary}\n")
     });
     let page = format!(

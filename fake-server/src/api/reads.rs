@@ -1,6 +1,6 @@
 //! The routes that never wait for the game thread. Each body is rendered once, and kept until it is out of date.
 
-use super::{ApiRequest, Response, call::JSON, shapes::*};
+use super::call::{ApiRequest, JSON, Response};
 use crate::{
     game::{
         Game,
@@ -8,6 +8,7 @@ use crate::{
     },
     json,
     log::whole_ms,
+    shapes::*,
 };
 use farm::{Farm, calendar::DAY_START};
 use serde::Serialize;

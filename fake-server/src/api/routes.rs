@@ -1,49 +1,13 @@
 //! The route table, from which dispatch, the OpenAPI document and `fakectl why` are all made.
 
 use super::{
-    Answered, ApiRequest, Response, diagnostics, loading, openapi, reads, schema::Schema,
-    shapes::*, waits, writes,
+    diagnostics, endpoint::Endpoint, loading, openapi, reads, test_routes, waits, websocket, writes,
 };
-use crate::{test_routes, websocket};
+use crate::{server::Server, shapes::*};
 use runtime::{
     cite,
-    http::{BoxFuture, Route, RouteDoc},
+    http::{Route, RouteDoc},
 };
-use serde_json::Value;
-
-type Later = for<'a> fn(&'a mut ApiRequest) -> BoxFuture<'a, Answered>;
-type NamedSchema = (&'static str, fn() -> Value);
-
-#[derive(Clone, Copy)]
-pub enum Run {
-    Now(fn(&mut ApiRequest) -> Response),
-    Later(Later),
-}
-
-pub struct Endpoint {
-    pub run: Run,
-    /// The answer's name and schema. A route without them is left out of the OpenAPI document.
-    pub returns: Option<NamedSchema>,
-}
-
-impl Endpoint {
-    pub const fn now(answer: fn(&mut ApiRequest) -> Response) -> Self {
-        Self { run: Run::Now(answer), returns: None }
-    }
-
-    pub const fn later(answer: Later) -> Self {
-        Self { run: Run::Later(answer), returns: None }
-    }
-
-    pub const fn returns<T: Schema>(self) -> Self {
-        self.returns_as::<T>(T::NAME)
-    }
-
-    /// For a shape that the real API has under several names.
-    pub const fn returns_as<T: Schema>(self, name: &'static str) -> Self {
-        Self { returns: Some((name, T::schema)), ..self }
-    }
-}
 
 /// It takes any method, and no key.
 pub static WEBSOCKET: Route<Endpoint> = Route::new(
@@ -181,14 +145,14 @@ pub static ROUTES: &[Route<Endpoint>] = &[
         "/docs",
         "A page that lists the routes.",
         cite!("server.openapi"),
-        Endpoint::now(openapi::page),
+        Endpoint::now(|call| openapi::page(served(&call.server))),
     ),
     Route::new(
         "GET",
         "/swagger/v1/swagger.json",
         "The OpenAPI document.",
         cite!("server.openapi"),
-        Endpoint::now(openapi::document),
+        Endpoint::now(|call| openapi::document(&call.server, served(&call.server))),
     ),
     Route::new(
         "POST",
@@ -253,4 +217,8 @@ pub static ROUTES: &[Route<Endpoint>] = &[
 
 pub fn route_docs() -> Vec<RouteDoc> {
     ROUTES.iter().chain([&WEBSOCKET]).chain(test_routes::ROUTES).map(Route::doc).collect()
+}
+
+fn served(server: &Server) -> impl Iterator<Item = &'static Route<Endpoint>> {
+    ROUTES.iter().chain(if server.environment.test_mode { test_routes::ROUTES } else { &[] })
 }

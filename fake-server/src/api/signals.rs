@@ -1,6 +1,10 @@
 //! The values of the fields that later builds add to `/status` and `/health`.
 
-use crate::{game::Game, json, server::Server, steam::GalaxyFault};
+use crate::{
+    game::{GalaxyFault, Game},
+    json,
+    server::Server,
+};
 use farm::Platform;
 use runtime::{Cites, cite};
 use serde::Serialize;

@@ -1,6 +1,9 @@
 //! The long polls. A filter that cannot be read is ignored.
 
-use super::{Answered, ApiRequest, Response, reads};
+use super::{
+    call::{Answered, ApiRequest, Response},
+    reads,
+};
 use crate::{
     game::snapshot::{Fact, Snapshot},
     log::whole_ms,

@@ -1,7 +1,10 @@
 //! The routes that change the loaded game. A refusal is a 200 with `success: false`.
 
-use super::{Answered, ApiRequest, Response, call::parse_number, reads::time_of_day, shapes::*};
-use crate::json::Double;
+use super::{
+    call::{Answered, ApiRequest, Response, parse_number},
+    reads::time_of_day,
+};
+use crate::{json::Double, shapes::*};
 use farm::{
     Answer, Command, FarmerId, Level, Refusal, Who,
     calendar::{DAY_START, PASS_OUT_TIME, ms_per_game_minute},

@@ -1,8 +1,6 @@
 //! What stops the game thread, or only its snapshots.
 
 use super::Game;
-use crate::server::Server;
-use std::sync::Arc;
 
 /// The thread runs once nothing holds it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,26 +52,5 @@ impl Game {
             self.snapshot.resume(self.now());
         }
         self.signals.snapshot.notify_waiters();
-    }
-}
-
-impl Server {
-    /// Holds the game thread at the start of each night, for as long as `slow-night` says.
-    pub async fn block_at_night(self: Arc<Self>) {
-        self.signals.night_began.notified().await;
-        loop {
-            let blocks = {
-                let mut game = self.game();
-                let blocks = game.night_blocks;
-                let is_held = !blocks.is_zero() && game.farm.is_new_day();
-                game.hold(Hold::Night, is_held);
-                blocks
-            };
-            // The switch may end this night early, and the next one may begin.
-            if self.clock().timeout(blocks, self.signals.night_began.notified()).await.is_err() {
-                self.game().hold(Hold::Night, false);
-                self.signals.night_began.notified().await;
-            }
-        }
     }
 }

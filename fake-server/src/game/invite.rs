@@ -1,7 +1,7 @@
 //! When the game has an invite code to show.
 
-use super::Game;
-use crate::{INVITE_CODE_FILE, steam::Grants};
+use super::{Game, Grants};
+use crate::INVITE_CODE_FILE;
 use farm::{Command, Invite, Level};
 use runtime::{Cites, cite};
 

@@ -3,14 +3,12 @@
 //! They are printed in batches, each with its own time, so that they cost the farm no timer.
 
 use super::Game;
-use crate::server::Server;
 use farm::Level;
 use runtime::cite;
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 pub const LOBBY_TRACE: &str = "[Lobby] Ready-check:";
 const PERIOD: Duration = Duration::from_millis(250);
-const BATCH: Duration = Duration::from_secs(1);
 /// Of a long jump of the clock, only this much at the start of a stay and at the jump's end is printed.
 const MAX_TRACED: Duration = Duration::from_secs(600);
 
@@ -24,8 +22,12 @@ impl Game {
         self.farm.players.len() + 1 - self.farm.sleepers_required()
     }
 
+    pub fn is_tracing_lobby(&self) -> bool {
+        self.lobby_stay.is_some()
+    }
+
     /// Prints the lines that have fallen due. Call it before and after the farm changes.
-    pub(super) fn trace_lobby(&mut self) {
+    pub fn trace_lobby(&mut self) {
         let (now, excluded) = (self.now(), self.excluded());
         if excluded == 0 || self.ticks.is_frozen() {
             self.lobby_stay = None;
@@ -51,18 +53,6 @@ impl Game {
                 text,
             );
             stay.next_line += PERIOD;
-        }
-    }
-}
-
-impl Server {
-    pub async fn trace_lobby(self: Arc<Self>) {
-        loop {
-            self.signals.lobby_entered.notified().await;
-            while self.game().lobby_stay.is_some() {
-                self.clock().sleep(BATCH.max(self.clock().skippable(BATCH))).await;
-                self.game().trace_lobby();
-            }
         }
     }
 }

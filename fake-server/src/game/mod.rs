@@ -1,25 +1,30 @@
 //! The game thread: the farm, and everything that its commands set off.
 
+mod grants;
 mod holds;
 mod invite;
+mod links;
+pub mod loading;
 mod lobby_trace;
 pub mod record;
 pub mod snapshot;
 pub mod storage;
 mod ticks;
 
+pub use grants::{GalaxyFault, Grants, Readiness};
 pub use holds::Hold;
+pub use links::Link;
 pub use lobby_trace::LOBBY_TRACE;
 
 use crate::{
-    link::Links,
+    frames,
     log::{ModLog, whole_ms},
     saves::Listing,
-    steam::Grants,
-    websocket,
 };
 use bytes::Bytes;
 use farm::{Answer, Command, Event, Farm, Level, Refusal, Start};
+use links::Links;
+use loading::Loading;
 use record::Record;
 use runtime::{Cites, Process, cite};
 use snapshot::Snapshot;
@@ -40,8 +45,8 @@ pub struct Signals {
     pub snapshot: Notify,
     pub world_loaded: Notify,
     pub api_closed: Notify,
-    night_began: Notify,
-    lobby_entered: Notify,
+    pub night_began: Notify,
+    pub lobby_entered: Notify,
     /// Frames, ready to send.
     pub chat: broadcast::Sender<Bytes>,
 }
@@ -57,7 +62,7 @@ pub struct Game {
     pub cites: Vec<Cites>,
     /// Collects private messages while a user acts as a player.
     pub whispers: Option<Vec<String>>,
-    pub loading: crate::api::Loading,
+    pub loading: Loading,
     pub farmhand_reads: u64,
     pub start: Start,
     /// How long the game thread stands still when a night begins.
@@ -229,7 +234,7 @@ impl Game {
             Event::GameLog { level, text, cites } => self.log.line_from("game", level, cites, text),
             Event::Diagnostic { name, data } => self.log.event(name, data),
             Event::Chat { player_name, text } => {
-                let frame = websocket::chat_frame(&player_name, &text, self.process.clock().wall());
+                let frame = frames::chat(&player_name, &text, self.process.clock().wall());
                 self.signals.chat.send(frame).ok();
             }
             Event::Whisper { to, text } => {

@@ -1,7 +1,7 @@
 //! What the read routes see. The real server copies the game's state once a second; here the seconds are
 //! counted when somebody looks, and the state is copied only when it has changed.
 
-use crate::api::shapes::{CabinInfo, FarmhandInfo, PlayerInfo};
+use crate::shapes::{CabinInfo, FarmhandInfo, PlayerInfo};
 use bytes::Bytes;
 use farm::{Cabin, CabinRole, Farm, Farmer, FarmerId, World, settings::CabinStrategy};
 use hyper::header::HeaderValue;

@@ -3,26 +3,29 @@
 use crate::{
     SAVES_DIR,
     log::ModLog,
-    saves::{Listing, Saves},
-    switches::save_file,
+    saves::{
+        Listing, Saves,
+        damage::Damage,
+        pointer::{Pointer, pointed_at, pointer_path, pointer_text},
+        refusal,
+    },
 };
 use farm::{Command, Config, Level, World, settings::Settings};
 use runtime::{Cites, Error, Files, OWNERSHIP_MARKER, Process, cite};
-use serde::{Deserialize, Serialize};
 use std::io;
 
 const CITES: Cites = cite!("server.save-files", "saves.game-files");
-pub const POINTER: &str = ".smapi/mod-data/junimohost.server/junimohost.gameloader.json";
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Pointer {
-    save_name_to_load: Option<String>,
+/// What is wrong with the saves now.
+pub struct SaveFault {
+    pub damage: Option<Damage>,
+    pub is_unwritable: bool,
 }
 
 pub struct Storage {
     pub saves: Saves,
     process: Process,
+    fault: fn(&Process) -> SaveFault,
     settings_path: String,
     log: ModLog,
     /// What the pointer on disk names.
@@ -31,35 +34,15 @@ pub struct Storage {
     unwritten_pointer: Option<Pointer>,
 }
 
-pub fn pointer_path() -> String {
-    format!("{SAVES_DIR}/{POINTER}")
-}
-
-pub fn pointer_text(name: Option<String>) -> String {
-    serde_json::to_string_pretty(&Pointer { save_name_to_load: name }).expect("a name is a string")
-}
-
-pub fn pointed_at(pointer: &[u8]) -> serde_json::Result<Option<String>> {
-    let text = String::from_utf8_lossy(pointer);
-    serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map(|it: Pointer| it.save_name_to_load)
-}
-
-/// Names the file as the user sees it. `problem` starts with a colon.
-pub fn refusal(files: &Files, path: &str, problem: &str) -> Error {
-    let (volume, within) = files.locate(path);
-    let file = volume.folder().map_or(path.into(), |folder| folder.join(within));
-    Error::Refused(format!("{}{problem}. The file was left as it is.", file.display()))
-}
-
 impl Storage {
-    pub fn new(process: &Process, config: &Config) -> Self {
+    pub fn new(process: &Process, config: &Config, fault: fn(&Process) -> SaveFault) -> Self {
         for path in [SAVES_DIR, &config.settings_path] {
             process.files().locate(path).0.treasure();
         }
         Self {
             saves: Saves::new(process.files(), &config.game_version),
             process: process.clone(),
+            fault,
             settings_path: config.settings_path.clone(),
             log: ModLog::new(process),
             active_save: None,
@@ -157,8 +140,9 @@ impl Storage {
     }
 
     fn apply_fault(&self) {
-        self.files().locate(SAVES_DIR).0.set_read_only(save_file::is_unwritable(&self.process));
-        if let (Some(damage), Some(name)) = (save_file::damage(&self.process), &self.active_save)
+        let SaveFault { damage, is_unwritable } = (self.fault)(&self.process);
+        self.files().locate(SAVES_DIR).0.set_read_only(is_unwritable);
+        if let (Some(damage), Some(name)) = (damage, &self.active_save)
             && let Err(error) = self.saves.mend().and_then(|()| self.saves.damage(name, damage))
         {
             tracing::warn!("save-file cannot damage the save: {error}");

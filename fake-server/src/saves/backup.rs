@@ -1,7 +1,7 @@
 //! SMAPI's Save Backup mod: at a launch, one zip of all saves for each day.
 
 use super::{Saves, saves_folder};
-use crate::{GAME_DIR, SAVES_DIR, start_script::SMAPI_VERSION};
+use crate::{GAME_DIR, SAVES_DIR, SMAPI_VERSION};
 use jiff::{Timestamp, tz::TimeZone};
 use std::io::{self, Cursor, Write};
 use zip::{DateTime, ZipWriter, write::SimpleFileOptions};

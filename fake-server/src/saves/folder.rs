@@ -4,7 +4,6 @@ use super::{
     decode::{self, Decoded, Flaw},
     xml,
 };
-use crate::game::storage::refusal;
 use bytes::Bytes;
 use farm::{World, valley::MISSING_SAVE_CAUSE};
 use junimo_save_file::{INFO_FILE, Slot};
@@ -25,6 +24,13 @@ pub struct Content {
     pub loaded: Option<Decoded>,
     /// Why the main file cannot be read.
     pub damage: Option<String>,
+}
+
+/// Names the file as the user sees it. `problem` starts with a colon.
+pub fn refusal(files: &Files, path: &str, problem: &str) -> Error {
+    let (volume, within) = files.locate(path);
+    let file = volume.folder().map_or(path.into(), |folder| folder.join(within));
+    Error::Refused(format!("{}{problem}. The file was left as it is.", file.display()))
 }
 
 impl Folder {

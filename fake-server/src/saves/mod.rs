@@ -6,7 +6,10 @@ mod decode;
 mod edits;
 mod folder;
 pub mod outside;
+pub mod pointer;
 mod xml;
+
+pub use folder::refusal;
 
 use crate::SAVES_DIR;
 use decode::Origin;

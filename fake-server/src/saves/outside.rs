@@ -1,7 +1,9 @@
 //! A save that `--farm` names: a file, its folder, a `Saves` folder or a zip. It is only read.
 
-use super::decode::{Flaw, decode};
-use crate::game::storage::{POINTER, pointed_at};
+use super::{
+    decode::{Flaw, decode},
+    pointer::{POINTER, pointed_at},
+};
 use farm::World;
 use junimo_save_file::{Found, Slot, Source};
 use runtime::{MAX_FILE_BYTES, text_file::read_at_most};

@@ -1,6 +1,9 @@
 //! The Steam lobby, which the sidecar makes and updates for the server.
 
-use super::{CITES, sidecar::Sidecar, sidecar_of};
+use super::{
+    CITES,
+    sidecar::{LOST, Sidecar},
+};
 use crate::server::Server;
 use control::switches::STEAM_LOBBY;
 use farm::Level;
@@ -12,8 +15,6 @@ use tokio::sync::watch;
 
 const RECREATED: Cites = cite!("server.lobby-recreated");
 const SIZE_WITHOUT_A_FARM: i32 = 16;
-/// Steam's answer about a lobby that it does not know.
-pub const LOST: &str = "NoMatch";
 const FARM_NAME: &str = "farmName";
 
 #[derive(Clone, Copy)]
@@ -65,7 +66,7 @@ pub fn update_at_flips(server: &Arc<Server>) {
     let (tell, mut flips) = watch::channel(());
     server.process.on_switch(&STEAM_LOBBY, move |_| tell.send_replace(()));
     flips.mark_unchanged();
-    let Some(mut sidecar) = sidecar_of(server) else { return };
+    let Some(mut sidecar) = Sidecar::of(server) else { return };
     let server = server.clone();
     server.process.clone().spawn(async move {
         while flips.changed().await.is_ok() {

@@ -5,9 +5,7 @@ mod lobby;
 mod readiness;
 mod sidecar;
 
-pub use readiness::Readiness;
-
-use crate::{server::Server, switches::steam_sdk};
+use crate::server::Server;
 use control::switches::STEAM;
 use farm::{Level, Rng};
 use runtime::{Cites, PortRole, cite};
@@ -20,35 +18,15 @@ const CITES: Cites = cite!("server.steam-lines", "server.steam-session", "server
 /// Steam's ids for anonymous game servers start here.
 const FIRST_SERVER_ID: u64 = 90_071_992_547_409_920;
 
-/// What Steam and Galaxy have granted so far.
-#[derive(Default)]
-pub struct Grants {
-    pub server_id: Option<u64>,
-    /// The sidecar was ready when the mod first asked.
-    pub galaxy_initialised: bool,
-    /// What the sidecar last said of its login.
-    pub readiness: Readiness,
-    pub galaxy_code: Option<String>,
-    pub steam_lobby: Option<u64>,
-    /// The seam of `galaxy`.
-    pub galaxy_fault: Option<GalaxyFault>,
-    /// How often Galaxy's sign-in was lost.
-    pub galaxy_losses: u32,
-    /// The seam of `stale-invite`.
-    pub stale_code: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum GalaxyFault {
-    SignInLost,
-    NoLibrary,
-}
-
 /// Whether Steam can be reached, and how often it was lost. A short outage must not go unnoticed.
 #[derive(Clone, Copy, Default)]
 struct Reach {
     reachable: bool,
     outages: u32,
+}
+
+pub fn announce(server: &Server) {
+    server.log.line(Level::Info, CITES, "Initializing Steam GameServer...");
 }
 
 pub fn attach(server: &Arc<Server>) {
@@ -59,31 +37,22 @@ pub fn attach(server: &Arc<Server>) {
             reach.outages += u32::from(!reach.reachable);
         });
     });
-    server.log.line(Level::Info, CITES, "Initializing Steam GameServer...");
-    if steam_sdk::is_missing(&server.process) {
-        return server.process.spawn(go_without_steam(server.clone()));
-    }
     server.process.log("Setting breakpad minidump AppID = 413150");
     server.log.line(Level::Info, CITES, "Steam GameServer initialized successfully!");
     lobby::update_at_flips(server);
     server.process.spawn(stay_connected(server.clone(), reach));
 }
 
-fn sidecar_of(Server { process, environment, .. }: &Server) -> Option<Sidecar> {
-    let url = environment.steam_auth_url.as_ref()?;
-    Some(Sidecar::new(process, url, environment.steam_account))
-}
-
-async fn go_without_steam(server: Arc<Server>) {
-    let _errors = steam_sdk::fail_to_initialise(&server);
-    if let Some(mut sidecar) = sidecar_of(&server) {
-        initialise(&server, &mut sidecar).await;
+/// Never returns.
+pub async fn go_without_steam(server: &Arc<Server>) {
+    if let Some(mut sidecar) = Sidecar::of(server) {
+        initialise(server, &mut sidecar).await;
     }
     std::future::pending().await
 }
 
 async fn stay_connected(server: Arc<Server>, mut reach: watch::Receiver<Reach>) {
-    let (log, mut sidecar) = (&server.log, sidecar_of(&server));
+    let (log, mut sidecar) = (&server.log, Sidecar::of(&server));
     if !reach.borrow().reachable {
         log.line(Level::Warn, CITES, "Failed to connect to Steam servers: k_EResultNoConnection");
         log.line(Level::Info, CITES, "Still retrying connection...");

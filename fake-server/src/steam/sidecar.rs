@@ -1,5 +1,6 @@
 //! The mod's client of the steam-auth sidecar, with its timeouts and retries.
 
+use crate::server::Server;
 use bytes::Bytes;
 use hyper::{Method, Request, StatusCode, header};
 use observations::FAKE_HEADER;
@@ -13,6 +14,8 @@ const POST_TIMEOUT: Duration = Duration::from_secs(60);
 const RETRY_DELAYS: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 const TRANSIENT_STATUSES: [u16; 4] = [500, 502, 503, 504];
+/// Steam's answer about a lobby that it does not know.
+pub const LOST: &str = "NoMatch";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -39,9 +42,15 @@ pub struct Sidecar {
 }
 
 impl Sidecar {
-    pub fn new(process: &Process, url: &str, account: i32) -> Self {
-        let url = url.trim_end_matches('/').to_owned();
-        Self { process: process.clone(), url, account, is_fake: false }
+    /// `None` without `STEAM_AUTH_URL`.
+    pub fn of(Server { process, environment, .. }: &Server) -> Option<Self> {
+        let url = environment.steam_auth_url.as_ref()?.trim_end_matches('/').to_owned();
+        Some(Self {
+            process: process.clone(),
+            url,
+            account: environment.steam_account,
+            is_fake: false,
+        })
     }
 
     /// An error is the text of the mod's exception.
@@ -112,7 +121,7 @@ impl Sidecar {
 
 fn is_final(answer: &http::Answer) -> bool {
     !TRANSIENT_STATUSES.contains(&answer.status().as_u16())
-        || String::from_utf8_lossy(answer.body()).contains(super::lobby::LOST)
+        || String::from_utf8_lossy(answer.body()).contains(LOST)
 }
 
 fn read<T: DeserializeOwned>(status: StatusCode, body: &[u8]) -> Result<T, String> {

@@ -1,10 +1,7 @@
 //! GOG Galaxy fails while Steam works.
 
 use super::output::{Entry, Output, When};
-use crate::{
-    server::Server,
-    steam::{GalaxyFault, galaxy},
-};
+use crate::{game::GalaxyFault, server::Server, steam::galaxy};
 use farm::Level;
 use runtime::{Switch, cite};
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! The pointer to the active save names a folder that does not exist.
 
 use super::output::Output;
-use crate::{game::storage, server::Server};
+use crate::{saves::pointer, server::Server};
 use runtime::{Switch, cite};
 use std::sync::Arc;
 
@@ -19,8 +19,8 @@ pub static SWITCH: Switch = Switch {
 pub fn seam(server: &Arc<Server>, value: &str) -> Option<Output> {
     let active = server.game().farm.active_save.clone().unwrap_or_default();
     let number = active.rsplit('_').next().unwrap_or_default();
-    let text = storage::pointer_text(Some(format!("NoSuchFarm_{number}")));
+    let text = pointer::pointer_text(Some(format!("NoSuchFarm_{number}")));
     let file = (value == "dangling").then(|| (text.into(), server.clock().wall()));
-    server.process.files().disguise(&storage::pointer_path(), file);
+    server.process.files().disguise(&pointer::pointer_path(), file);
     None
 }

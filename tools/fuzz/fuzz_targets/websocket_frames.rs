@@ -1,7 +1,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../../fake-server/src/websocket/frames.rs"]
+#[path = "../../../fake-server/src/frames.rs"]
 mod frames;
 #[allow(dead_code)]
 #[path = "../../../fake-server/src/json.rs"]

@@ -132,3 +132,8 @@ pub fn pong(payload: Bytes) -> Bytes {
 pub fn close(code: CloseCode, reason: &'static str) -> Bytes {
     encode(Frame::close(Some(CloseFrame { code, reason: reason.into() })))
 }
+
+pub fn chat(player_name: &str, message: &str, at: jiff::Timestamp) -> Bytes {
+    let payload = serde_json::json!({ "playerName": player_name, "message": message, "timestamp": crate::json::timestamp(at) });
+    text(&serde_json::json!({ "type": "chat", "payload": payload }))
+}

@@ -1,7 +1,10 @@
 //! How a test route fails, and how that reaches the wire.
 
 use crate::{
-    api::{Answered, ApiRequest, CANCELED, Response},
+    api::{
+        call::{Answered, ApiRequest, Response},
+        diagnostics::CANCELED,
+    },
     json::Malformed,
     server::Stalled,
 };

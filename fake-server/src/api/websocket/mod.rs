@@ -1,19 +1,12 @@
-//! `/ws`: the upgrade, and the chat lines that go out on it.
+//! `/ws`: the upgrade.
 
-mod frames;
 mod session;
 
-use crate::{
-    api::{ApiRequest, Response},
-    json,
-};
+use crate::api::call::{ApiRequest, Response};
 use base64::{Engine, engine::general_purpose::STANDARD};
-use bytes::Bytes;
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper_util::rt::TokioIo;
-use jiff::Timestamp;
 use runtime::http::{Request, StatusCode};
-use serde_json::json;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
 pub fn is_upgrade(request: &Request) -> bool {
@@ -57,10 +50,4 @@ pub fn accept(call: &mut ApiRequest) -> Response {
         .header(header::CONNECTION, HeaderValue::from_static("Upgrade"))
         .header(header::UPGRADE, HeaderValue::from_static("websocket"))
         .header(header::SEC_WEBSOCKET_ACCEPT, proof)
-}
-
-pub fn chat_frame(player_name: &str, message: &str, at: Timestamp) -> Bytes {
-    let payload =
-        json!({ "playerName": player_name, "message": message, "timestamp": json::timestamp(at) });
-    frames::text(&json!({ "type": "chat", "payload": payload }))
 }

@@ -7,7 +7,7 @@ mod saves;
 mod shapes;
 mod writes;
 
-use crate::api::Endpoint;
+use crate::api::endpoint::Endpoint;
 use runtime::{cite, http::Route};
 use shapes::*;
 

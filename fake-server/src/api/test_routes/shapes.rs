@@ -1,6 +1,6 @@
 //! The answers of the test routes, with their fields in the real order.
 
-use crate::api::schema::shapes;
+use crate::schema::shapes;
 
 shapes! {
     TestCrop {

@@ -1,11 +1,10 @@
 //! What the image's start script does before the game runs.
 
+use super::responder::{self, Phase, Responding};
 use crate::{
-    DOWNLOAD_MARKER, GAME_DIR,
+    DOWNLOAD_MARKER, GAME_DIR, SMAPI_VERSION,
     environment::farm_config,
     log::ModLog,
-    responder::{self, Phase, Responding},
-    stages::Stage,
     switches::{
         boot_obstacles::{Obstacles, Stage as Step, game_update},
         steam_sdk,
@@ -16,8 +15,15 @@ use runtime::{Process, cite};
 use std::time::Duration;
 use tokio::sync::watch;
 
-pub const SMAPI_VERSION: &str = "4.5.2";
 const MARKER_POLL: Duration = Duration::from_secs(5);
+
+/// How far the boot may go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Downloading,
+    Loading,
+    Ready,
+}
 
 fn boxed(process: &Process, lines: &[&str]) {
     const WIDTH: usize = 71;

@@ -5,7 +5,7 @@ use super::{
     shapes::*,
 };
 use crate::{
-    api::ApiRequest,
+    api::call::ApiRequest,
     game::Game,
     json::{Malformed, Object, scalar_text},
     steam,

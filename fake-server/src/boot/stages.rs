@@ -1,6 +1,7 @@
 //! The seam of `boot`: whether the API port is open, and whether a farm is loaded.
 
-use crate::{server::Server, start_script};
+use super::start_script::{self, Stage};
+use crate::server::Server;
 use dotnet::HttpListener;
 use farm::Level;
 use runtime::{Cites, Error, Listening, PortRole, Process, cite};
@@ -8,13 +9,6 @@ use std::sync::Arc;
 use tokio::sync::watch;
 
 const CITES: Cites = cite!("server.boot-lines");
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
-    Downloading,
-    Loading,
-    Ready,
-}
 
 pub fn watch(process: &Process) -> watch::Receiver<Stage> {
     let (tell, stage) = watch::channel(Stage::Ready);

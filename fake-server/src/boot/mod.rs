@@ -1,18 +1,26 @@
 //! From the start of the container to a loaded farm.
 
+mod responder;
+mod stages;
+mod start_script;
+
 use crate::{
     COMMANDS_FILE, INVITE_CODE_FILE, discovery,
     environment::farm_config,
-    game::{Game, Hold, record::RecordFile, storage::Storage},
+    game::{
+        Game, Hold,
+        record::RecordFile,
+        storage::{SaveFault, Storage},
+    },
     link,
     server::Server,
-    stages::{self, Stage},
-    start_script, steam,
-    switches::{self, SAVING, SLOW_LOAD, SNAPSHOT_LAG},
+    steam,
+    switches::{self, SAVING, SLOW_LOAD, SNAPSHOT_LAG, save_file, steam_sdk},
 };
 use control::switches::FREEZE;
 use farm::{Command, Farm, Level, Start};
 use runtime::{Cites, Error, PortRole, Process, Switch, cite, parse_duration};
+use start_script::Stage;
 use std::{
     sync::Arc,
     task::{Context, Poll, Waker},
@@ -47,7 +55,10 @@ pub fn boot(process: &Process, start: &Start, record: Option<&RecordFile>) -> Re
     let mut config = farm_config(process);
     config.server_version =
         switches::mod_version::reported(process).unwrap_or(config.server_version);
-    let mut storage = Storage::new(process, &config);
+    let mut storage = Storage::new(process, &config, |process| SaveFault {
+        damage: save_file::damage(process),
+        is_unwritable: save_file::is_unwritable(process),
+    });
     let found = storage.boot_command()?;
     config.earlier_boots = storage.count_boot();
     let record = record.map(|file| file.start(&config)).transpose()?;
@@ -118,7 +129,7 @@ fn launch(
     process.spawn(server.clone().block_at_night());
     process.spawn(server.clone().trace_lobby());
     process.spawn(print_late_banner(server.clone()));
-    steam::attach(&server);
+    start_steam(&server);
     if *stage.borrow() == Stage::Ready {
         let mut game = server.game();
         let load = Command::Load(game.start.clone());
@@ -130,6 +141,18 @@ fn launch(
     spawn_vital(process, async move { stages::follow(&staged, stage, api).await });
     process.expose(server);
     Ok(())
+}
+
+fn start_steam(server: &Arc<Server>) {
+    steam::announce(server);
+    if !steam_sdk::is_missing(&server.process) {
+        return steam::attach(server);
+    }
+    let server = server.clone();
+    server.process.clone().spawn(async move {
+        let _errors = steam_sdk::fail_to_initialise(&server);
+        steam::go_without_steam(&server).await;
+    });
 }
 
 /// The banner comes with the invite code, or else a while after the farm has loaded.

@@ -4,7 +4,7 @@ use super::{
     failure::{Failure, Tried, refused},
     shapes::{PacingProbeSpawnResponse, PacingProbeStateResponse},
 };
-use crate::api::ApiRequest;
+use crate::api::call::ApiRequest;
 
 const PROBE_KINDS: [&str; 4] = ["projectile", "debris", "monster", "knockback"];
 

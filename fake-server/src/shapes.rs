@@ -1,7 +1,6 @@
 //! The bodies of the API's answers.
 
-use super::schema::shapes;
-use crate::json::Double;
+use crate::{json::Double, schema::shapes};
 use farm::settings::FarmType;
 
 shapes! {

@@ -1,7 +1,7 @@
 //! One WebSocket, from its first message to its close.
 
-use super::frames::{self, Broken, Reader, Received};
 use crate::{
+    frames::{self, Broken, Reader, Received},
     json::{Malformed, Object, scalar_text},
     server::{GAME_THREAD_WAIT, Server},
 };

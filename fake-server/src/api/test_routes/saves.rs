@@ -5,7 +5,7 @@ use super::{
     shapes::*,
     writes::{apply, run, unexpected},
 };
-use crate::{api::ApiRequest, game::Game, json::Object};
+use crate::{api::call::ApiRequest, game::Game, json::Object};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use farm::{
     Refusal, Tile,

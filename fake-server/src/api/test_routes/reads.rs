@@ -4,7 +4,7 @@ use super::{
     failure::{Tried, refused},
     shapes::*,
 };
-use crate::api::ApiRequest;
+use crate::api::call::ApiRequest;
 use farm::{
     FARM, Farm, FarmerId, Place, Tile,
     calendar::DAY_START,

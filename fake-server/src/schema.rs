@@ -61,11 +61,11 @@ macro_rules! shapes {
             $(pub $field: $type),*
         }
 
-        impl $crate::api::schema::Schema for $name {
+        impl $crate::schema::Schema for $name {
             const NAME: &'static str = stringify!($name);
 
             fn schema() -> serde_json::Value {
-                use $crate::api::schema::{Schema, object};
+                use $crate::schema::{Schema, object};
                 object(&[$((stringify!($field), <$type as Schema>::schema())),*])
             }
         }

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 
 programs=(fakectl smoke fake-server fake-steam fake-client)
 built=${CARGO_TARGET_DIR:-target}/release
-cargo build --release --locked "${programs[@]/#/--package=}"
+cargo build --release --locked "${programs[@]/#/--bin=}"
 
 name=fake-junimo-$("$built/fakectl" --version | cut -d' ' -f2)-$(rustc --print host-tuple)
 stage=$(mktemp -d)

@@ -17,7 +17,7 @@ fail() {
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 programs=(fake-server fake-steam fake-client)
-packages=(-p fake-server -p fake-steam -p fake-client)
+packages=(-p junimo-server-bin -p fake-steam -p fake-client)
 base=${FAKE_BASE_IMAGE:-debian:stable-slim} renew_base=false binaries='' tag=latest
 while [ $# -gt 0 ]; do
     case $1 in

@@ -84,7 +84,7 @@ impl Player for Client {
         &self.process
     }
 
-    fn galaxy(&self) -> &Galaxy {
+    fn galaxy(&self) -> &Arc<Galaxy> {
         &self.galaxy
     }
 

@@ -24,7 +24,7 @@ type Answer = oneshot::Sender<Option<String>>;
 /// Who dials, and hears what the server says.
 pub trait Player: Send + Sync + 'static {
     fn process(&self) -> &Process;
-    fn galaxy(&self) -> &Galaxy;
+    fn galaxy(&self) -> &Arc<Galaxy>;
     /// Waits for the game thread, and changes the game on it.
     fn hear(
         self: &Arc<Self>,

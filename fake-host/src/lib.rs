@@ -5,7 +5,6 @@
 mod docker;
 mod keys;
 mod machine;
-mod network;
 mod project;
 mod shell;
 mod ssh;
@@ -74,7 +73,7 @@ impl Host {
             },
             boot: Box::new(move |process| {
                 let machine = Machine::new(process, &fakes, keys.clone(), socket.clone());
-                docker::watch_lifecycles(&machine);
+                machine::events::watch_lifecycles(&machine);
                 switches::attach(&machine)
             }),
         }

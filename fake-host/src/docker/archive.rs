@@ -1,7 +1,7 @@
 //! `docker cp` out of a container.
 
 use super::call::{Answer, DockerRequest, Refusal, Response, bytes, empty};
-use crate::project::{Node, absolute};
+use crate::machine::{Node, absolute};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use hyper::StatusCode;
 use jiff::Timestamp;

@@ -2,8 +2,11 @@
 
 use super::call::{Answer, Channel, DockerRequest, Framing, Refusal, empty, json, with_status};
 use crate::{
-    machine::{Machine, digest},
-    project::Container,
+    machine::{
+        Machine,
+        execs::{Exec, Progress, Request},
+    },
+    project::{Container, digest},
     shell::{self, Input, Shell, Stream},
 };
 use hyper::{
@@ -14,57 +17,17 @@ use hyper::{
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use std::{
-    collections::VecDeque,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-};
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 use tokio::io::AsyncWriteExt;
 
 /// Older ones are forgotten, as Docker forgets those that have ended.
 const KEPT: usize = 1024;
 const KILLED: i32 = 137;
 
-/// Clients send `null` for what they leave out.
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Request {
-    cmd: Option<Vec<String>>,
-    env: Option<Vec<String>>,
-    working_dir: Option<String>,
-    tty: Option<bool>,
-    attach_stdin: Option<bool>,
-    attach_stdout: Option<bool>,
-    attach_stderr: Option<bool>,
-}
-
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Start {
     detach: Option<bool>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Progress {
-    Prepared,
-    Running,
-    Exited(i32),
-}
-
-struct Exec {
-    id: String,
-    container: usize,
-    command: Vec<String>,
-    request: Request,
-    progress: Mutex<Progress>,
-}
-
-#[derive(Default)]
-pub(crate) struct Execs {
-    kept: Mutex<VecDeque<Arc<Exec>>>,
-    made: AtomicU64,
 }
 
 fn find(call: &DockerRequest) -> Result<Arc<Exec>, Refusal> {

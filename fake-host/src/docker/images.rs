@@ -5,8 +5,8 @@ use super::{
     filters::Filters,
 };
 use crate::{
-    machine::{Machine, digest},
-    project::{Container, HealthCheck, Image, Labels},
+    machine::{Image, Machine},
+    project::{Container, HealthCheck, Labels, digest},
 };
 use hyper::StatusCode;
 use jiff::Timestamp;

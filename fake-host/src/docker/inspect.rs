@@ -5,9 +5,8 @@ use super::{
     images::Config,
 };
 use crate::{
-    machine::{Machine, digest},
-    network::Mapping,
-    project::{Container, GATEWAY, Health, Mount, NETWORK},
+    machine::{Machine, Mapping, Mount},
+    project::{Container, GATEWAY, Health, NETWORK, digest},
 };
 use jiff::Timestamp;
 use runtime::{Service, Status};
@@ -202,7 +201,7 @@ pub(super) fn answer(call: &DockerRequest) -> Answer {
                 container,
                 &image,
                 &machine.environment(container),
-                container.labels(&image),
+                container.labels(&image.id, &image.labels),
             ),
         },
         network_settings: NetworkSettings {

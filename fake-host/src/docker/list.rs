@@ -6,8 +6,8 @@ use super::{
     inspect::{Networks, network_mode, networks, state_name},
 };
 use crate::{
-    machine::Machine,
-    project::{Container, Labels, Mount},
+    machine::{Machine, Mount},
+    project::{Container, Labels},
 };
 use jiff::Timestamp;
 use regex_lite::Regex;
@@ -108,7 +108,7 @@ fn summary<'a>(machine: &Machine, container: &'a Container) -> Summary<'a> {
         command: image.command_line().join(" "),
         created: machine.created().as_second(),
         ports: ports.collect(),
-        labels: container.labels(&image),
+        labels: container.labels(&image.id, &image.labels),
         state: state_name(&status),
         status: status_text(container, machine.process.clock().wall()),
         host_config: HostConfig { network_mode: network_mode(machine, container) },

@@ -18,7 +18,5 @@ mod stats;
 mod system;
 
 pub(crate) use connection::serve;
-pub(crate) use daemon::{Access, Daemon, set_access};
-pub(crate) use events::{Events, watch_lifecycles};
-pub(crate) use exec::Execs;
+pub(crate) use daemon::set_access;
 pub(crate) use routes::routes;

@@ -5,8 +5,8 @@ use super::{
     filters::Filters,
 };
 use crate::{
-    machine::{Machine, digest},
-    project::{Labels, NETWORK, PROJECT},
+    machine::Machine,
+    project::{Labels, NETWORK, PROJECT, digest},
 };
 use hyper::StatusCode;
 use jiff::Timestamp;

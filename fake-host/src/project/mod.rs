@@ -1,21 +1,14 @@
 //! The fakes as JunimoServer's compose file would deploy them.
 
-mod environment;
-mod files;
 mod health;
-mod image;
-mod mounts;
 mod setup;
 
-pub(crate) use files::{CONSOLE_PIPE, Node, absolute};
 pub(crate) use health::{Health, HealthCheck};
-pub(crate) use image::Image;
-pub(crate) use mounts::Mount;
 pub(crate) use setup::{ApiPort, GamePort, SavesMount, Setup};
 
-use crate::machine::digest;
 use parking_lot::Mutex;
 use runtime::{Boot, Service};
+use sha2::{Digest, Sha256};
 use std::{collections::BTreeMap, net::Ipv4Addr, sync::Arc};
 
 pub(crate) const PROJECT: &str = "junimoserver";
@@ -79,11 +72,11 @@ impl Container {
     }
 
     /// Its own labels over those of its image.
-    pub fn labels(&self, image: &Image) -> Labels {
+    pub fn labels(&self, image_id: &str, image_labels: &Labels) -> Labels {
         let compose = [
             ("config-hash", digest(&self.alias)),
             ("container-number", "1".into()),
-            ("image", image.id.clone()),
+            ("image", image_id.into()),
             ("oneoff", "False".into()),
             ("project", PROJECT.into()),
             ("project.config_files", format!("{PROJECT_FOLDER}/docker-compose.yml")),
@@ -92,6 +85,11 @@ impl Container {
             ("version", "2.36.2".into()),
         ];
         let compose = compose.map(|(key, value)| (format!("com.docker.compose.{key}"), value));
-        image.labels.clone().into_iter().chain(compose).collect()
+        image_labels.clone().into_iter().chain(compose).collect()
     }
+}
+
+/// 64 hex digits, as Docker's ids are, that depend only on `text`.
+pub(crate) fn digest(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }

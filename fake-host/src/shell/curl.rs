@@ -1,7 +1,7 @@
 //! `curl`, which reaches the stack's own services by their names and ports in the project, and nothing else.
 
 use super::{Ending, MAX_BYTES, Run, Shell, Stop, Stream, options::Options, programs::seconds};
-use crate::network::Unreachable;
+use crate::machine::Unreachable;
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::{

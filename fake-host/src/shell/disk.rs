@@ -1,7 +1,7 @@
 //! The programs that look at files without reading them.
 
 use super::{Ending, Run, Shell, Stop, options::Options};
-use crate::project::{Node, absolute};
+use crate::machine::{Node, absolute};
 
 const DISK_BYTES: u64 = 80 << 30;
 

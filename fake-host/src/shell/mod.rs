@@ -13,8 +13,8 @@ pub(crate) use input::Input;
 pub(crate) use programs::{check, routes};
 
 use crate::{
-    machine::Machine,
-    project::{CONSOLE_PIPE, Container, Node, absolute},
+    machine::{CONSOLE_PIPE, Machine, Node, absolute},
+    project::Container,
 };
 use bytes::Bytes;
 use runtime::{Action, cite};

@@ -1,10 +1,8 @@
 //! What one SSH connection may do: log in with the stack's key, and reach the fakes and Docker.
 
 use crate::{
-    USER,
-    docker::{self, Access},
-    machine::Machine,
-    network::Unreachable,
+    USER, docker,
+    machine::{Access, Machine, Unreachable},
 };
 use runtime::{cite, http::RouteDoc};
 use russh::{

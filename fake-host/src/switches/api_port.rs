@@ -29,7 +29,8 @@ pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
     let mapping = mapping(value).map_err(Error::Usage)?;
     machine.setup.lock().api_port = mapping;
     for container in machine.containers_of(Service::Server) {
-        let accept_filter = (mapping != ApiPort::Mapped).then(|| machine.insiders.accept_filter());
+        let accept_filter =
+            (mapping != ApiPort::Mapped).then(|| machine.internal_callers.accept_filter());
         container.fake.set_accept_filter(PortRole::Api, accept_filter);
     }
     Ok(())

@@ -1,8 +1,8 @@
 //! The Docker daemon is down, or closed to the user.
 
 use crate::{
-    docker::{Access, set_access},
-    machine::Machine,
+    docker::set_access,
+    machine::{Access, Machine},
 };
 use runtime::{Error, Switch, cite};
 use std::sync::Arc;

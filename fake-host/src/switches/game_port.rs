@@ -22,7 +22,8 @@ pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
     };
     machine.setup.lock().game_port = mapping;
     for container in machine.containers_of(Service::Server) {
-        let accept_filter = (mapping != GamePort::Udp).then(|| machine.insiders.accept_filter());
+        let accept_filter =
+            (mapping != GamePort::Udp).then(|| machine.internal_callers.accept_filter());
         container.fake.set_accept_filter(PortRole::Game, accept_filter);
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! A container's file system: the fake's files, its console's copy and its console's pipe.
 
-use super::Container;
-use crate::machine::Machine;
+use super::Machine;
+use crate::project::Container;
 use bytes::Bytes;
 use control::image::{CLIENT_OUTPUT, GAME_STARTS, SERVER_OUTPUT};
 use dotnet::without_dot_segments;

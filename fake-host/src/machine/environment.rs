@@ -1,7 +1,7 @@
 //! A container's variables, with the values that they have inside a real one.
 
-use super::Container;
-use crate::machine::Machine;
+use super::Machine;
+use crate::project::Container;
 use runtime::Service;
 use std::collections::BTreeMap;
 

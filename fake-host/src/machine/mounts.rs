@@ -1,7 +1,7 @@
 //! A container's volumes and binds.
 
-use super::{Container, PROJECT, PROJECT_FOLDER, SavesMount};
-use crate::machine::{Machine, digest};
+use super::Machine;
+use crate::project::{Container, PROJECT, PROJECT_FOLDER, SavesMount, digest};
 use runtime::Service;
 use serde::Serialize;
 

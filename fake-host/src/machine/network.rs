@@ -1,12 +1,9 @@
 //! Who can reach which port. Every path leads to a port of one of the stack's own fakes, or nowhere.
 
-use crate::{
-    machine::Machine,
-    project::{ApiPort, Container, GamePort},
-};
-use parking_lot::Mutex;
-use runtime::{AcceptFilter, Gated, PortRole, Service};
-use std::{collections::VecDeque, io, net::SocketAddr, sync::Arc};
+use super::Machine;
+use crate::project::{ApiPort, Container, GamePort};
+use runtime::{Gated, PortRole, Service};
+use std::{io, net::SocketAddr};
 use tokio::net::TcpSocket;
 
 const LOOPBACK: [&str; 4] = ["127.0.0.1", "localhost", "::1", "0.0.0.0"];
@@ -14,8 +11,6 @@ const API_PORT: u16 = 8080;
 const GAME_PORT: u16 = 24642;
 const QUERY_PORT: u16 = 27015;
 const VNC_PORT: u16 = 5800;
-/// More than can wait in a listener's queue while one thread serves both ends.
-const REMEMBERED_INSIDERS: usize = 1024;
 
 pub(crate) struct Mapping {
     pub inside: u16,
@@ -30,30 +25,6 @@ pub(crate) enum Unreachable {
     /// No service of the stack has that port.
     UnknownPort,
     Refused,
-}
-
-/// The source ports of calls from within the project's network, which need no port mapping.
-#[derive(Default)]
-pub(crate) struct Insiders(Arc<Mutex<VecDeque<u16>>>);
-
-impl Insiders {
-    pub fn accept_filter(&self) -> AcceptFilter {
-        let ports = self.0.clone();
-        Arc::new(move |peer| {
-            let mut ports = ports.lock();
-            ports
-                .iter()
-                .position(|port| *port == peer.port())
-                .and_then(|at| ports.remove(at))
-                .is_some()
-        })
-    }
-
-    fn announce(&self, port: u16) {
-        let mut ports = self.0.lock();
-        ports.truncate(REMEMBERED_INSIDERS);
-        ports.push_front(port);
-    }
 }
 
 impl Machine {
@@ -149,15 +120,15 @@ impl Machine {
         }
         let address = container.fake.address(PortRole::Api);
         let address = address.filter(|_| container.fake.serves_http());
-        self.connect_as_insider(address.ok_or(Unreachable::Refused)?)
+        self.connect_internally(address.ok_or(Unreachable::Refused)?)
             .await
             .map_err(|_| Unreachable::Refused)
     }
 
-    async fn connect_as_insider(&self, address: SocketAddr) -> io::Result<Gated> {
+    async fn connect_internally(&self, address: SocketAddr) -> io::Result<Gated> {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         socket.bind((address.ip(), 0).into())?;
-        self.insiders.announce(socket.local_addr()?.port());
+        self.internal_callers.announce(socket.local_addr()?.port());
         let stream = socket.connect(address).await?;
         stream.set_nodelay(true)?;
         Ok(self.process.gated(stream))

@@ -1,3 +1,5 @@
+//! The game server as a program of its own. It knows the other fakes' switches and routes, for `FAKE_PEERS`.
+
 use control::standalone::{self, Standalone};
 use fake_server::{
     COMMANDS_FILE, GAME_DIR, INVITE_CODE_FILE, Options, SAVES_DIR, SETTINGS_FILE, program,

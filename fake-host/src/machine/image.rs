@@ -1,7 +1,7 @@
 //! The image that a container was made from.
 
-use super::{Container, Labels};
-use crate::machine::{Machine, digest};
+use super::Machine;
+use crate::project::{Container, Labels, digest};
 use runtime::Service;
 use std::collections::BTreeMap;
 

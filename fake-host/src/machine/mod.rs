@@ -1,16 +1,34 @@
 //! One run of the host: its containers, and how the switches have set it up.
 
+mod daemon;
+mod environment;
+pub mod events;
+pub mod execs;
+mod files;
+mod image;
+mod internal_callers;
+mod mounts;
+mod network;
+mod sshd;
+
+pub(crate) use daemon::Access;
+pub(crate) use files::{CONSOLE_PIPE, Node, absolute};
+pub(crate) use image::Image;
+pub(crate) use mounts::Mount;
+pub(crate) use network::{Mapping, Unreachable};
+
 use crate::{
-    docker::{Daemon, Events, Execs},
     keys::Keys,
-    network::Insiders,
     project::{Container, Setup},
-    ssh::Sshd,
 };
+use daemon::Daemon;
+use events::Events;
+use execs::Execs;
+use internal_callers::InternalCallers;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use runtime::{Boot, Cites, Process, Service, Switch};
-use sha2::{Digest, Sha256};
+use sshd::Sshd;
 use std::{path::PathBuf, sync::Arc};
 
 pub(crate) struct Machine {
@@ -21,7 +39,7 @@ pub(crate) struct Machine {
     pub daemon: Daemon,
     pub events: Events,
     pub execs: Execs,
-    pub insiders: Insiders,
+    pub internal_callers: InternalCallers,
     created: Timestamp,
 }
 
@@ -41,7 +59,7 @@ impl Machine {
             daemon: Daemon::new(docker_socket),
             events: Events::default(),
             execs: Execs::default(),
-            insiders: Insiders::default(),
+            internal_callers: InternalCallers::default(),
             created: starts.min().unwrap_or_else(|| process.clock().wall()),
         })
     }
@@ -99,9 +117,4 @@ impl Machine {
         let cites = [cites].into_iter().chain(flipped.map(|switch| switch.cites));
         self.process.journal(method, path, status, cites);
     }
-}
-
-/// 64 hex digits, as Docker's ids are, that depend only on `text`.
-pub(crate) fn digest(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }

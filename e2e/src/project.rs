@@ -56,9 +56,10 @@ impl Project {
 
     pub fn compose_without_a_name(&self) -> assert_cmd::Command {
         let has_plugin = self.docker.run(&["compose", "version"]).try_success().is_ok();
-        let mut compose = match has_plugin {
-            true => self.docker.command(&["compose"]),
-            false => Command::new("docker-compose"),
+        let mut compose = if has_plugin {
+            self.docker.command(&["compose"])
+        } else {
+            Command::new("docker-compose")
         };
         let is_kept = |name: &str| {
             name.starts_with("DOCKER_") || ["PATH", "HOME", "FAKE_TAG"].contains(&name)

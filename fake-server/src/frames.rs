@@ -75,7 +75,9 @@ impl Reader {
         self.buffer.advance(start);
         let mut payload = self.buffer.split_to(length);
         let mask = header.mask.unwrap_or_default();
-        payload.iter_mut().zip(mask.iter().cycle()).for_each(|(byte, mask)| *byte ^= mask);
+        for (byte, mask) in payload.iter_mut().zip(mask.iter().cycle()) {
+            *byte ^= mask;
+        }
         Ok(Some((header, payload.freeze())))
     }
 

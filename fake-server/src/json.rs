@@ -22,7 +22,11 @@ pub fn without_nulls(value: &impl Serialize) -> Value {
                 prune(member);
                 !member.is_null()
             }),
-            Value::Array(items) => items.iter_mut().for_each(prune),
+            Value::Array(items) => {
+                for item in items {
+                    prune(item);
+                }
+            }
             _ => {}
         }
     }
@@ -42,9 +46,10 @@ pub struct Double(pub f64);
 
 impl Serialize for Double {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.is_finite() {
-            true => serializer.serialize_f64(self.0),
-            false => serializer.collect_str(self),
+        if self.0.is_finite() {
+            serializer.serialize_f64(self.0)
+        } else {
+            serializer.collect_str(self)
         }
     }
 }

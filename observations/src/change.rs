@@ -137,9 +137,10 @@ impl Edit {
 
 impl Change {
     pub fn covers(&self, service: &str, request: &str, status: u16) -> bool {
-        let is_named = match self.requests.is_empty() {
-            true => status != 101,
-            false => self.requests.iter().any(|named| named == request),
+        let is_named = if self.requests.is_empty() {
+            status != 101
+        } else {
+            self.requests.iter().any(|named| named == request)
         };
         self.service == service && is_named && self.status.is_none_or(|only| only == status)
     }

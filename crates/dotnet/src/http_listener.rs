@@ -42,9 +42,11 @@ fn canonical_escapes(path: &str) -> String {
                 canonical.push(byte.into())
             }
             // The listener takes a raw byte for a Latin-1 character, which is then escaped as UTF-8.
-            None => char::from(byte).encode_utf8(&mut [0; 2]).bytes().for_each(|byte| {
-                write!(canonical, "%{byte:02X}").expect("a String takes any text")
-            }),
+            None => {
+                for byte in char::from(byte).encode_utf8(&mut [0; 2]).bytes() {
+                    write!(canonical, "%{byte:02X}").expect("a String takes any text");
+                }
+            }
         }
         if digits.is_some() {
             bytes.nth(1);

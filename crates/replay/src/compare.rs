@@ -19,18 +19,24 @@ pub fn differences(case: &Case, answer: Option<&WireAnswer>) -> Vec<String> {
     expect("status", &case.status, &answer.map(|answer| answer.status));
     let Some(answer) = answer.filter(|_| case.status.is_some()) else { return found };
     let steady = |headers: &[(String, String)]| -> Vec<String> {
-        let line = |(name, value): &(String, String)| match VARYING_HEADERS.contains(&name.as_str())
-        {
-            true => name.clone(),
-            false => format!("{name}: {value}"),
+        let line = |(name, value): &(String, String)| {
+            if VARYING_HEADERS.contains(&name.as_str()) {
+                name.clone()
+            } else {
+                format!("{name}: {value}")
+            }
         };
         headers.iter().map(line).collect()
     };
-    case.reason.iter().for_each(|reason| expect("reason", reason, &answer.reason));
-    case.headers
-        .iter()
-        .for_each(|headers| expect("headers", &steady(headers), &steady(&answer.headers)));
-    case.closed.iter().for_each(|closed| expect("closed", closed, &answer.closed));
+    if let Some(reason) = &case.reason {
+        expect("reason", reason, &answer.reason);
+    }
+    if let Some(headers) = &case.headers {
+        expect("headers", &steady(headers), &steady(&answer.headers));
+    }
+    if let Some(closed) = &case.closed {
+        expect("closed", closed, &answer.closed);
+    }
     let Some(body) = &case.body else { return found };
     match (serde_json::from_str::<Value>(body), serde_json::from_str(&answer.body)) {
         _ if case.trust == Trust::Exact && case.volatile.is_empty() => {

@@ -35,7 +35,9 @@ impl Gate {
     pub(crate) fn set_shut(&self, shut: bool) {
         self.shut.store(shut, Relaxed);
         if !shut {
-            self.waiting.lock().drain().for_each(|(_, waker)| waker.wake());
+            for (_, waker) in self.waiting.lock().drain() {
+                waker.wake();
+            }
         }
     }
 }

@@ -22,10 +22,9 @@ impl Secrets {
     }
 
     pub(crate) fn add_from(&self, env: &Env) {
-        SECRET_VARIABLES
-            .into_iter()
-            .filter_map(|name| env.get(name))
-            .for_each(|secret| self.add(secret));
+        for secret in SECRET_VARIABLES.into_iter().filter_map(|name| env.get(name)) {
+            self.add(secret);
+        }
     }
 
     pub fn mask(&self, text: &str) -> String {

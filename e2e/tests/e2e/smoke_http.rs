@@ -88,9 +88,12 @@ fn a_missing_key_and_a_wrong_one_are_told_apart_and_an_env_file_gives_the_right_
 fn a_proxy_with_a_path_prefix_is_followed() {
     let stack = Stack::sample(&[]);
     let server = stack.at.server.clone();
-    let proxy = serve(move |head, stream| match head.contains(" /farm/") {
-        true => relay(&server, &head.replacen(" /farm/", " /", 1), stream),
-        false => reply(stream, 404, "<h1>Not Found</h1>"),
+    let proxy = serve(move |head, stream| {
+        if head.contains(" /farm/") {
+            relay(&server, &head.replacen(" /farm/", " /", 1), stream)
+        } else {
+            reply(stream, 404, "<h1>Not Found</h1>")
+        }
     });
     let run = |url: &str| Report::of(&mut smoke(stack.folder(), &["--target", url]));
     run(&format!("{proxy}/farm/")).is_clean();

@@ -10,9 +10,10 @@ fn meddling(stack: &Stack, request: &'static str, meddle: fn(TcpStream)) -> Stri
     let server = stack.at.server.clone();
     serve(move |head, stream| {
         let is_changed = || e2e::http::get(&format!("{server}/rendering")).json()["fps"] != 0;
-        match head.starts_with(request) && is_changed() {
-            true => meddle(stream),
-            false => relay(&server, head, stream),
+        if head.starts_with(request) && is_changed() {
+            meddle(stream)
+        } else {
+            relay(&server, head, stream)
         }
     })
 }

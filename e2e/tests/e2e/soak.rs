@@ -82,7 +82,9 @@ fn storm(stack: &Stack, seed: usize, tally: &Tally) {
     let over = AtomicBool::new(false);
     stack.ctl(&["bots", "6"]);
     let chaos = std::thread::scope(|threads| {
-        (0..CALLERS).for_each(|_| drop(threads.spawn(|| call_until(&over, stack, tally))));
+        for _ in 0..CALLERS {
+            threads.spawn(|| call_until(&over, stack, tally));
+        }
         threads.spawn(|| vanish_until(&over, stack, tally));
         let seed = seed.to_string();
         let chaos = stack.try_ctl(&["chaos", "--seed", &seed, "--flips", "12", "--every", "400ms"]);

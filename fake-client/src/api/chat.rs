@@ -25,9 +25,12 @@ pub async fn send(call: ClientRequest) -> Answer {
         let reason = json!({ "error": "The game's own chat commands, which start with /, are not modelled" });
         return Ok(json_with(StatusCode::NOT_IMPLEMENTED, &reason));
     }
-    call.step(|game| match game.play(ToServer::Chat { text }) {
-        true => Ok("Message sent".into()),
-        false => Err(NOT_IN_GAME.into()),
+    call.step(|game| {
+        if game.play(ToServer::Chat { text }) {
+            Ok("Message sent".into())
+        } else {
+            Err(NOT_IN_GAME.into())
+        }
     })
     .await
 }

@@ -26,7 +26,9 @@ fn the_chat_box_keeps_ten_lines_and_the_counter_outlives_the_world() {
     let stack = stack();
     let client = Api::client(&stack, 0);
     client.join_as("Bob");
-    (1..=12).for_each(|n| client.step("/chat/send", json!({ "message": n.to_string() })));
+    for n in 1..=12 {
+        client.step("/chat/send", json!({ "message": n.to_string() }));
+    }
     assert_eq!(client.chat(), (3..=12).map(|n| format!("Bob: {n}")).collect::<Vec<_>>());
     assert_eq!(client.exchange("POST", "/chat/send", r#"{"message":"/list"}"#).status, 501);
     let total = || client.get("/chat/history")["totalReceived"].as_i64().unwrap();

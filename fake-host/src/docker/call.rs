@@ -82,9 +82,10 @@ pub(super) struct Framing {
 
 impl Framing {
     pub fn content_type(self) -> &'static str {
-        match self.tty {
-            true => "application/vnd.docker.raw-stream",
-            false => "application/vnd.docker.multiplexed-stream",
+        if self.tty {
+            "application/vnd.docker.raw-stream"
+        } else {
+            "application/vnd.docker.multiplexed-stream"
         }
     }
 

@@ -22,9 +22,10 @@ impl Filters {
         let parsed: BTreeMap<String, Values> = serde_json::from_str(&text)
             .map_err(|error| Refusal::bad_request(format!("invalid filter: {error}")))?;
         if let Some(name) = parsed.keys().find(|name| !known.contains(&name.as_str())) {
-            return Err(match unmodelled.contains(&name.as_str()) {
-                true => Refusal::not_modelled(format_args!("the filter '{name}'")),
-                false => Refusal::bad_request(format!("invalid filter '{name}'")),
+            return Err(if unmodelled.contains(&name.as_str()) {
+                Refusal::not_modelled(format_args!("the filter '{name}'"))
+            } else {
+                Refusal::bad_request(format!("invalid filter '{name}'"))
             });
         }
         let lists = parsed.into_iter().map(|(name, values)| match values {

@@ -106,10 +106,11 @@ impl Machine {
             [&container.alias, &container.name, container.hostname(), &container.ip.to_string()]
                 .contains(&host)
         };
-        let container = match LOOPBACK.contains(&host) {
-            true => Some(caller),
+        let container = if LOOPBACK.contains(&host) {
+            Some(caller)
+        } else {
             // Docker's DNS forgets a container that is down.
-            false => self.containers.iter().find(is_named).filter(|it| it.fake.status().running),
+            self.containers.iter().find(is_named).filter(|it| it.fake.status().running)
         };
         self.dial_api(container.ok_or(Unreachable::UnknownHost)?, port).await
     }

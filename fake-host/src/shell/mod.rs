@@ -49,9 +49,10 @@ struct Run<'a> {
 }
 
 fn within_limit(length: usize) -> Result<(), Stop> {
-    match length <= MAX_BYTES {
-        true => Ok(()),
-        false => Err(Stop::NotModelled(format!("more than {} MiB of data", MAX_BYTES >> 20))),
+    if length <= MAX_BYTES {
+        Ok(())
+    } else {
+        Err(Stop::NotModelled(format!("more than {} MiB of data", MAX_BYTES >> 20)))
     }
 }
 

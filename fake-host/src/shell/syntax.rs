@@ -121,9 +121,10 @@ impl Parser<'_> {
                 command.words.push(self.word()?);
             }
         }
-        match command.words.is_empty() == command.group.is_some() {
-            true => Ok(command),
-            false => Err("a background job, or an operator without its command".into()),
+        if command.words.is_empty() == command.group.is_some() {
+            Ok(command)
+        } else {
+            Err("a background job, or an operator without its command".into())
         }
     }
 

@@ -62,7 +62,9 @@ impl Responding {
 
 impl Drop for Responding {
     fn drop(&mut self) {
-        self.listening.take().into_iter().for_each(Listening::close);
+        if let Some(listening) = self.listening.take() {
+            listening.close();
+        }
         // After a restart, the callers are those of the next run.
         if self.process.is_running() {
             self.process.hang_up_on_http_callers();

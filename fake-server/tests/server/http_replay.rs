@@ -79,7 +79,9 @@ fn replay_sequence(sequence: &Step) -> Vec<String> {
         );
     };
     for (step, number) in sequence.steps.iter().zip(1..) {
-        step.before.iter().for_each(|event| happen(&rig, event));
+        for event in &step.before {
+            happen(&rig, event);
+        }
         let mut request = step.case.request.clone();
         if step.since_from_previous {
             let (start, rest) = request.split_once("since=").unwrap();

@@ -174,7 +174,9 @@ fn a_socket_that_falls_far_behind_is_hung_up_on() {
     let controls = rig.server.controls().unwrap();
     rig.fakes.run(|_| async move {
         let line = || runtime::Action::Say { name: "Alice".into(), text: "hi".into() };
-        (0..1100).for_each(|_| drop(controls.act(line()).unwrap()));
+        for _ in 0..1100 {
+            controls.act(line()).unwrap();
+        }
     });
     wire.receive(&rig.fakes);
     assert!(wire.closed);

@@ -61,9 +61,10 @@ impl Account {
         }
         let username = console.ask("Steam Username: ").await;
         let password = console.ask_password("Steam Password: ").await?;
-        match username.is_empty() || password.is_empty() {
-            true => self.log("Username and password required"),
-            false => self.log_in_with_password(username).await,
+        if username.is_empty() || password.is_empty() {
+            self.log("Username and password required");
+        } else {
+            self.log_in_with_password(username).await;
         }
         Ok(())
     }

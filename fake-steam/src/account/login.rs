@@ -128,9 +128,10 @@ impl Account {
         }
         for attempt in 1..=ATTEMPTS {
             self.state.lock().login_attempts += 1;
-            let verdict = match self.is_connected() {
-                true => self.context.steam.check_token(&token),
-                false => Verdict::Refused("NoConnection"),
+            let verdict = if self.is_connected() {
+                self.context.steam.check_token(&token)
+            } else {
+                Verdict::Refused("NoConnection")
             };
             match verdict {
                 Verdict::Granted(()) => {

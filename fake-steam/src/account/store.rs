@@ -71,12 +71,13 @@ impl Account {
         if self.has_saved_session() || !files.exists(old_session) {
             return;
         }
-        let moved = match foreign {
-            true => self.store.write(SESSION, &self.made_up_session()),
-            false => files
+        let moved = if *foreign {
+            self.store.write(SESSION, &self.made_up_session())
+        } else {
+            files
                 .read(old_session)
                 .and_then(|session| files.write(&self.store.path(SESSION), session))
-                .and_then(|()| files.remove(old_session)),
+                .and_then(|()| files.remove(old_session))
         };
         match moved {
             Ok(()) => self.log("Migrated session from old format"),

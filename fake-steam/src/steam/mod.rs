@@ -94,9 +94,10 @@ impl Steam {
 
     /// A token from elsewhere is taken on trust: only those issued here run out by themselves.
     fn enforced_expiry(&self, token: &str) -> Option<Timestamp> {
-        match identity::was_issued_here(token) {
-            true => self.expiry(token),
-            false => self.conditions().tokens_expire,
+        if identity::was_issued_here(token) {
+            self.expiry(token)
+        } else {
+            self.conditions().tokens_expire
         }
     }
 
@@ -141,11 +142,13 @@ impl Steam {
                 Verdict::Refused(reason @ ("Expired" | "AccountDisabled")) => return Some(reason),
                 Verdict::Refused(_) | Verdict::Unanswered => return None,
             }
-            let displaced_in =
-                self.conditions().displaced_after.map(|delay| match contested_from_the_start {
-                    true => delay.saturating_sub(self.clock.now() - began),
-                    false => Duration::ZERO,
-                });
+            let displaced_in = self.conditions().displaced_after.map(|delay| {
+                if contested_from_the_start {
+                    delay.saturating_sub(self.clock.now() - began)
+                } else {
+                    Duration::ZERO
+                }
+            });
             if displaced_in == Some(Duration::ZERO) {
                 return Some("LogonSessionReplaced");
             }

@@ -63,7 +63,9 @@ impl Sandbox {
         for (path, text) in files.iter().map(|(path, text)| (sandbox.path(path), text)) {
             fs::create_dir_all(if text.is_some() { path.parent().unwrap() } else { &path })
                 .unwrap();
-            text.iter().for_each(|text| fs::write(&path, text).unwrap());
+            if let Some(text) = text {
+                fs::write(&path, text).unwrap();
+            }
         }
         sandbox
     }
@@ -110,7 +112,9 @@ impl Sandbox {
 
     pub fn files(&self) -> Tree {
         let mut tree = Tree::new();
-        VOLUMES.iter().for_each(|volume| collect(&self.path(volume), volume, &mut tree));
+        for volume in VOLUMES {
+            collect(&self.path(volume), volume, &mut tree);
+        }
         tree.retain(|path, _| !path.ends_with(OWNERSHIP_MARKER));
         tree
     }
@@ -130,9 +134,10 @@ fn collect(folder: &Path, name: &str, tree: &mut Tree) {
     }
     for entry in entries {
         let name = format!("{name}/{}", entry.file_name().display());
-        match entry.path().is_dir() {
-            true => collect(&entry.path(), &name, tree),
-            false => drop(tree.insert(name, Some(fs::read_to_string(entry.path()).unwrap()))),
+        if entry.path().is_dir() {
+            collect(&entry.path(), &name, tree);
+        } else {
+            tree.insert(name, Some(fs::read_to_string(entry.path()).unwrap()));
         }
     }
 }

@@ -137,7 +137,9 @@ fn replay(case: &Case) -> Vec<String> {
         .note
         .contains("sidecar")
         .then(|| Sidecar::on(volumes(), case.env.iter().collect(), &switches));
-    beside.iter().for_each(|sidecar| sidecar.advance(5));
+    if let Some(sidecar) = &beside {
+        sidecar.advance(5);
+    }
     let mut child = if case.note.contains("SIGTERM") {
         serve_then_stop(&sandbox, &mut command, case)
     } else if case.note.contains("pseudo-terminal") {

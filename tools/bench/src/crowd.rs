@@ -15,13 +15,17 @@ fn wake(gather: impl Fn(&mut Client), change: &str, hear: impl Fn(&mut Client)) 
     let up = Up::start(&["--farm", "sample", "--clock", "manual"]);
     up.ctl(&["player", "join", "Alice"]);
     let mut crowd: Vec<_> = (0..CROWD).map(|_| Client::new(&up.at.server)).collect();
-    crowd.iter_mut().for_each(gather);
+    for member in &mut crowd {
+        gather(member);
+    }
     // Answered only after the requests before it have been taken up.
     Client::new(&up.at.server).get("/health");
     let mut control = Client::new(&up.at.control);
     milliseconds(|| {
         control.send("POST /actions", "", change);
-        crowd.iter_mut().for_each(hear);
+        for member in &mut crowd {
+            hear(member);
+        }
     })
 }
 

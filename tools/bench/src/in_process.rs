@@ -18,7 +18,9 @@ const TO_STATUS: usize = 3;
 
 fn make_calls(url: &str) {
     let mut client = Client::new(url);
-    READ_ROUTES.iter().cycle().take(CALLS).for_each(|path| drop(client.get(path)));
+    for path in READ_ROUTES.iter().cycle().take(CALLS) {
+        client.get(path);
+    }
 }
 
 fn with_ours() {
@@ -107,7 +109,9 @@ pub fn start() {
 pub fn many_stacks() {
     let before = resident_mb(std::process::id());
     let stacks: Vec<_> = (0..1000).map(|_| Stack::start()).collect();
-    stacks.iter().for_each(|stack| make_calls(stack.server_url()));
+    for stack in &stacks {
+        make_calls(stack.server_url());
+    }
     show(
         "memory for each of 1,000 stacks, after 20 calls each",
         (resident_mb(std::process::id()) - before) / 1000.0,

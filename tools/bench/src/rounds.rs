@@ -14,7 +14,9 @@ pub fn shuffled<const N: usize>(rounds: usize, contenders: [Contender; N]) -> [S
     let mut order: Vec<_> = (0..N).collect();
     for _ in 0..rounds {
         fastrand::shuffle(&mut order);
-        order.iter().for_each(|&index| samples[index].0.push(contenders[index]()));
+        for &index in &order {
+            samples[index].0.push(contenders[index]());
+        }
     }
     samples
 }

@@ -51,16 +51,18 @@ fn players(count: usize) -> (f64, f64) {
 fn journal(calls: usize) -> (f64, f64) {
     let up = Up::sample();
     let mut server = Client::new(&up.at.server);
-    (0..calls).for_each(|_| drop(server.get("/status")));
+    for _ in 0..calls {
+        server.get("/status");
+    }
     (milliseconds(|| up.ctl(&["calls", "--json"])), up.process.resident_mb())
 }
 
 fn log(lines: usize) -> (f64, f64) {
     let up = Up::sample();
     let mut control = Client::new(&up.at.control);
-    (0..lines).for_each(|_| {
-        drop(control.ask("POST /actions", r#"{"action":"console","line":"invitecode"}"#))
-    });
+    for _ in 0..lines {
+        control.ask("POST /actions", r#"{"action":"console","line":"invitecode"}"#);
+    }
     checked_by_smoke(&[&up])
 }
 

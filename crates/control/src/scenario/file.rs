@@ -52,9 +52,10 @@ impl FromStr for Scenario {
                 }
             }
         }
-        match steps.is_empty() {
-            true => Err(on_line(1, "the scenario has no step; one reads like: 10s set steam off")),
-            false => Ok(Self { steps }),
+        if steps.is_empty() {
+            Err(on_line(1, "the scenario has no step; one reads like: 10s set steam off"))
+        } else {
+            Ok(Self { steps })
         }
     }
 }

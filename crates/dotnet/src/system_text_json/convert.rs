@@ -72,9 +72,10 @@ impl<T: FromJson> FromJson for Option<T> {
     const IS_PLAIN: bool = T::IS_PLAIN;
 
     fn type_name() -> String {
-        match T::IS_VALUE_TYPE {
-            true => format!("System.Nullable`1[{}]", T::type_name()),
-            false => T::type_name(),
+        if T::IS_VALUE_TYPE {
+            format!("System.Nullable`1[{}]", T::type_name())
+        } else {
+            T::type_name()
         }
     }
 

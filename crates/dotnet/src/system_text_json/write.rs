@@ -75,11 +75,12 @@ impl<F: Formatter> Formatter for DotNet<F> {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        text.chars().try_for_each(|c| match self.escaping.covers(c) {
-            true => {
+        text.chars().try_for_each(|c| {
+            if self.escaping.covers(c) {
                 c.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04X}"))
+            } else {
+                out.write_all(c.encode_utf8(&mut [0; 4]).as_bytes())
             }
-            false => out.write_all(c.encode_utf8(&mut [0; 4]).as_bytes()),
         })
     }
 

@@ -10,7 +10,11 @@ pub(super) fn apply(edit: &Edit, json: &mut Value, computed: Computed) -> Option
     let at = edit.pointer()?;
     let (parent, name) = (at.rsplit_once('/')?.0, field_name(at));
     let mut each_parent = |change: &dyn Fn(&mut Map<String, Value>)| {
-        visit(json, parent, &mut |value| value.as_object_mut().into_iter().for_each(change));
+        visit(json, parent, &mut |value| {
+            if let Some(fields) = value.as_object_mut() {
+                change(fields);
+            }
+        });
     };
     match edit {
         Edit::FieldAdded { after, json, .. } => {
@@ -53,9 +57,15 @@ fn visit(value: &mut Value, pointer: &str, change: &mut dyn FnMut(&mut Value)) {
     let (step, rest) = pointer.split_at(inside.find('/').map_or(pointer.len(), |at| at + 1));
     match value {
         Value::Array(items) if step == "/*" => {
-            items.iter_mut().for_each(|item| visit(item, rest, change));
+            for item in items {
+                visit(item, rest, change);
+            }
         }
-        _ => value.pointer_mut(step).into_iter().for_each(|child| visit(child, rest, change)),
+        _ => {
+            if let Some(child) = value.pointer_mut(step) {
+                visit(child, rest, change);
+            }
+        }
     }
 }
 

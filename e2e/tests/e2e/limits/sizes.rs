@@ -114,7 +114,9 @@ fn the_journal_drops_the_oldest_calls_and_cuts_long_paths() {
 #[ignore = "takes seconds; run scripts/soak.sh"]
 fn a_log_keeps_its_newest_lines_within_its_size_and_smoke_says_when_it_is_too_much() {
     let stack = capped_stack();
-    (0..20).for_each(|_| log_a_line(&stack, 1_000_000));
+    for _ in 0..20 {
+        log_a_line(&stack, 1_000_000);
+    }
     let mut log = send(&stack.at.control, get_request("/logs?service=server")).unwrap();
     log.shutdown(std::net::Shutdown::Write).unwrap();
     assert!((16_000_000..16 << 20).contains(&assert_hung_up(&mut log)));

@@ -59,7 +59,9 @@ fn a_log_follower_that_stalls_holds_up_nobody_and_then_goes_on() {
     let stack = capped_stack();
     let mut follower = stack.follow_log().unwrap();
     read_until(&mut follower, "200 OK");
-    (0..16).for_each(|_| log_a_line(&stack, 100_000));
+    for _ in 0..16 {
+        log_a_line(&stack, 100_000);
+    }
     act(&stack, json!({ "action": "console", "line": "the-last-line" }));
     read_until(&mut follower, "the-last-line");
 }

@@ -57,12 +57,17 @@ pub async fn play(
                 .await
                 .unwrap_or_else(|_| Err(format!("nothing came within {limit:?}"))),
         };
-        outcome.map_err(|cause| match player.was_greeted {
-            true => Failure::Failed(format!("line {number}, {text:?}: {}", cause.replace(char::is_control, " "))),
-            false => Failure::NoServer(format!(
-                "no fake server answers at {address}: {cause}; start one with `fakectl up`, and give its game address"
-            )),
-        })?;
+        if let Err(cause) = outcome {
+            return Err(if player.was_greeted {
+                let cause = cause.replace(char::is_control, " ");
+                Failure::Failed(format!("line {number}, {text:?}: {cause}"))
+            } else {
+                Failure::NoServer(format!(
+                    "no fake server answers at {address}: {cause}; start one with `fakectl up`, \
+                     and give its game address"
+                ))
+            });
+        }
     }
     // So that the next request to the server finds the player gone.
     timeout(limit, player.leave()).await.ok();

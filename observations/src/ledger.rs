@@ -1,21 +1,8 @@
 //! Reads the ledger's files and refuses those that break its rules.
 
-use crate::{Behaviour, Deviation, Evidence, Folder, Grade, layout::BEHAVIOURS};
+use crate::{Behaviour, Deviation, Evidence, Folder, Grade, LedgerError, layout::BEHAVIOURS};
 use serde::Deserialize;
 use std::{collections::BTreeMap, path::Path, sync::LazyLock};
-
-#[derive(Debug, thiserror::Error)]
-#[error("{file}: {cause}")]
-pub struct LedgerError {
-    pub file: String,
-    pub cause: String,
-}
-
-impl LedgerError {
-    pub(crate) fn at(path: &Path, cause: impl ToString) -> Self {
-        Self { file: path.display().to_string(), cause: cause.to_string() }
-    }
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

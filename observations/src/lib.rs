@@ -3,6 +3,7 @@
 pub mod builds;
 mod change;
 pub mod conformance;
+mod error;
 mod evidence;
 mod folder;
 pub mod layout;
@@ -12,9 +13,10 @@ pub mod recordings;
 
 pub use builds::{Findings, Profile};
 pub use change::{Change, Edit, Feature, Json, field_name};
+pub use error::LedgerError;
 pub use evidence::{Behaviour, Deviation, Evidence, Grade};
 pub use folder::{FORMAT, Folder};
-pub use ledger::{Ledger, LedgerError};
+pub use ledger::Ledger;
 
 /// The build that was recorded, and the one that the fakes follow unless told otherwise.
 pub const DEFAULT_BUILD: &str = "git-b0c7598_1.6.15";

@@ -11,4 +11,9 @@ export PATH="$target/debug:$target/venv/bin:$PATH"
 
 pytest --quiet -p no:cacheprovider examples/python scripts/tests
 # The example workflow's last step, as it is written there.
-(cd examples/node && bash -c "$(sed -n '$s/.*run: //p' ../workflow.yml)")
+step=$(sed -n '$s/.*run: //p' examples/workflow.yml)
+report=$(cd examples/node && bash -c "$step") || { echo "$report"; exit 1; }
+echo "$report"
+# An empty step, or Node.js without a test to run, would pass too.
+grep -Eq ' pass [1-9]' <<<"$report"
+grep -q ' skipped 0' <<<"$report"

@@ -36,7 +36,7 @@ pub fn command(name: &str) -> assert_cmd::Command {
     command
 }
 
-/// An outside program. If it is missing, this names the test as skipped.
+/// An outside program. If it is missing, the test [is skipped](skip_for_lack_of).
 pub fn tool(name: &str) -> Option<PathBuf> {
     let found = which::which(name).or_else(|_| which::which_in(name, Some("/usr/sbin"), "/")).ok();
     if found.is_none() {
@@ -45,11 +45,14 @@ pub fn tool(name: &str) -> Option<PathBuf> {
     found
 }
 
-/// Names the test as skipped, straight to the descriptor and so past the test runner's capture.
-pub fn skip_for_lack_of(program: &str) {
+/// Fails the test under CI. Elsewhere it names the test as skipped, straight to the descriptor and so past the test
+/// runner's capture.
+pub fn skip_for_lack_of(what: &str) {
+    let is_ci = std::env::var("CI").is_ok_and(|value| !["", "0", "false"].contains(&&*value));
+    assert!(!is_ci, "this test needs {what}, and with CI set no test may be skipped");
     let test = std::thread::current();
     let test = test.name().unwrap_or_default();
-    writeln!(std::io::stderr(), "skipped {test}: {program} is not installed").ok();
+    writeln!(std::io::stderr(), "skipped {test}: it needs {what}").ok();
 }
 
 /// A child that is ended when this is dropped, and by the kernel if the test's thread dies first.

@@ -11,8 +11,9 @@ import pytest
 @pytest.fixture
 def junimo(monkeypatch: pytest.MonkeyPatch) -> Iterator[str]:
     """The API's URL of a stack that belongs to one test."""
-    up = ["fakectl", "up", "--detach", "--json", "--ports", "auto", "--farm", "sample"]
-    stack = json.loads(subprocess.check_output(up))
+    # --exit-with-parent stops the stack even if pytest is killed.
+    up = "fakectl up --detach --exit-with-parent --json --ports auto --farm sample"
+    stack = json.loads(subprocess.check_output(up.split()))
     monkeypatch.setenv("FAKECTL_URL", stack["control"])
     yield stack["server"]
     subprocess.check_call(["fakectl", "down"])

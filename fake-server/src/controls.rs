@@ -5,6 +5,7 @@ use farm::{Command, Farm, FarmerId, World};
 use runtime::{Action, ClockMode, Controls, Error};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
+use std::time::Duration;
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -12,6 +13,9 @@ struct Summary<'a> {
     save: &'a str,
     map: String,
     date: String,
+    year: u32,
+    season: &'a str,
+    day: u32,
     time_of_day: u32,
     paused: bool,
     invite_code: Option<String>,
@@ -42,6 +46,9 @@ fn summary<'a>(farm: &'a Farm, world: &'a World) -> Summary<'a> {
         save: &world.save_name,
         map: world.map.key(),
         date: format!("{} {}, year {}", world.date.season.key(), world.date.day, world.date.year),
+        year: world.date.year,
+        season: world.date.season.key(),
+        day: world.date.day,
         time_of_day: world.time_of_day,
         paused: farm.paused,
         invite_code: farm.invite.steam_code().or_else(|| farm.invite.gog_code()),
@@ -63,6 +70,12 @@ impl Controls for Server {
         let farm = &game.farm;
         let summary = farm.world.as_ref().map(|world| summary(farm, world));
         Map::from_iter([("hash".into(), json!(farm.hash())), ("farm".into(), json!(summary))])
+    }
+
+    fn max_jump(&self) -> Option<Duration> {
+        let game = self.game();
+        let is_running = !game.ticks.is_frozen() && !self.clock().is_paused();
+        game.farm.max_advance_ms().filter(|_| is_running).map(Duration::from_millis)
     }
 
     fn act(&self, action: Action) -> Result<Vec<String>, Error> {

@@ -3,10 +3,11 @@
 use crate::saves::outside;
 use farm::Start;
 use runtime::Error;
-use std::path::PathBuf;
+use std::{fs::File, path::PathBuf};
 
 /// The farm that the server starts with. A save in the state folder wins over it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Farm {
     /// A real first boot.
     #[default]
@@ -28,18 +29,20 @@ impl From<&str> for Farm {
 }
 
 impl Farm {
+    /// Reads the file, if there is one.
     pub fn read(&self) -> Result<Start, Error> {
         let path = match self {
             Self::New => return Ok(Start::New),
             Self::Sample => return Ok(Start::sample()),
             Self::File(path) => path,
         };
-        let refuse = |cause: String| Error::Refused(format!("{}: {cause}", path.display()));
+        let refuse = |cause: String| Error::file(path, cause);
         if outside::is_save(path) {
             return outside::read(path).map(|world| Start::Save(world.into())).map_err(refuse);
         }
-        let text = runtime::text_file::read(path)
-            .map_err(|error| Error::Refused(format!("{error}; a farm is new, sample or a file")))?;
+        let text = File::open(path).and_then(runtime::text_file::read_from);
+        let text =
+            text.map_err(|error| refuse(format!("{error}; a farm is new, sample or a file")))?;
         Start::parse(&text).map_err(|error| refuse(error.to_string()))
     }
 }

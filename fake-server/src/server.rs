@@ -91,6 +91,7 @@ impl Server {
                 Some(due) => tokio::select! {
                     biased;
                     () = rescheduled => {}
+                    () = self.clock().jump_cut_short() => {}
                     () = self.clock().sleep_until(due) => self.game().catch_up(),
                 },
             }
@@ -120,9 +121,7 @@ impl Server {
         loop {
             self.signals.lobby_entered.notified().await;
             while self.game().is_tracing_lobby() {
-                self.clock()
-                    .sleep(LOBBY_TRACE_BATCH.max(self.clock().skippable(LOBBY_TRACE_BATCH)))
-                    .await;
+                self.clock().sleep_period(LOBBY_TRACE_BATCH).await;
                 self.game().trace_lobby();
             }
         }

@@ -5,32 +5,33 @@ use crate::{
     failure::Failure,
     up,
     used::Used,
+    watchdog::Watchdog,
 };
-use control::logging::Logging;
+use control::{
+    logging::Logging,
+    shutdown::{Shutdown, status_after},
+    stdio,
+};
 use fake_junimo::Stack;
 use nix::{
     sys::signal::{Signal, kill},
     unistd::Pid,
 };
-use std::{ffi::OsString, io::ErrorKind, os::unix::process::ExitStatusExt, process::ExitCode};
-use tokio::{
-    process::Command,
-    signal::unix::{SignalKind, signal},
-};
+use std::{ffi::OsString, io::ErrorKind, os::unix::process::ExitStatusExt};
+use tokio::process::Command;
 use tracing::level_filters::LevelFilter;
 
 const SMOKE_STATE_DIR: &str = "SMOKE_STATE_DIR";
 // As in a shell.
 const CANNOT_RUN: u8 = 126;
 const NOT_FOUND: u8 = 127;
-const KILLED_BY_SIGNAL: i32 = 128;
 
 pub async fn run(
     args: StackArgs,
     no_guesses: bool,
     all_builds: bool,
     command: &[OsString],
-) -> Result<ExitCode, Failure> {
+) -> Result<u8, Failure> {
     let _logging = Logging::to_stderr(LevelFilter::WARN);
     let builds = match all_builds {
         true => crate::builds::profiles(args.observations.as_deref())?
@@ -39,39 +40,48 @@ pub async fn run(
             .collect(),
         false => vec![args.build.clone()],
     };
-    let mut first_failure = None;
+    let mut shutdown = up::listen_for_shutdown(&args)?;
+    let (mut first_failure, mut stopped_by) = (None, None);
     for build in builds {
+        // A run that leaves builds out is no success.
+        if let Some(signal) = stopped_by {
+            return Ok(first_failure.unwrap_or(status_after(signal as i32)));
+        }
         let stack =
             up::start(StackArgs { build: build.clone(), ..args.clone() }, PortChoice::Auto)?;
-        let Ended { mut status, signalled } = run_against(&stack, command).await?;
+        let Ended { mut status, signal } = run_against(&stack, command, &mut shutdown).await?;
         let used = Used::new(&stack.behaviours_used(), stack.ledger());
-        eprintln!("fakectl: build {build}, exit status {status}; {used}");
+        stdio::eprint(format!("fakectl: build {build}, exit status {status}; {used}"));
         if no_guesses && status == 0 && used.has_guesses() {
-            eprintln!("fakectl: failed by --no-guesses");
+            stdio::eprint("fakectl: failed by --no-guesses");
             status = 1;
         }
-        first_failure = first_failure.or((status != 0).then_some(status));
-        if signalled {
-            break;
+        if let Err(error) = stack.stop() {
+            status = status.max(Failure::from(error).report());
         }
+        first_failure = first_failure.or((status != 0).then_some(status));
+        stopped_by = signal;
     }
-    Ok(first_failure.unwrap_or(0).into())
+    Ok(first_failure.unwrap_or(0))
 }
 
 struct Ended {
     status: u8,
-    /// Whether we were told to stop meanwhile.
-    signalled: bool,
+    /// What told us to stop meanwhile.
+    signal: Option<Signal>,
 }
 
-async fn run_against(stack: &Stack, command: &[OsString]) -> Result<Ended, Failure> {
-    let listen = |kind| signal(kind).map_err(Failure::failed);
-    let (mut interrupt, mut terminate) =
-        (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
-    let mut hangup = listen(SignalKind::hangup())?;
+async fn run_against(
+    stack: &Stack,
+    command: &[OsString],
+    shutdown: &mut Shutdown,
+) -> Result<Ended, Failure> {
     // The user's own state folder would gain a host for each stack.
-    let scratch = tempfile::tempdir().map_err(Failure::failed)?;
-    let smoke_state = std::env::var_os(SMOKE_STATE_DIR).unwrap_or(scratch.path().into());
+    let scratch = stack.temp_dir().expect("our stacks have the VPS").join("smoke-state");
+    std::fs::create_dir(&scratch).map_err(Failure::failed)?;
+    let smoke_state = std::env::var_os(SMOKE_STATE_DIR).unwrap_or(scratch.into());
+    // A system without a shell goes without.
+    let mut watchdog = Watchdog::start().ok();
     let mut child = Command::new(&command[0])
         .args(&command[1..])
         .envs(variables(stack))
@@ -81,24 +91,26 @@ async fn run_against(stack: &Stack, command: &[OsString]) -> Result<Ended, Failu
             status: if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN },
             message: format!("cannot run {}: {error}", command[0].display()),
         })?;
-    let mut signalled = false;
+    if let (Some(watchdog), Some(pid)) = (&mut watchdog, child.id()) {
+        watchdog.watch(pid);
+    }
+    let mut signal = None;
     loop {
         // The stack stays up until the command has dealt with the signal.
         let received = tokio::select! {
+            biased;
+            received = shutdown.requested() => received,
             status = child.wait() => {
                 let status = status.map_err(Failure::failed)?;
-                let status = status.code().unwrap_or(KILLED_BY_SIGNAL + status.signal().unwrap_or(0)) as u8;
-                return Ok(Ended { status, signalled });
+                let status = status.signal().map_or(status.code().unwrap_or(1) as u8, status_after);
+                return Ok(Ended { status, signal });
             }
-            _ = interrupt.recv() => Signal::SIGINT,
-            _ = terminate.recv() => Signal::SIGTERM,
-            _ = hangup.recv() => Signal::SIGHUP,
         };
-        signalled = true;
+        signal = Some(received);
         // A terminal sends Ctrl-C to the command itself, and a second one would cut its clean-up short.
-        let from_the_terminal =
-            nix::unistd::tcgetpgrp(std::io::stdin()) == Ok(nix::unistd::getpgrp());
-        if let Some(pid) = child.id().filter(|_| received != Signal::SIGINT || !from_the_terminal) {
+        let from_the_terminal = matches!(received, Signal::SIGINT | Signal::SIGQUIT)
+            && nix::unistd::tcgetpgrp(std::io::stdin()) == Ok(nix::unistd::getpgrp());
+        if let Some(pid) = child.id().filter(|_| !from_the_terminal) {
             kill(Pid::from_raw(pid as i32), received).ok();
         }
     }

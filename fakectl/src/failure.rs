@@ -1,12 +1,10 @@
 //! Why a command failed, and the exit status that says so.
 
-use control::ClientError;
+use control::{ClientError, stdio};
 use runtime::{Error, printable};
-use std::{io::Write, process::ExitCode};
 
 const FAILED: u8 = 1;
 const NO_STACK: u8 = 2;
-pub const WRONG_USAGE: u8 = 64;
 
 pub struct Failure {
     pub status: u8,
@@ -18,15 +16,19 @@ impl Failure {
         Self { status: FAILED, message: message.to_string() }
     }
 
-    pub fn report(self) -> ExitCode {
-        writeln!(std::io::stderr(), "error: {}", printable(&self.message)).ok();
-        self.status.into()
+    pub fn report(self) -> u8 {
+        stdio::eprint(format!("error: {}", printable(&self.message)));
+        self.status
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { status: error.exit_code(), message: error.to_string() }
+        let advice = match error {
+            Error::PortInUse(_) => "; stop what holds it, or take free ports with --ports auto",
+            _ => "",
+        };
+        Self { status: error.exit_code(), message: format!("{error}{advice}") }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{cli::FilterArgs, failure::Failure, output::Output};
 use control::{
-    Client,
+    Client, stdio,
     views::{Calls, Verify},
 };
 use runtime::{Call, CallFilter};
@@ -25,7 +25,7 @@ pub async fn list(
 ) -> Result<(), Failure> {
     let Calls { calls, dropped } = client.get("/calls", &filter).await?;
     if dropped > 0 {
-        eprintln!("note: the journal is full and dropped {dropped} older calls");
+        stdio::eprint(format!("note: the journal is full and dropped {dropped} older calls"));
     }
     match count {
         true => output.show(&calls.len(), usize::to_string),

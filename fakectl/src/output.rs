@@ -4,7 +4,6 @@ use control::views::CitedBehaviour;
 use runtime::printable;
 use serde::Serialize;
 use serde_json::Value;
-use std::io::Write;
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -12,13 +11,13 @@ pub struct Output {
 }
 
 impl Output {
-    /// Prints `value` as one line of JSON, or what `text` makes of it. False once nobody reads any more.
+    /// Prints `value` as one line of JSON, or what `text` makes of it. False if it did not get there.
     pub fn show<T: Serialize>(self, value: &T, text: impl FnOnce(&T) -> String) -> bool {
         let shown = match self.json {
             true => serde_json::to_string(value).expect("views have string keys"),
             false => printable(text(value).trim_end()),
         };
-        shown.is_empty() || writeln!(std::io::stdout(), "{shown}").is_ok()
+        shown.is_empty() || control::stdio::print(shown)
     }
 }
 

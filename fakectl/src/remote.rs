@@ -2,25 +2,26 @@
 
 use crate::{
     cli::{Clock, OnOff, Player, Remote, Scope},
+    clock,
     failure::Failure,
     journal,
     output::{self, Output},
 };
-use control::{Client, views::*};
+use control::{Client, stdio, views::*};
 use runtime::{Action, Error};
 use serde_json::Value;
 use std::time::Duration;
 use tokio::io::AsyncReadExt;
 
-/// A long jump of a busy farm takes a while to compute.
-const MAX_ADVANCE: Duration = Duration::from_secs(600);
 const MAX_EXIT: Duration = Duration::from_secs(2);
 
 pub async fn run(command: Remote, client: &Client, output: Output) -> Result<(), Failure> {
     let set = async |name: &str, value: String, Scope { only, lasting }: Scope| {
         let switched = client.set(name, &SetSwitch { value, only, lasting }).await?;
         output.show(&switched, |Switched { name, value, .. }| format!("{name} is {value}"));
-        switched.conflicts.iter().for_each(|conflict| eprintln!("conflict: {conflict}"));
+        for conflict in &switched.conflicts {
+            stdio::eprint(format!("conflict: {conflict}"));
+        }
         Ok::<_, Failure>(())
     };
     let act = async |action: Action| {
@@ -71,13 +72,9 @@ pub async fn run(command: Remote, client: &Client, output: Output) -> Result<(),
                 .show(&client.post("/reset", &()).await?, |_: &Value| "back at the start".into())
         }
         Remote::Clock(Clock::Advance { duration }) => {
-            runtime::parse_duration(&duration)?;
-            let state: Value = client
-                .waiting(MAX_ADVANCE)
-                .post("/clock/advance", &Advance { by: duration.clone() })
-                .await?;
-            output.show(&state, |_| format!("advanced by {duration}"));
+            clock::advance(duration, client, output).await?
         }
+        Remote::Clock(Clock::Stop) => clock::stop(client, output).await?,
         Remote::Logs { service } => {
             output.show(&client.get("/logs", &[("service", service)]).await?, |Lines { lines }| {
                 lines.join("\n")
@@ -98,11 +95,11 @@ pub async fn run(command: Remote, client: &Client, output: Output) -> Result<(),
 /// Returns once the stack's process has let go of its ports.
 async fn down(client: &Client, output: Output) -> Result<(), Failure> {
     let witness = client.connect().await;
-    let stopping = client.post("/down", &()).await?;
+    let stopping = client.post("/down", &()).await;
     if let Ok(mut witness) = witness {
         tokio::time::timeout(MAX_EXIT, witness.read_u8()).await.ok();
     }
-    output.show(&stopping, |Stopping { pid }| format!("stopped the stack of process {pid}"));
+    output.show(&stopping?, |Stopping { pid }| format!("stopped the stack of process {pid}"));
     Ok(())
 }
 

@@ -8,7 +8,8 @@ use crate::{
 use control::{
     Client, ClientError,
     scenario::{Pace, Progress, Scenario, Shipped, shipped},
-    standalone::stop_signal,
+    shutdown::{Shutdown, status_after},
+    stdio,
     views::*,
 };
 use runtime::{ClockMode, Error};
@@ -97,7 +98,7 @@ async fn perform(
     let State { clock } = client.get("/state", &()).await?;
     // Nothing else would move a manual clock while this command waits.
     let jump = args.fast || (clock.mode == ClockMode::Manual && !args.background);
-    let mut interrupted = std::pin::pin!(stop_signal()?);
+    let mut shutdown = Shutdown::listen(None)?;
     let started = client
         .post("/scenario", &Play { text, pace: if jump { Pace::Jump } else { Pace::Wait } })
         .await;
@@ -105,22 +106,24 @@ async fn perform(
         ClientError::Answered(Error::Refused(cause)) => Failure::failed(format!("{name}: {cause}")),
         other => other.into(),
     })?;
-    let mut told = 0;
+    let (mut told, mut signal) = (0, None);
     loop {
-        progress
-            .steps
-            .iter()
-            .take(progress.done)
-            .skip(told)
-            .for_each(|step| eprintln!("{}", runtime::printable(step)));
+        for step in progress.steps.iter().take(progress.done).skip(told) {
+            stdio::eprint(runtime::printable(step));
+        }
         told = progress.done;
-        match progress.error {
-            Some(error) => return Err(Failure::failed(format!("{name}: {error}"))),
-            None if !progress.playing || args.background => return Ok(progress),
-            None => {}
+        if let Some(error) = progress.error {
+            let failure = Failure::failed(format!("{name}: {error}"));
+            return Err(Failure { status: signal.map_or(failure.status, status_after), ..failure });
+        }
+        if !progress.playing || args.background {
+            return Ok(progress);
         }
         progress = tokio::select! {
-            () = &mut interrupted => client.post("/scenario/stop", &()).await?,
+            received = shutdown.requested() => {
+                signal = Some(received as i32);
+                client.post("/scenario/stop", &()).await?
+            }
             () = tokio::time::sleep(POLL) => client.get("/scenario", &()).await?,
         };
     }

@@ -5,14 +5,23 @@ use crate::{
     failure::Failure,
     output::Output,
 };
-use control::{logging::Logging, standalone::stop_signal};
+use control::{
+    logging::Logging,
+    shutdown::{Shutdown, Tie, status_after},
+};
 use fake_junimo::{Addresses, Error, Ports, Stack};
-
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::{Pid, getppid},
+};
 use std::{
     io::{BufRead, BufReader},
+    os::unix::process::ExitStatusExt,
     process::{Command, Stdio},
 };
 use tracing::level_filters::LevelFilter;
+
+const UNANNOUNCED: &str = "the stack's addresses could not be printed, so it was stopped";
 
 pub fn start(args: StackArgs, default_ports: PortChoice) -> Result<Stack, Error> {
     let ports = match args.ports.unwrap_or(default_ports) {
@@ -33,12 +42,28 @@ pub fn start(args: StackArgs, default_ports: PortChoice) -> Result<Stack, Error>
             .ok_or(Error::Usage("--env takes NAME=VALUE".into()))?;
         builder = builder.env(name, value);
     }
-    builder =
-        args.observations.into_iter().fold(builder, |builder, folder| builder.observations(folder));
-    builder = args.set.into_iter().fold(builder, |builder, setting| builder.setting(setting));
-    builder = args.settings.into_iter().fold(builder, |builder, file| builder.settings(file));
-    builder = args.state_dir.into_iter().fold(builder, |builder, folder| builder.state_dir(folder));
-    args.record.into_iter().fold(builder, |builder, file| builder.record(file)).start()
+    for setting in args.set {
+        builder = builder.apply(setting);
+    }
+    if let Some(folder) = args.observations {
+        builder = builder.observations(folder);
+    }
+    if let Some(file) = args.settings {
+        builder = builder.settings(file);
+    }
+    if let Some(folder) = args.state_dir {
+        builder = builder.state_dir(folder);
+    }
+    if let Some(file) = args.record {
+        builder = builder.record(file);
+    }
+    builder.start()
+}
+
+/// Call it before the stack starts, so that no signal finds keys on disk and no handler.
+pub fn listen_for_shutdown(args: &StackArgs) -> Result<Shutdown, Error> {
+    let tie = || args.parent.map_or_else(Tie::to_parent, |pid| Tie::Other(Pid::from_raw(pid)));
+    Shutdown::listen(args.exit_with_parent.then(tie))
 }
 
 pub async fn run(args: StackArgs, output: Output) -> Result<(), Failure> {
@@ -48,23 +73,27 @@ pub async fn run(args: StackArgs, output: Output) -> Result<(), Failure> {
     }
     runtime::descriptors::raise_limit();
     let logging = (!detached).then(|| Logging::to_stderr(LevelFilter::INFO));
-    let asked_to_stop = stop_signal()?;
+    let mut shutdown = listen_for_shutdown(&args)?;
     let stack = start(args, PortChoice::Usual)?;
     logging.iter().for_each(Logging::flush);
-    Output { json: output.json || detached }
-        .show(stack.addresses(), |addresses| banner(addresses, "Ctrl-C stops it"));
+    let output = Output { json: output.json || detached };
+    if !output.show(stack.addresses(), |addresses| banner(addresses, "Ctrl-C stops it")) {
+        return Err(Failure::failed(UNANNOUNCED));
+    }
     tokio::select! {
-        () = asked_to_stop => {}
+        _ = shutdown.requested() => {}
         () = stack.asked_down() => {}
     }
-    stack.abandon();
-    Ok(())
+    Ok(stack.abandon()?)
 }
 
 /// Runs this same command line again in the background, and relays its first words.
-pub fn detach(output: Output) -> Result<(), Failure> {
+pub fn detach(args: &StackArgs, output: Output) -> Result<(), Failure> {
     let mut command = Command::new(std::env::current_exe().map_err(Failure::failed)?);
     command.args(std::env::args_os().skip(1)).arg("--detached");
+    if args.exit_with_parent {
+        command.arg(format!("--parent={}", getppid()));
+    }
     let mut child = command
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
@@ -74,10 +103,18 @@ pub fn detach(output: Output) -> Result<(), Failure> {
     let first_line =
         child.stdout.take().and_then(|stdout| BufReader::new(stdout).lines().next()?.ok());
     if let Some(addresses) = first_line.and_then(|line| serde_json::from_str(&line).ok()) {
-        output.show(&addresses, |addresses| banner(addresses, "`fakectl down` stops it"));
-        return Ok(());
+        if output.show(&addresses, |addresses| banner(addresses, "`fakectl down` stops it")) {
+            return Ok(());
+        }
+        kill(Pid::from_raw(child.id() as i32), Signal::SIGTERM).map_err(Failure::failed)?;
+        child.wait().map_err(Failure::failed)?;
+        return Err(Failure::failed(UNANNOUNCED));
     }
     let ended = child.wait_with_output().map_err(Failure::failed)?;
+    if let Some(signal) = ended.status.signal() {
+        let message = format!("the stack ended as it started, by {}", ended.status);
+        return Err(Failure { status: status_after(signal), message });
+    }
     let message =
         String::from_utf8_lossy(&ended.stderr).trim().trim_start_matches("error: ").to_owned();
     Err(Failure { status: ended.status.code().map_or(1, |code| code as u8), message })

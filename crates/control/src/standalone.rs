@@ -5,19 +5,19 @@ use crate::{
     api::{Peers, Programs},
     image,
     logging::Logging,
+    shutdown::{Shutdown, Tie},
+    stdio,
 };
 use runtime::{
     ClockMode, Container, ContainerSpec, Deployment, Env, Error, Files, HostId, Lifecycle, Port,
     PortRole, Program, Service, Setting, Shared, new_runtime,
 };
 use std::{
-    io::Write,
     net::{IpAddr, Ipv4Addr},
     process::ExitCode,
     str::FromStr,
     sync::Arc,
 };
-use tokio::signal::unix::{SignalKind, signal};
 use tracing::level_filters::LevelFilter;
 
 pub const DEFAULT_CONTROL_PORT: u16 = 9999;
@@ -87,18 +87,15 @@ pub fn run_with_peers(
     let outcome = describe(&env)
         .and_then(|standalone| new_runtime()?.block_on(serve(env, standalone, programs)));
     drop(logging);
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::from(error.exit_code())
-    })
+    stdio::exit_status(outcome.unwrap_or_else(|error| {
+        stdio::eprint(format!("error: {error}"));
+        error.exit_code()
+    }))
 }
 
-async fn serve(
-    env: Env,
-    mut standalone: Standalone,
-    programs: Programs,
-) -> Result<ExitCode, Error> {
-    let asked_to_stop = stop_signal()?;
+async fn serve(env: Env, mut standalone: Standalone, programs: Programs) -> Result<u8, Error> {
+    let tie = variable(&env, "FAKE_EXIT_WITH_PARENT", false)?.then(Tie::to_parent);
+    let mut shutdown = Shutdown::listen(tie)?;
     let bind = variable(&env, "FAKE_BIND", IpAddr::V4(Ipv4Addr::LOCALHOST))?;
     let reserve = |(role, port)| Ok((role, Port::reserve_for(role, (bind, port).into())?));
     let ports = standalone.ports.into_iter().map(reserve).collect::<Result<_, Error>>()?;
@@ -127,7 +124,7 @@ async fn serve(
     );
     container.log.redirect(move |line| {
         if let Some(text) = style.show(line) {
-            writeln!(std::io::stdout(), "{text}").ok();
+            stdio::print(text);
         }
     });
     let mut lifecycle = container.lifecycle();
@@ -152,27 +149,10 @@ async fn serve(
     };
     let code = tokio::select! {
         code = died => code,
-        () = asked_to_stop => 0,
+        _ = shutdown.requested() => 0,
         () = control.asked_down() => 0,
     };
     deployment.stop();
     deployment.shared.clock.settle().await;
-    Ok(ExitCode::from(code as u8))
-}
-
-/// Resolves at SIGINT, SIGTERM or SIGHUP. The handlers are in place once this returns.
-pub fn stop_signal() -> Result<impl Future<Output = ()>, Error> {
-    let listen = |kind| {
-        signal(kind).map_err(|error| Error::Refused(format!("cannot handle signals: {error}")))
-    };
-    let (mut interrupt, mut terminate) =
-        (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
-    let mut hangup = listen(SignalKind::hangup())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-            _ = hangup.recv() => {}
-        }
-    })
+    Ok(code as u8)
 }

@@ -1,18 +1,51 @@
 //! What a stack is started with.
 
 use crate::{ClockMode, Error, Farm, Setting, Stack};
-use std::path::{Path, PathBuf};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
+/// Which ports of 127.0.0.1 a stack takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ports {
+    /// Any that are free, so that stacks can run side by side.
     #[default]
     Free,
     /// Server 8080 (or `API_PORT`), steam 3001, clients from 5123, game 24642, control 9999, ssh 2222.
     Usual,
 }
 
-#[derive(Clone)]
-#[must_use]
+/// A value may be a password, so `Debug` shows only the names.
+#[derive(Clone, Default)]
+pub(crate) struct Variables(pub Vec<(String, String)>);
+
+impl fmt::Debug for Variables {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_list().entries(self.0.iter().map(|(name, _)| name)).finish()
+    }
+}
+
+/// What a stack is started with. Its methods are named after the flags of `fakectl up`.
+///
+/// ```
+/// use fake_junimo::{Farm, Stack};
+///
+/// let stack = Stack::builder()
+///     .farm(Farm::Sample)
+///     .clients(2)
+///     .env("SERVER_PASSWORD", "secret")
+///     .set("boot", "loading")
+///     .manual_clock()
+///     .start()?;
+/// assert!(stack.state().farm.is_none());
+/// stack.set("boot", "ready")?;
+/// assert!(stack.state().farm.is_some());
+/// # Ok::<(), fake_junimo::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a builder does nothing until `start`"]
 pub struct Builder {
     pub(crate) farm: Farm,
     pub(crate) ports: Ports,
@@ -22,7 +55,7 @@ pub struct Builder {
     pub(crate) profile: Option<observations::Profile>,
     pub(crate) seed: u64,
     pub(crate) clock: ClockMode,
-    pub(crate) env: Vec<(String, String)>,
+    pub(crate) env: Variables,
     pub(crate) switches: Vec<Setting>,
     pub(crate) settings: Option<PathBuf>,
     pub(crate) state_dir: Option<PathBuf>,
@@ -42,7 +75,7 @@ impl Default for Builder {
             profile: None,
             seed: 0,
             clock: ClockMode::default(),
-            env: Vec::new(),
+            env: Variables::default(),
             switches: Vec::new(),
             settings: None,
             state_dir: None,
@@ -54,10 +87,12 @@ impl Default for Builder {
 }
 
 impl Builder {
+    /// The farm to start with; a new one by default.
     pub fn farm(self, farm: Farm) -> Self {
         Self { farm, ..self }
     }
 
+    /// Free ones by default.
     pub fn ports(self, ports: Ports) -> Self {
         Self { ports, ..self }
     }
@@ -82,10 +117,12 @@ impl Builder {
         Self { build: profile.build.clone(), profile: Some(profile), ..self }
     }
 
+    /// Decides every id, code and chance; 0 by default.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
+    /// The real one by default.
     pub fn clock(self, clock: ClockMode) -> Self {
         Self { clock, ..self }
     }
@@ -97,22 +134,23 @@ impl Builder {
 
     /// One of the real deployment's variables, such as `API_KEY`. An empty value clears a preset.
     pub fn env(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.env.push((name.into(), value.into()));
+        self.env.0.push((name.into(), value.into()));
         self
     }
 
     /// Reads variables from a Compose `.env` file.
     pub fn env_file(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
-        self.env.extend(runtime::env_file::read(path.as_ref())?);
+        self.env.0.extend(runtime::env_file::read(path.as_ref())?);
         Ok(self)
     }
 
     /// A switch that is set before anything boots, and again after each reset.
     pub fn set(self, name: &str, value: &str) -> Self {
-        self.setting(Setting::new(name, value))
+        self.apply(Setting::new(name, value))
     }
 
-    pub fn setting(mut self, setting: Setting) -> Self {
+    /// Like [`Self::set`], for one service or for a while.
+    pub fn apply(mut self, setting: Setting) -> Self {
         self.switches.push(setting);
         self
     }
@@ -127,7 +165,8 @@ impl Builder {
         Self { state_dir: Some(folder.into()), ..self }
     }
 
-    /// Writes each of the farm's commands to this file, for `fakectl replay`.
+    /// Writes each of the farm's commands to this file, for `fakectl replay`. Once a write has failed, commands and
+    /// [`Stack::stop`] return [`Error::RecordFailed`].
     pub fn record(self, path: impl Into<PathBuf>) -> Self {
         Self { record: Some(path.into()), ..self }
     }
@@ -138,6 +177,11 @@ impl Builder {
         Self { vps: true, ..self }
     }
 
+    /// Boots the fakes, and returns once they are ready.
+    ///
+    /// # Errors
+    /// [`Error::File`] for a file that is missing or wrong, [`Error::PortInUse`], [`Error::ExitedAtBoot`] if a service
+    /// refuses its variables, and those of [`Stack::set`].
     pub fn start(self) -> Result<Stack, Error> {
         crate::wiring::start(self)
     }

@@ -1,20 +1,29 @@
-//! A running stack, and what a test can do to it.
+//! A running stack: its addresses, its switches and its end.
 
-use crate::{Addresses, Builder, Call, CallFilter, Error, Expected, Service, Setting};
-use control::{
-    Control,
-    scenario::{Pace, Scenario, Shipped},
-};
-use runtime::{Action, Background};
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use crate::{Addresses, Builder, Error, Service, Setting};
+use control::Control;
+use runtime::{Background, Deployment};
+use std::{fmt, net::SocketAddr, sync::Arc};
 
-/// Dropping it closes every port, ends its thread and removes its temporary files.
+/// A running fake deployment. Dropping it closes every port, ends its thread and removes its temporary files.
+///
+/// ```
+/// use fake_junimo::Stack;
+///
+/// let stack = Stack::start();
+/// stack.set("steam", "off")?;
+/// assert_eq!(stack.state().flipped, ["steam=off"]);
+/// stack.reset()?;
+/// assert!(stack.state().flipped.is_empty());
+/// # Ok::<(), fake_junimo::Error>(())
+/// ```
+#[must_use = "a stack stops when it is dropped"]
 pub struct Stack {
     pub(crate) addresses: Addresses,
     pub(crate) control: Arc<Control>,
     pub(crate) background: Background,
     #[cfg(feature = "ssh")]
-    pub(crate) keys: Option<tempfile::TempDir>,
+    pub(crate) temp_folder: Option<crate::temp_folder::TempFolder>,
 }
 
 impl Stack {
@@ -27,10 +36,12 @@ impl Stack {
         Self::builder().start().unwrap_or_else(|error| panic!("cannot start a stack: {error}"))
     }
 
+    /// For a stack with another farm, clock, build or variables.
     pub fn builder() -> Builder {
         Builder::default()
     }
 
+    /// All of its addresses.
     pub fn addresses(&self) -> &Addresses {
         &self.addresses
     }
@@ -40,10 +51,13 @@ impl Stack {
         &self.addresses.server
     }
 
+    /// The steam-auth sidecar's API.
     pub fn steam_url(&self) -> &str {
         &self.addresses.steam
     }
 
+    /// A test client's API. They count from 0.
+    ///
     /// # Panics
     /// If the stack has no such client.
     #[track_caller]
@@ -61,75 +75,40 @@ impl Stack {
         &self.addresses.control
     }
 
-    /// Flips a switch, such as `("steam", "off")`.
+    /// A private folder that goes with the stack. Only a stack with the fake VPS has one.
+    #[cfg(feature = "ssh")]
+    pub fn temp_dir(&self) -> Option<&std::path::Path> {
+        self.temp_folder.as_ref().map(|folder| folder.path())
+    }
+
+    /// Flips a switch by its name, such as `("steam", "off")`.
+    ///
+    /// # Errors
+    /// [`Error::UnknownSwitch`] and [`Error::InvalidValue`], which list what would do.
     pub fn set(&self, name: &str, value: &str) -> Result<(), Error> {
         self.apply(Setting::new(name, value))
     }
 
     /// Flips a switch for one service, or for a while.
+    ///
+    /// ```
+    /// use fake_junimo::{Service, Setting, Stack};
+    /// use std::time::Duration;
+    ///
+    /// let (stack, minute) = (Stack::start(), Duration::from_secs(60));
+    /// stack.apply(Setting::new("sleep", "on").only(Service::Steam).lasting(minute))?;
+    /// stack.advance(minute)?;
+    /// assert_eq!(stack.state().switches["sleep"], "off");
+    /// # Ok::<(), fake_junimo::Error>(())
+    /// ```
     pub fn apply(&self, setting: Setting) -> Result<(), Error> {
-        self.background.run(|deployment| async move { deployment.set(&setting).await })
+        self.command(|deployment| async move { deployment.set(&setting).await })
     }
 
-    /// Back to the state right after the start, on the same ports.
+    /// Back to the state right after the start, on the same ports. It cuts short a jump of the clock.
     pub fn reset(&self) -> Result<(), Error> {
         let control = self.control.clone();
-        self.background.run(|_| async move { control.reset().await })
-    }
-
-    /// Moves the fake's clock ahead, through every timeout, retry and game event on the way.
-    pub fn advance(&self, duration: Duration) -> Result<(), Error> {
-        self.background.run(|deployment| async move { deployment.advance(duration).await })
-    }
-
-    /// A player without a client takes the farmhand of that name, or a free slot.
-    pub fn join(&self, name: &str) -> Result<(), Error> {
-        self.act(Action::Join { name: name.into() }).map(drop)
-    }
-
-    pub fn leave(&self, name: &str) -> Result<(), Error> {
-        self.act(Action::Leave { name: name.into() }).map(drop)
-    }
-
-    /// Returns what the server printed, then its private replies as `to NAME: TEXT`.
-    pub fn say(&self, name: &str, text: &str) -> Result<Vec<String>, Error> {
-        self.act(Action::Say { name: name.into(), text: text.into() })
-    }
-
-    /// Returns the lines that the server printed.
-    pub fn console(&self, line: &str) -> Result<Vec<String>, Error> {
-        self.act(Action::Console { line: line.into() })
-    }
-
-    /// Keeps this many seeded bots playing.
-    pub fn bots(&self, count: u32) -> Result<(), Error> {
-        self.act(Action::Bots { count }).map(drop)
-    }
-
-    fn act(&self, action: Action) -> Result<Vec<String>, Error> {
-        self.background.run(|deployment| async move { deployment.act(action).await })
-    }
-
-    /// Plays a scenario's text to its end, jumping the clock from step to step. A wrong one is refused whole.
-    pub fn play(&self, scenario: &str) -> Result<(), Error> {
-        let scenario: Scenario = scenario.parse()?;
-        self.background
-            .run(|deployment| async move { scenario.play(&deployment, Pace::Jump, |_| {}).await })
-    }
-
-    /// Plays one of the scenarios that `fakectl scenario list` shows.
-    pub fn play_named(&self, name: &str) -> Result<(), Error> {
-        self.play(&Shipped::named(name)?.text)
-    }
-
-    /// What `fakectl state --json` prints.
-    pub fn state(&self) -> serde_json::Value {
-        self.background.run(|deployment| async move { deployment.state() })
-    }
-
-    /// The same seed and commands give the same hash. `None` while the server is down.
-    pub fn hash(&self) -> Option<String> {
-        self.state()["hash"].as_str().map(str::to_owned)
+        self.command(|_| async move { control.reset().await })
     }
 
     /// What a service has printed.
@@ -137,38 +116,14 @@ impl Stack {
         self.background.deployment().log(service)
     }
 
-    /// The journal, oldest call first.
-    pub fn calls(&self) -> Vec<Call> {
-        self.calls_matching(&CallFilter::default())
-    }
-
-    pub fn calls_matching(&self, filter: &CallFilter) -> Vec<Call> {
-        self.background.deployment().shared.journal.calls(filter)
-    }
-
-    /// The ids of the behaviours that have shaped an answer, also before a reset and in calls that were dropped.
-    pub fn behaviours_used(&self) -> Vec<&'static str> {
-        self.background.deployment().shared.journal.behaviours_used()
-    }
-
-    /// The ledger that the ids of behaviours refer to.
-    pub fn ledger(&self) -> &observations::Ledger {
-        self.background.deployment().shared.profile.ledger()
-    }
-
-    /// The expected calls, or an error that shows the nearest ones. It blocks the calling thread while it waits.
-    pub fn try_verify(&self, expected: Expected) -> Result<Vec<Call>, Error> {
-        self.background
-            .run(|deployment| async move { deployment.shared.journal.verify(&expected).await })
-    }
-
-    /// Like [`Self::try_verify`], as an assertion.
-    #[track_caller]
-    pub fn verify(&self, expected: Expected) -> Vec<Call> {
-        match self.try_verify(expected) {
-            Ok(calls) => calls,
-            Err(error) => panic!("{error}"),
-        }
+    /// Like dropping it, but says whether its [record](Builder::record) is whole.
+    ///
+    /// # Errors
+    /// [`Error::RecordFailed`].
+    pub fn stop(self) -> Result<(), Error> {
+        let shared = self.background.deployment().shared.clone();
+        drop(self);
+        shared.check_record()
     }
 
     /// Resolves once somebody has run `fakectl down` on this stack.
@@ -176,22 +131,59 @@ impl Stack {
         self.control.asked_down().await;
     }
 
-    /// For a process that is about to exit: stops the fakes and removes the temporary files, but leaves the
-    /// sockets to the system. They then all close at once, which is how `fakectl down` knows that it is done.
+    /// [`Self::stop`] for a process that is about to exit. It leaves the sockets to the system. They then all close
+    /// at once, which is how `fakectl down` knows that it is done.
     #[doc(hidden)]
-    pub fn abandon(self) {
-        self.background.run(|deployment| async move {
+    pub fn abandon(self) -> Result<(), Error> {
+        let outcome = self.background.run(|deployment| async move {
             deployment.stop();
             deployment.shared.clock.settle().await;
+            deployment.shared.check_record()
         });
         #[cfg(feature = "ssh")]
-        drop(self.keys);
+        drop(self.temp_folder);
         std::mem::forget((self.background, self.control));
+        outcome
     }
 
     /// The runtime's own handle, for tests of the fakes themselves.
     #[doc(hidden)]
     pub fn fakes(&self) -> &Background {
         &self.background
+    }
+
+    /// Every change to the stack goes through here or [`Self::command_async`].
+    pub(crate) fn command<T, F>(&self, work: impl FnOnce(Arc<Deployment>) -> F) -> Result<T, Error>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T, Error>> + Send + 'static,
+    {
+        self.background.run(|deployment| settled(deployment.clone(), work(deployment)))
+    }
+
+    pub(crate) async fn command_async<F>(
+        &self,
+        work: impl FnOnce(Arc<Deployment>) -> F,
+    ) -> Result<(), Error>
+    where
+        F: Future<Output = Result<(), Error>> + Send + 'static,
+    {
+        self.background.run_async(|deployment| settled(deployment.clone(), work(deployment))).await
+    }
+}
+
+async fn settled<T>(
+    deployment: Arc<Deployment>,
+    command: impl Future<Output = Result<T, Error>>,
+) -> Result<T, Error> {
+    match deployment.shared.clock.settling(command).await {
+        (Ok(_), false) => Err(Error::Unsettled),
+        (outcome, _) => outcome,
+    }
+}
+
+impl fmt::Debug for Stack {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Stack").field("addresses", &self.addresses).finish_non_exhaustive()
     }
 }

@@ -1,21 +1,19 @@
 //! Adds the fake VPS to a stack.
 
-use crate::{Error, Ports, VpsAccess};
+use crate::{Error, Ports, VpsAccess, temp_folder::TempFolder};
 use runtime::{Container, ContainerSpec, Env, Files, PortRole, Shared};
 use std::sync::Arc;
-use tempfile::TempDir;
 
 /// The folder holds the keys and Docker's socket, and goes when it is dropped.
 pub(crate) fn add(
     shared: &Arc<Shared>,
     containers: &mut Vec<Arc<Container>>,
     ports: Ports,
-) -> Result<(VpsAccess, TempDir), Error> {
+) -> Result<(VpsAccess, TempFolder), Error> {
     let port = ports.reserve(2222)?;
-    let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-    let folder = tempfile::Builder::new().prefix("fake-junimo-").permissions(private).tempdir();
-    let folder = folder.map_err(|error| {
-        Error::Refused(format!("cannot make a folder for the SSH keys: {error}"))
+    let parent = std::env::temp_dir();
+    let folder = TempFolder::create_in(&parent).map_err(|error| {
+        Error::file(&parent, format!("cannot make a folder for the SSH keys: {error}"))
     })?;
     let host = fake_host::Host::prepare(folder.path())?;
     let access = VpsAccess {

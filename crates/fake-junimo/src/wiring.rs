@@ -20,15 +20,8 @@ impl Ports {
     }
 
     fn reserve_for(self, role: PortRole, usual: u16) -> Result<Port, Error> {
-        let reserve = |number| Port::reserve_for(role, (Ipv4Addr::LOCALHOST, number).into());
-        match self {
-            Self::Free => reserve(0),
-            Self::Usual => reserve(usual).map_err(|error| {
-                Error::Refused(format!(
-                    "{error}; stop what holds it, or take free ports with --ports auto"
-                ))
-            }),
-        }
+        let number = if self == Self::Usual { usual } else { 0 };
+        Port::reserve_for(role, (Ipv4Addr::LOCALHOST, number).into())
     }
 }
 
@@ -36,16 +29,12 @@ fn url(port: &Port) -> String {
     format!("http://{}", port.address())
 }
 
-fn about(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::Refused(format!("{}: {cause}", path.display()))
-}
-
 /// The user's settings, else those of the state folder, else the real defaults with LAN joins allowed.
 fn place_settings(options: &Builder, env: &Env, files: &Files) -> Result<(), Error> {
     let Some(path) = env.get("SETTINGS_PATH") else { return Ok(()) };
     let text = match &options.settings {
         Some(file) => runtime::text_file::read(file).and_then(|text| {
-            Settings::parse(&text).map(|_| text).map_err(|error| about(file, error))
+            Settings::parse(&text).map(|_| text).map_err(|error| Error::file(file, error))
         })?,
         None if files.exists(path) => return Ok(()),
         None => {
@@ -55,7 +44,7 @@ fn place_settings(options: &Builder, env: &Env, files: &Files) -> Result<(), Err
         }
     };
     files.spare(path);
-    files.write(path, text).map_err(|error| about(Path::new(path), error))
+    files.write(path, text).map_err(|error| Error::file(Path::new(path), error))
 }
 
 pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
@@ -68,7 +57,7 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
     }
     let server_options =
         fake_server::Options { start: options.farm.read()?, record: options.record.clone() };
-    let mut environment = Environment::new(&options.env);
+    let mut environment = Environment::new(&options.env.0);
     let ports = options.ports;
     let (api, game) = (
         ports.reserve(environment.api_port().unwrap_or(8080))?,
@@ -99,7 +88,8 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
     let game_files = Volume::in_memory();
     let with_game = || Files::default().mount(GAME_DIR, game_files.clone());
     let sidecar_files = with_game().mount(SESSION_DIR, Volume::in_memory());
-    fake_steam::install_game(&sidecar_files).map_err(|error| about(Path::new(GAME_DIR), error))?;
+    fake_steam::install_game(&sidecar_files)
+        .map_err(|error| Error::file(Path::new(GAME_DIR), error))?;
     let (saves, settings) = (kept("saves")?, kept("settings")?);
     // A start that is refused leaves the state folder as it was.
     saves.hold();
@@ -143,9 +133,10 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         ));
     }
     #[cfg(feature = "ssh")]
-    let (addresses, keys) = match options.vps {
-        true => crate::vps::add(&shared, &mut containers, ports)
-            .map(|(vps, keys)| (Addresses { vps: Some(vps), ..addresses }, Some(keys)))?,
+    let (addresses, temp_folder) = match options.vps {
+        true => crate::vps::add(&shared, &mut containers, ports).map(|(vps, temp_folder)| {
+            (Addresses { vps: Some(vps), ..addresses }, Some(temp_folder))
+        })?,
         false => (addresses, None),
     };
 
@@ -157,14 +148,16 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
     let control = background.attach(|deployment| Control::serve(deployment, control))?;
     for volume in [saves, settings] {
         volume.release();
-        volume.flush().map_err(|error| about(volume.folder().unwrap_or(Path::new("")), error))?;
+        volume
+            .flush()
+            .map_err(|error| Error::file(volume.folder().unwrap_or(Path::new("")), error))?;
     }
     Ok(Stack {
         addresses,
         control,
         background,
         #[cfg(feature = "ssh")]
-        keys,
+        temp_folder,
     })
 }
 
@@ -177,10 +170,6 @@ fn refuse_if_one_exited(deployment: &Arc<Deployment>) -> Result<(), Error> {
     };
     let mut lines = exited.log.of_the_program(0);
     lines.retain(|text| !text.trim().is_empty());
-    let lines = &lines[lines.len().saturating_sub(LAST_WORDS)..];
-    Err(Error::Refused(format!(
-        "{} exited at boot, as the real one would:\n  {}",
-        exited.name,
-        lines.join("\n  ")
-    )))
+    let last_lines = lines.split_off(lines.len().saturating_sub(LAST_WORDS));
+    Err(Error::ExitedAtBoot { service: exited.service(), last_lines })
 }

@@ -22,10 +22,15 @@ impl Farm {
             .min()
     }
 
-    pub(crate) fn advance(&mut self, ms: u64) -> Result<Answer, Refusal> {
-        let busy_limit =
+    /// How far one command may advance a farm that runs. None for one that pauses.
+    pub fn max_advance_ms(&self) -> Option<u64> {
+        let limit =
             MAX_BUSY_ADVANCE_MS.min(MAX_GAME_DAYS_PER_ADVANCE * STEPS_PER_DAY * self.step_ms());
-        if ms > busy_limit && self.world.is_some() && self.never_pauses() {
+        (self.world.is_some() && self.never_pauses()).then_some(limit)
+    }
+
+    pub(crate) fn advance(&mut self, ms: u64) -> Result<Answer, Refusal> {
+        if let Some(busy_limit) = self.max_advance_ms().filter(|limit| ms > *limit) {
             return Err(Refusal::other(format!(
                 "On a running farm the clock advances by at most {} s at a time",
                 busy_limit / 1000

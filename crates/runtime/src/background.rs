@@ -5,7 +5,9 @@ use std::{
     sync::{Arc, mpsc},
     thread::JoinHandle,
 };
-use tokio::{runtime, sync::oneshot};
+use tokio::{runtime, sync::oneshot, task::JoinSet};
+
+const PANICKED: &str = "a fake panicked; its message is above";
 
 /// Dropping it stops the containers, closes their ports and ends the thread.
 pub struct Background {
@@ -82,7 +84,19 @@ impl Background {
         let (done, result) = mpsc::sync_channel(1);
         let work = work(self.deployment.clone());
         self.runtime.spawn(async move { done.send(work.await).ok() });
-        result.recv().expect("a fake panicked; its message is above")
+        result.recv().expect(PANICKED)
+    }
+
+    /// Like [`Self::run`], but the caller's executor, whichever it is, goes on meanwhile. Dropping the future ends
+    /// the work.
+    pub async fn run_async<T, F>(&self, work: impl FnOnce(Arc<Deployment>) -> F) -> T
+    where
+        T: Send + 'static,
+        F: Future<Output = T> + Send + 'static,
+    {
+        let mut task = JoinSet::new();
+        task.spawn_on(work(self.deployment.clone()), &self.runtime);
+        task.join_next().await.and_then(Result::ok).expect(PANICKED)
     }
 }
 

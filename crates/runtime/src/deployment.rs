@@ -1,7 +1,8 @@
 //! The containers that share a clock and a journal, and all that a user can do to them.
 
 use crate::{
-    Action, Clock, ClockMode, Container, Error, HostId, Journal, Secrets, Service, Switch,
+    Action, Clock, ClockMode, Container, Error, HostId, Interruption, Journal, Secrets, Service,
+    Switch,
 };
 use observations::{FAKE_HEADER, FAKE_HOST_HEADER};
 use parking_lot::Mutex;
@@ -27,6 +28,8 @@ pub struct Shared {
     /// Unset for a lone fake that keeps nothing.
     pub host_id: OnceLock<HostId>,
     pub flips: crate::flips::Flips,
+    /// Why the record stops short, if it does.
+    pub record_failure: OnceLock<String>,
 }
 
 impl Shared {
@@ -45,7 +48,12 @@ impl Shared {
             profile,
             host_id: OnceLock::new(),
             flips: Default::default(),
+            record_failure: OnceLock::new(),
         })
+    }
+
+    pub fn check_record(&self) -> Result<(), Error> {
+        self.record_failure.get().map_or(Ok(()), |cause| Err(Error::RecordFailed(cause.clone())))
     }
 
     /// Answers a caller that has asked whether this is a fake.
@@ -61,8 +69,11 @@ impl Shared {
 
 /// A switch and the value to give it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[warn(missing_docs)]
 pub struct Setting {
+    /// The switch's name, in any letter case.
     pub name: String,
+    /// The value, with its parameters.
     pub value: String,
     /// Leaves the other services as they are.
     pub only: Option<Service>,
@@ -71,15 +82,18 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// For every service that has the switch, until it is set again.
     pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
         Self { name: name.into(), value: value.into(), ..Self::default() }
     }
 
+    /// Leaves the other services as they are.
     #[must_use]
     pub fn only(self, service: Service) -> Self {
         Self { only: Some(service), ..self }
     }
 
+    /// Goes back to the earlier value after this long on the fake's clock.
     #[must_use]
     pub fn lasting(self, duration: Duration) -> Self {
         Self { lasting: Some(duration), ..self }
@@ -140,16 +154,18 @@ impl Deployment {
         }
         self.shared.clock.settle().await;
         self.shared.journal.note_boot_ended();
-        Ok(())
+        self.shared.check_record()
     }
 
     pub fn stop(&self) {
+        self.shared.clock.interrupt(Interruption::Stop);
         self.cancel_reverts();
         self.containers.iter().for_each(|container| container.stop(0));
     }
 
     /// Back to the state right after `start`, on the same ports.
     pub async fn reset(&self) -> Result<(), Error> {
+        self.shared.clock.interrupt(Interruption::Reset);
         self.cancel_reverts();
         self.containers.iter().rev().for_each(|container| container.rewind());
         self.shared.clock.settle().await;
@@ -194,8 +210,8 @@ impl Deployment {
     pub fn switch(&self, name: &str) -> Result<&'static Switch, Error> {
         let mut all = self.containers.iter().flat_map(|container| container.switches());
         all.find(|switch| switch.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names: Vec<_> = self.switches().iter().map(|switch| switch.name).collect();
-            Error::Usage(format!("unknown switch {name:?}; the switches are {}", names.join(", ")))
+            let known = self.switches().iter().map(|switch| switch.name).collect();
+            Error::UnknownSwitch { name: name.into(), known }
         })
     }
 
@@ -250,18 +266,28 @@ impl Deployment {
     }
 
     pub async fn advance(&self, duration: Duration) -> Result<(), Error> {
+        self.check_jump(duration)?;
+        self.shared.clock.jump(duration, || self.max_jump()).await?;
+        self.shared.check_record()
+    }
+
+    pub fn check_jump(&self, duration: Duration) -> Result<(), Error> {
         if duration > MAX_ADVANCE {
-            return Err(Error::Usage("the clock advances by at most 366 days at a time".into()));
+            return Err(Error::JumpTooLong { limit: MAX_ADVANCE, farm_runs: false });
         }
-        self.shared.clock.advance(duration).await;
-        Ok(())
+        let exceeded = self.max_jump().filter(|limit| duration > *limit);
+        exceeded.map_or(Ok(()), |limit| Err(Error::JumpTooLong { limit, farm_runs: true }))
+    }
+
+    fn max_jump(&self) -> Option<Duration> {
+        self.container(Service::Server)?.controls()?.max_jump()
     }
 
     /// Returns the lines that the action printed.
     pub async fn act(&self, action: Action) -> Result<Vec<String>, Error> {
         let outcome = self.perform(action);
         self.shared.clock.settle().await;
-        outcome
+        self.shared.check_record().and(outcome)
     }
 
     pub fn perform(&self, action: Action) -> Result<Vec<String>, Error> {

@@ -18,8 +18,7 @@ pub struct ParseError {
 }
 
 pub fn read(path: &Path) -> Result<Vec<(String, String)>, Error> {
-    parse(&crate::text_file::read(path)?)
-        .map_err(|error| Error::Refused(format!("{}: {error}", path.display())))
+    parse(&crate::text_file::read(path)?).map_err(|error| Error::file(path, error))
 }
 
 /// The assignments in file order; a later one overrides an earlier one.

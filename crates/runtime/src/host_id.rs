@@ -21,7 +21,7 @@ impl HostId {
     /// The one that a folder of ours holds, which is a new one the first time.
     pub fn kept_in(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(format!("{OWNERSHIP_MARKER}-host"));
-        let refuse = |error| Error::Refused(format!("{}: {error}", path.display()));
+        let refuse = |error: io::Error| Error::file(&path, error);
         // An empty file is what a full disk left.
         if path.metadata().is_ok_and(|file| file.len() > 0) {
             let digits = crate::text_file::read(&path)?.trim().replace('-', "");

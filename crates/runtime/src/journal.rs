@@ -41,19 +41,26 @@ pub fn bounded(text: &str) -> CompactString {
 
 /// One answered call.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[warn(missing_docs)]
 pub struct Call {
     /// Counts from 1, in the order in which calls ended.
     pub seq: u64,
+    /// Who answered it.
     pub service: Service,
     /// An HTTP method, or the kind of another input, such as `CONSOLE`.
     pub method: String,
+    /// With secrets masked.
     pub path: String,
+    /// Without the `?`, and with secrets masked.
     pub query: String,
     /// 0 when no answer was sent.
     pub status: u16,
     /// When it arrived, on the fake's clock.
     pub at_ms: u64,
+    /// How long the answer took, on the fake's clock.
     pub took_ms: u64,
+    /// The ledger's ids of the behaviours that shaped the answer.
     pub behaviours: Vec<String>,
 }
 
@@ -73,11 +80,15 @@ impl std::fmt::Display for Call {
 /// Selects calls. What is left out matches everything.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[warn(missing_docs)]
 pub struct CallFilter {
+    /// Who answered.
     pub service: Option<Service>,
+    /// In any letter case.
     pub method: Option<String>,
     /// The whole path, or its start followed by `*`.
     pub path: Option<String>,
+    /// The status of the answer.
     pub status: Option<u16>,
     /// Only calls with a higher `seq`.
     pub after: u64,

@@ -12,6 +12,7 @@ mod deployment;
 pub mod descriptors;
 mod env;
 pub mod env_file;
+mod error;
 mod files;
 mod flips;
 mod gate;
@@ -37,10 +38,11 @@ mod verify;
 mod wire;
 
 pub use background::{Background, new_runtime};
-pub use clock::{Clock, ClockMode, Elapsed, Sleep};
+pub use clock::{Clock, ClockMode, Elapsed, JumpProgress, Sleep};
 pub use container::{Container, ContainerSpec, Lifecycle, Status};
 pub use deployment::{Deployment, MAX_ADVANCE, Setting, Shared};
 pub use env::Env;
+pub use error::{Error, Interruption, format_duration};
 pub use files::{Files, MAX_FILE_BYTES, OWNERSHIP_MARKER, SET_ASIDE, Volume};
 pub use flips::{Flip, Flips};
 pub use gate::Gated;
@@ -57,26 +59,6 @@ pub use program::{Action, Boot, Controls, Program, Service};
 pub use secrets::Secrets;
 pub use switch::Switch;
 pub use verify::Expected;
-
-/// Why the runtime or a fake would not do what was asked, in words for the user.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    /// The request itself is wrong: an unknown name or a malformed value.
-    #[error("{0}")]
-    Usage(String),
-    /// The request is well formed, but cannot be done.
-    #[error("{0}")]
-    Refused(String),
-}
-
-impl Error {
-    pub fn exit_code(&self) -> u8 {
-        match self {
-            Self::Usage(_) => 64,
-            Self::Refused(_) => 1,
-        }
-    }
-}
 
 /// Escapes control characters other than line ends and tabs, so that a player's text cannot steer a terminal.
 pub fn printable(text: &str) -> String {

@@ -37,17 +37,17 @@ fn socket(address: SocketAddr) -> io::Result<Socket> {
     Socket::new(Domain::for_address(address), Type::STREAM, None)
 }
 
+fn cannot_bind(address: SocketAddr, error: &io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::AddrInUse => Error::PortInUse(address),
+        _ => Error::Refused(format!("cannot listen on {address}: {error}")),
+    }
+}
+
 impl Port {
     /// Port 0 takes a free one.
     pub fn reserve(address: SocketAddr) -> Result<Self, Error> {
-        Self::hold(address).map_err(|error| {
-            Error::Refused(match error.kind() {
-                io::ErrorKind::AddrInUse => {
-                    format!("port {} is already in use on {}", address.port(), address.ip())
-                }
-                _ => format!("cannot listen on {address}: {error}"),
-            })
-        })
+        Self::hold(address).map_err(|error| cannot_bind(address, &error))
     }
 
     /// Like [`Self::reserve`], and a game's port gets the same number for UDP too.
@@ -61,10 +61,7 @@ impl Port {
             match UdpSocket::bind(port.address) {
                 Ok(udp) => return Ok(Self { udp: Some(udp), ..port }),
                 Err(_) if address.port() == 0 && tries < MAX_TRIES_FOR_A_PAIR => tries += 1,
-                Err(error) => {
-                    let address = port.address;
-                    return Err(Error::Refused(format!("cannot listen on {address}/udp: {error}")));
-                }
+                Err(error) => return Err(cannot_bind(port.address, &error)),
             }
         }
     }

@@ -3,18 +3,25 @@
 use crate::{Error, Process, Switch, http::RouteDoc};
 use serde::{Deserialize, Serialize};
 
+/// One of the fakes in a stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Service {
+    /// The game server.
     Server,
+    /// The steam-auth sidecar.
     Steam,
+    /// The test clients.
     Client,
+    /// The VPS, with SSH and Docker.
     Host,
 }
 
 impl Service {
+    /// Every service.
     pub const ALL: [Self; 4] = [Self::Server, Self::Steam, Self::Client, Self::Host];
 
+    /// Its name in logs, scenarios and the control API.
     pub fn name(self) -> &'static str {
         match self {
             Self::Server => "server",
@@ -86,6 +93,11 @@ pub enum Action {
 pub trait Controls: Send + Sync {
     /// Its part of `fakectl state`. The server's keys stand at the top level, the others' under their names.
     fn state(&self) -> serde_json::Map<String, serde_json::Value>;
+
+    /// The longest jump of the clock that it can follow now, if it has such a limit.
+    fn max_jump(&self) -> Option<std::time::Duration> {
+        None
+    }
 
     /// Carries out an action, and returns the lines that it printed.
     fn act(&self, _action: Action) -> Result<Vec<String>, Error> {

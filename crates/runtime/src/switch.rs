@@ -25,14 +25,11 @@ impl Switch {
             return Ok((*listed).to_owned());
         }
         let (name, values) = (self.name, self.values.join(", "));
-        match self.parser.map(|parser| parser(value)) {
-            Some(Ok(())) => Ok(value.to_owned()),
-            Some(Err(cause)) => Err(Error::Usage(format!(
-                "{name} cannot be {value:?}: {cause}; for example: {values}"
-            ))),
-            None => {
-                Err(Error::Usage(format!("{name} cannot be {value:?}; its values are {values}")))
-            }
-        }
+        let cause = match self.parser.map(|parser| parser(value)) {
+            Some(Ok(())) => return Ok(value.to_owned()),
+            Some(Err(cause)) => format!("{cause}; for example: {values}"),
+            None => format!("its values are {values}"),
+        };
+        Err(Error::InvalidValue { switch: name, value: value.into(), cause })
     }
 }

@@ -11,9 +11,7 @@ const MAX_BYTES: u64 = 4 << 20;
 
 /// An error starts with the path.
 pub fn read(path: &Path) -> Result<String, Error> {
-    File::open(path)
-        .and_then(read_from)
-        .map_err(|error| Error::Refused(format!("{}: {error}", path.display())))
+    File::open(path).and_then(read_from).map_err(|error| Error::file(path, error))
 }
 
 /// The text without its byte order mark, and with `\n` for every kind of line end.

@@ -1,5 +1,7 @@
 //! Expectations about the journal, for users' tests.
 
+#![warn(missing_docs)]
+
 use crate::{Call, CallFilter, Error, Journal};
 use std::{fmt::Write, time::Duration};
 
@@ -11,8 +13,11 @@ const MAX_BYTES_COMPARED: usize = 48;
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Expected {
+    /// Which calls count.
     pub filter: CallFilter,
+    /// The fewest that will do.
     pub at_least: usize,
+    /// The most that will do.
     pub at_most: Option<usize>,
     /// How long to wait for the calls, in real time.
     pub within: Duration,
@@ -37,24 +42,29 @@ impl Expected {
         .into()
     }
 
+    /// A call to this service instead.
     pub fn to(mut self, service: crate::Service) -> Self {
         self.filter.service = Some(service);
         self
     }
 
+    /// Only calls that got this status.
     pub fn answered(mut self, status: u16) -> Self {
         self.filter.status = Some(status);
         self
     }
 
+    /// Exactly this many.
     pub fn times(self, count: usize) -> Self {
         Self { at_least: count, at_most: Some(count), ..self }
     }
 
+    /// This many or more.
     pub fn at_least(self, count: usize) -> Self {
         Self { at_least: count, ..self }
     }
 
+    /// Waits up to this long for them, in real time.
     pub fn within(self, wait: Duration) -> Self {
         Self { within: wait, ..self }
     }
@@ -147,6 +157,6 @@ impl Journal {
             )
             .ok();
         }
-        Err(Error::Refused(message))
+        Err(Error::Unmet { found: calls.len(), report: message })
     }
 }

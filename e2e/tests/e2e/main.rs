@@ -15,6 +15,8 @@ mod lifecycle;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manuals;
+mod processes;
+mod skips;
 mod smoke_backup;
 mod smoke_bad_input;
 mod smoke_exit;

@@ -16,7 +16,7 @@ fn a_joined_client_shows_in_the_servers_players_until_it_leaves() {
         client.get("/farmer")["uniqueId"],
         server.get("/players")["players"][0]["id"].to_string()
     );
-    assert_eq!(stack.state()["client-0"]["farmer"], "Bob");
+    assert_eq!(stack.state().clients[0].as_ref().unwrap().farmer.as_deref(), Some("Bob"));
     client.step("/exit", json!({}));
     assert!(server.players().is_empty());
     client.dial();

@@ -209,6 +209,7 @@ impl Game {
             && let Err(error) = record.step(&command, &self.farm)
         {
             self.process.log(format!("Fake Junimo stopped recording: {error}"));
+            self.process.shared().record_failure.get_or_init(|| error.to_string());
             self.record = None;
         }
         for cites in outcome.cites {

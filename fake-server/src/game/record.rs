@@ -29,9 +29,7 @@ impl RecordFile {
     /// Each run starts the record anew. Its first steps hold the saves that the run found.
     pub fn start(&self, config: &Config) -> Result<Record, Error> {
         let started = self.emptied().and_then(|file| Recorder::start(file, config));
-        started.map_err(|cause| {
-            Error::Refused(format!("cannot record to {}: {cause}", self.path.display()))
-        })
+        started.map_err(|cause| Error::file(&self.path, format!("cannot record to it: {cause}")))
     }
 
     fn emptied(&self) -> io::Result<Arc<File>> {

@@ -95,7 +95,7 @@ async fn repeat(server: &Server, period: Duration, print: impl Fn()) {
     loop {
         server.ticking().await;
         print();
-        server.clock().sleep(period.max(server.clock().skippable(period))).await;
+        server.clock().sleep_period(period).await;
     }
 }
 

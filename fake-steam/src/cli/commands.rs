@@ -129,7 +129,9 @@ impl Sidecar {
             self.context.process.log(indented(&export, Escaping::Default));
             outcome = Ok(());
         }
-        outcome.inspect_err(|_| eprintln!("No saved sessions found. Run 'login' or 'setup' first."))
+        outcome.inspect_err(|_| {
+            control::stdio::eprint("No saved sessions found. Run 'login' or 'setup' first.")
+        })
     }
 
     async fn check_health(&self, port: u16) -> Outcome {

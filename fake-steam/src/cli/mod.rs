@@ -1,22 +1,26 @@
 //! The sidecar's command line.
 
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod commands;
 mod terminal;
 
 pub use commands::CITES;
 
 use crate::{config, sidecar::Sidecar};
-use control::standalone::{self, Standalone};
+use control::{
+    shutdown::{Shutdown, status_after},
+    standalone::{self, Standalone},
+    stdio,
+};
 use dotnet::{Exception, Failure};
 use runtime::{
     ClockMode, Container, ContainerSpec, Deployment, Env, Error, Files, OWNERSHIP_MARKER, PortRole,
     Process, Program, Volume,
 };
-use std::{io::Write, process::ExitCode, sync::Arc, time::Duration};
+use std::{process::ExitCode, sync::Arc, time::Duration};
 use terminal::Terminal;
 use tokio::sync::mpsc;
-
-const TERMINATED: i32 = 143;
 
 /// Runs the subcommand that the arguments name, or `serve` if there is none.
 pub fn main(arguments: &[String]) -> ExitCode {
@@ -41,7 +45,7 @@ pub fn main(arguments: &[String]) -> ExitCode {
     match runtime::new_runtime().and_then(|runtime| runtime.block_on(run)) {
         Ok(outcome) => exit_code(outcome),
         Err(error) => {
-            eprintln!("error: {error}");
+            stdio::eprint(format!("error: {error}"));
             error.exit_code().into()
         }
     }
@@ -49,8 +53,8 @@ pub fn main(arguments: &[String]) -> ExitCode {
 
 fn exit_code(outcome: Result<(), Failure>) -> ExitCode {
     outcome.map_or_else(
-        |failure| failure.report(|text| eprintln!("{text}")).into(),
-        |()| ExitCode::SUCCESS,
+        |failure| failure.report(|text| stdio::eprint(text)).into(),
+        |()| stdio::exit_status(0),
     )
 }
 
@@ -77,7 +81,7 @@ fn mount(env: &Env, quietly: bool) -> Files {
     folders.into_iter().fold(Files::default(), |files, (folder, consequence)| {
         let volume = Volume::at(folder);
         if volume.is_foreign() && !quietly {
-            eprintln!("fake-steam: {folder} has no {OWNERSHIP_MARKER} file, so changes stay in memory: {consequence}.");
+            stdio::eprint(format!("fake-steam: {folder} has no {OWNERSHIP_MARKER} file, so changes stay in memory: {consequence}."));
         }
         files.mount(folder, volume)
     })
@@ -93,7 +97,7 @@ where
     F: Future<Output = Result<(), Failure>> + Send + 'static,
 {
     // A container's first process ignores any signal that it does not handle.
-    let asked_to_stop = standalone::stop_signal()?;
+    let mut shutdown = Shutdown::listen(None)?;
     let (finish, mut finished) = mpsc::unbounded_channel();
     let boot = Box::new(move |process: &Process| {
         let (work, finish, container) =
@@ -110,7 +114,7 @@ where
         &shared,
         ContainerSpec { name: "steam".into(), program, env, files, ports: Vec::new() },
     );
-    container.log.redirect(|line| drop(writeln!(std::io::stdout(), "{}", line.text)));
+    container.log.redirect(|line| _ = stdio::print(&line.text));
     let _deployment = Deployment::start(shared.clone(), vec![container], switches).await?;
     // Without a control port nobody could move a manual clock, so it runs ahead by itself.
     let skip_pauses = async {
@@ -121,7 +125,7 @@ where
     };
     tokio::select! {
         outcome = finished.recv() => Ok(outcome.unwrap_or(Err(Failure::Logged))),
-        () = asked_to_stop => std::process::exit(TERMINATED),
+        signal = shutdown.requested() => std::process::exit(status_after(signal as i32).into()),
         never = skip_pauses, if shared.clock.mode() == ClockMode::Manual => never,
     }
 }

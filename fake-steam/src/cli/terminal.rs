@@ -1,6 +1,7 @@
 //! Prompts on this process's own standard streams.
 
 use crate::console::Console;
+use control::stdio;
 use dotnet::Exception;
 use nix::sys::termios::{self, LocalFlags, SetArg, SpecialCharacterIndices};
 use runtime::{Process, http::BoxFuture};
@@ -37,13 +38,13 @@ impl Console for Terminal {
     }
 
     fn print_error(&self, _: &Process, text: &str) {
-        eprintln!("{text}");
+        stdio::eprint(text);
     }
 }
 
 fn show(text: &str) {
     let mut stdout = io::stdout();
-    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).ok();
+    stdio::check(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()));
 }
 
 /// Not on the runtime's blocking pool, which would keep the process from exiting until the read ends.

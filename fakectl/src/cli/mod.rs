@@ -12,7 +12,7 @@ use std::{ffi::OsString, path::PathBuf};
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 done, 1 refused or failed, 2 no stack answers, 64 wrong usage."
+    after_help = "Exit status: 0 done, 1 refused or failed, 2 no stack answers, 64 wrong usage, 128+N cut short by signal N."
 )]
 pub struct Cli {
     /// The control API of a running stack
@@ -132,6 +132,12 @@ pub struct StackArgs {
     /// Write every command to this file, for `fakectl replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Stop when the process that ran this command ends, even if it is killed; for test fixtures
+    #[arg(long)]
+    pub exit_with_parent: bool,
+    /// That process, for the background process of `up --detach`.
+    #[arg(long, hide = true, value_parser = clap::value_parser!(i32).range(0..))]
+    pub parent: Option<i32>,
     /// Marks the background process of `up --detach`.
     #[arg(long, hide = true)]
     pub detached: bool,

@@ -144,12 +144,14 @@ pub enum Player {
 
 #[derive(Subcommand)]
 pub enum Clock {
-    /// Jump ahead, through every timeout and game event on the way
+    /// Jump ahead, through every timeout and game event on the way; Ctrl-C cuts it short
     Advance {
         /// Such as 30s, 10m or 2h
         #[arg(allow_hyphen_values = true)]
         duration: String,
     },
+    /// Cut short the jump that is under way
+    Stop,
 }
 
 /// Short for the parameters `route=`, `count=` and `chance=`.

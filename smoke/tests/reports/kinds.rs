@@ -96,7 +96,7 @@ fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 fn a_lost_save_is_named_and_the_one_on_disk_stays_whole() {
     let (state, record) = (tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
     let rig = Rig::start(sample().state_dir(state.path()).record(record.path()));
-    let (on_disk, farm) = (files_in(state.path()), rig.stack.state()["farm"].clone());
+    let (on_disk, farm) = (files_in(state.path()), rig.stack.state_json()["farm"].clone());
     rig.smoke(Via::Http).are("pass");
     for (name, value, expected) in [
         ("lost-save", "new-farm", "fail same-farm: date has gone back"),
@@ -112,14 +112,14 @@ fn a_lost_save_is_named_and_the_one_on_disk_stays_whole() {
         rig.wait(900);
         assert_ne!(rig.status()["day"], day, "no night came, and so no save");
         rig.set(name, "off");
-        assert_eq!(rig.stack.state()["farm"], farm, "{name} {value}");
+        assert_eq!(rig.stack.state_json()["farm"], farm, "{name} {value}");
     }
     rig.set("save-pointer", "dangling");
     rig.smoke(Via::Http).are("pass");
     let (hash, text) = (rig.stack.hash(), std::fs::read(record.path()).unwrap());
     assert_eq!(Some(farm::record::replay(&text[..], false).unwrap().hash), hash);
     rig.set("mod-version", "1.0.0");
-    assert_eq!(rig.stack.state()["farm"], farm, "a restart under a dangling pointer");
+    assert_eq!(rig.stack.state_json()["farm"], farm, "a restart under a dangling pointer");
     assert!(files_in(state.path()) == on_disk);
 }
 

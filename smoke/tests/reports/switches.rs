@@ -50,7 +50,7 @@ fn every_shipped_scenario_plays_on_both_farms_and_ends_well() {
         let rig = Rig::start(sample().farm(farm.clone()));
         let name = format!("{} on {farm:?}", story.name);
         rig.stack.play_named(&story.name).map_err(|error| format!("{name}: {error}"))?;
-        assert_eq!(rig.stack.state()["flipped"], json!([]), "{name}");
+        assert_eq!(rig.stack.state().flipped, [""; 0], "{name}");
         no_failure(&rig.smoke(Via::Http), &name)
     });
 }

@@ -48,7 +48,7 @@ fn rig(report: &Report) -> Rig {
     }
     let variables = report.env.iter().map(|pair| pair.split_once('=').unwrap());
     builder = variables.clone().fold(builder, |builder, (name, value)| builder.env(name, value));
-    builder = report.start.iter().fold(builder, |builder, it| builder.setting(it.parse().unwrap()));
+    builder = report.start.iter().fold(builder, |builder, it| builder.apply(it.parse().unwrap()));
     let mut rig = match &report.farm {
         Some(farm) => Rig::on_farm(farm, builder),
         None => Rig::start(builder),

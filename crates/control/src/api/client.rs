@@ -1,11 +1,18 @@
 //! Calls a control API.
 
-use super::views::Failure;
+use super::{SETTLED_HEADER, views::Failure};
 use bytes::Bytes;
 use hyper::{Method, StatusCode, Uri, header};
 use runtime::{Error, http::call_over};
 use serde::{Serialize, de::DeserializeOwned};
-use std::{io, time::Duration};
+use std::{
+    io,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 use tokio::{net::TcpStream, time::timeout};
 
 const MAX_ANSWER_BYTES: usize = 256 << 20;
@@ -24,6 +31,7 @@ pub struct Client {
     host: String,
     port: u16,
     patience: Duration,
+    unsettled: Arc<AtomicBool>,
 }
 
 impl Client {
@@ -37,7 +45,12 @@ impl Client {
         let (host, port) = address.ok_or_else(|| {
             Error::Usage(format!("{url:?} is not a control URL such as http://127.0.0.1:9999"))
         })?;
-        Ok(Self { host, port, patience: USUAL_PATIENCE })
+        Ok(Self { host, port, patience: USUAL_PATIENCE, unsettled: Arc::default() })
+    }
+
+    /// Whether the stack has answered a command of this client, or of a clone, before it had come to rest.
+    pub fn was_left_unsettled(&self) -> bool {
+        self.unsettled.load(Relaxed)
     }
 
     /// For a call that is expected to take long.
@@ -118,6 +131,7 @@ impl Client {
             .await
             .map_err(|_| no_stack(&"it timed out"))?
             .map_err(|error| no_stack(&error))?;
+        self.unsettled.fetch_or(answer.headers().contains_key(SETTLED_HEADER), Relaxed);
         let stranger =
             || no_stack(&format!("what answered with {} is not a control API", answer.status()));
         let cause = || {

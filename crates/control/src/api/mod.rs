@@ -26,6 +26,8 @@ use tokio::sync::watch;
 
 const MAX_BODY_BYTES: usize = 1 << 20;
 const MAX_BODY_WAIT: Duration = Duration::from_secs(30);
+/// Sent, as `false`, only when a command's effect may not be visible yet.
+const SETTLED_HEADER: &str = "x-fake-junimo-settled";
 
 type Response = hyper::Response<Full<Bytes>>;
 
@@ -108,10 +110,19 @@ impl Control {
                 "the body must arrive whole within 30 s, and be at most 1 MiB",
             );
         };
-        peers::answer(self, &head, &body.to_bytes()).await.unwrap_or_else(|error| match error {
-            Error::Usage(cause) => failure(StatusCode::BAD_REQUEST, cause),
-            Error::Refused(cause) => failure(StatusCode::CONFLICT, cause),
-        })
+        let (clock, body) = (&self.deployment.shared.clock, body.to_bytes());
+        let (outcome, settled) = clock.settling(peers::answer(self, &head, &body)).await;
+        let mut response = outcome.unwrap_or_else(|error| {
+            let status =
+                if error.is_usage() { StatusCode::BAD_REQUEST } else { StatusCode::CONFLICT };
+            failure(status, error.to_string())
+        });
+        if !settled && head.method != hyper::Method::GET {
+            response
+                .headers_mut()
+                .insert(SETTLED_HEADER, header::HeaderValue::from_static("false"));
+        }
+        response
     }
 }
 

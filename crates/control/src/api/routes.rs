@@ -3,7 +3,7 @@
 use super::{Control, Response, dashboard, document, failure, json, views::*};
 use crate::scenario;
 use hyper::{StatusCode, header, http::request::Parts};
-use runtime::{Error, Service, parse_duration};
+use runtime::{Error, Interruption, Service, parse_duration};
 
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -81,6 +81,10 @@ pub(super) async fn answer(
             deployment.advance(parse_duration(&from_body::<Advance>(body)?.by)?).await?;
             json(&deployment.state())
         }
+        ("GET", ["clock", "jump"]) => json(&Jumping::from(deployment.shared.clock.jump_progress())),
+        ("POST", ["clock", "stop"]) => {
+            json(&Jumping::from(deployment.shared.clock.interrupt(Interruption::Stop)))
+        }
         ("POST", ["actions"]) => json(&Lines { lines: deployment.act(from_body(body)?).await? }),
         ("GET", ["calls"]) => calls(journal.calls(&from_query(head)?)),
         ("GET", ["calls", "next"]) => {
@@ -128,6 +132,7 @@ pub(super) async fn answer(
             control.runner.stop();
             deployment.stop();
             control.down.send_replace(true);
+            deployment.shared.check_record()?;
             json(&Stopping { pid: std::process::id() })
         }
         _ => no_route(&segments),

@@ -3,7 +3,8 @@
 use crate::scenario::{Chaos, Pace};
 use observations::{Behaviour, Evidence, Grade, Ledger};
 use runtime::{
-    Call, CallFilter, Cites, Deployment, Error, Expected, Service, Setting, Switch, parse_duration,
+    Call, CallFilter, Cites, Deployment, Error, Expected, JumpProgress, Service, Setting, Switch,
+    parse_duration,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -141,6 +142,28 @@ pub struct ScenarioText {
 #[serde(deny_unknown_fields)]
 pub struct Advance {
     pub by: String,
+}
+
+/// The jump that is under way, or that has just been stopped.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Jumping {
+    pub jump: Option<Jump>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Jump {
+    pub done_ms: u64,
+    pub wanted_ms: u64,
+}
+
+impl From<Option<JumpProgress>> for Jumping {
+    fn from(progress: Option<JumpProgress>) -> Self {
+        let jump = progress.map(|JumpProgress { done, wanted }| Jump {
+            done_ms: done.as_millis() as u64,
+            wanted_ms: wanted.as_millis() as u64,
+        });
+        Self { jump }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -34,7 +34,7 @@ pub struct Scenario {
 }
 
 fn on_line(line: usize, cause: impl std::fmt::Display) -> Error {
-    Error::Refused(format!("line {line}: {cause}"))
+    Error::Scenario { line, cause: cause.to_string() }
 }
 
 impl Scenario {

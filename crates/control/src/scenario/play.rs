@@ -37,7 +37,10 @@ impl Scenario {
         for (index, step) in self.steps.iter().enumerate() {
             match pace {
                 Pace::Wait => clock.sleep_until(step.at).await,
-                Pace::Jump => clock.advance(step.at.saturating_sub(clock.now())).await,
+                Pace::Jump => {
+                    let jump = deployment.advance(step.at.saturating_sub(clock.now()));
+                    jump.await.map_err(|error| on_line(step.line, error))?;
+                }
             }
             // No settling here: the clock may be in the middle of an advance, and would run ahead meanwhile.
             let done = match &step.kind {
@@ -51,6 +54,6 @@ impl Scenario {
             after_each(index);
         }
         clock.settle().await;
-        Ok(())
+        deployment.shared.check_record()
     }
 }

@@ -15,7 +15,7 @@ fn two_stacks_with_one_seed_are_two_hosts_and_a_reset_keeps_each() {
     let (one, other) = (sample(), sample());
     let id = host_of(&one);
     assert_ne!(id, host_of(&other));
-    assert_eq!(one.state()["hash"], other.state()["hash"]);
+    assert_eq!(one.state().hash, other.state().hash);
     one.reset().unwrap();
     assert_eq!(host_of(&one), id);
     assert_eq!(crate::get(&one, "/health").header(observations::FAKE_HOST_HEADER), None);

@@ -89,3 +89,17 @@ fn a_player_without_a_client_hears_the_replies() {
     let replies = stack.say("Alice", "!kick Zoë").unwrap();
     assert!(replies.contains(&"to Alice: You are not an admin.".into()), "{replies:?}");
 }
+
+#[test]
+fn the_state_has_every_service_and_outlasts_their_stop() {
+    let stack = sample();
+    let state = stack.state();
+    assert!(state.steam_accounts[0].logged_in && state.steam_accounts[0].lobby.is_some());
+    assert_eq!(state.clients[0].as_ref().unwrap().screen, "TitleMenu");
+    assert_eq!(state.farm.unwrap().farmhands.len(), 4);
+
+    stack.fakes().run(|fakes| async move { fakes.stop() });
+    let state = stack.state();
+    assert_eq!((state.farm, state.hash), (None, None));
+    assert_eq!((state.steam_accounts, state.clients), (vec![], vec![None]));
+}

@@ -1,12 +1,16 @@
 //! The library, and the runtime beneath it, through a whole stack.
 
+mod asynchronous;
 mod control;
+mod errors;
 mod game_port;
 mod host_id;
+mod jumps;
 mod library;
 mod listener;
 mod lost_farms;
 mod real_saves;
+mod released_docs;
 mod save_files;
 mod scenarios;
 mod stored;

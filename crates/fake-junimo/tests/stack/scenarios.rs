@@ -29,7 +29,7 @@ fn a_scenario_follows_the_clock_until_a_reset_ends_it() {
     assert_eq!(get(&stack, "/health").json()["status"], "degraded");
     stack.reset().unwrap();
     stack.advance(Duration::from_secs(60)).unwrap();
-    assert_eq!(stack.state()["flipped"], json!([]));
+    assert_eq!(stack.state().flipped, [""; 0]);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn chaos_repeats_from_its_seed_and_heals_at_its_end() {
             json!({"seed": seed, "flips": 30, "every": "5s"}),
         );
         stack.play(made["text"].as_str().unwrap()).unwrap();
-        assert_eq!(stack.state()["flipped"], json!([]), "{made}");
+        assert_eq!(stack.state().flipped, [""; 0], "{made}");
         (made, stack.hash())
     };
     assert_eq!(run(1), run(1));

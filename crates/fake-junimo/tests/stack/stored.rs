@@ -90,7 +90,7 @@ impl State {
 }
 
 pub fn farm(stack: &Stack) -> Value {
-    stack.state()["farm"].take()
+    stack.state_json()["farm"].take()
 }
 
 pub fn save_name(stack: &Stack) -> String {

@@ -30,7 +30,7 @@ fn the_next_two_status_calls_fail_and_nothing_else() {
         let statuses =
             ["/status", "/health", "/status", "/status"].map(|path| get(&stack, path).status);
         assert_eq!(statuses, [503, 200, 503, 200]);
-        assert_eq!(stack.state()["switches"]["http-status"], "off");
+        assert_eq!(stack.state().switches["http-status"], "off");
     }
 }
 

@@ -1,7 +1,9 @@
 //! The fakes' time: real or manual, and able to jump from one timer to the next.
 
+mod jump;
 mod sleep;
 
+pub use jump::JumpProgress;
 pub use sleep::Sleep;
 
 use jiff::Timestamp;
@@ -26,15 +28,16 @@ const MAX_ROUNDS: u32 = 10_000;
 /// Outside callers can keep every round busy and slow. A whole boot fits into this many rounds.
 const MAX_SLOW_ROUNDS: u32 = 64;
 const PATIENCE: Duration = Duration::from_secs(1);
-const LAST_PERIODS_OF_A_JUMP: u32 = 30;
 const NOT_PAUSED: u64 = u64::MAX;
 
+/// Whether the fakes' time passes by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ClockMode {
+    /// Time passes as on the wall, and can also be advanced.
     #[default]
     Real,
-    /// Time moves only by [`Clock::advance`].
+    /// Time moves only when it is advanced.
     Manual,
 }
 
@@ -67,8 +70,8 @@ struct Timeline {
     generation: AtomicU64,
     activity: AtomicU64,
     calls_in_flight: AtomicU64,
-    left_of_advance: AtomicU64,
-    advancing: tokio::sync::Mutex<()>,
+    times_given_up: AtomicU64,
+    jumps: jump::Jumps,
 }
 
 /// One reading of the system's clock, which any view can interpret.
@@ -116,8 +119,8 @@ impl Clock {
             generation: 0.into(),
             activity: 0.into(),
             calls_in_flight: 0.into(),
-            left_of_advance: 0.into(),
-            advancing: tokio::sync::Mutex::default(),
+            times_given_up: 0.into(),
+            jumps: jump::Jumps::default(),
         };
         Self::view(Arc::new(timeline))
     }
@@ -173,6 +176,10 @@ impl Clock {
             Timestamp::now() - Duration::from_nanos(self.timeline.now());
     }
 
+    pub fn is_paused(&self) -> bool {
+        self.pause.since.load(Relaxed) != NOT_PAUSED
+    }
+
     pub(crate) fn set_paused(&self, paused: bool) {
         let now = self.timeline.now();
         match (paused, self.pause.since.load(Relaxed)) {
@@ -206,46 +213,13 @@ impl Clock {
         }
     }
 
-    /// Jumps ahead. Each timer on the way fires at its own time, and what it sets off ends before the next.
-    pub async fn advance(&self, duration: Duration) {
-        let timeline = &self.timeline;
-        let _one_at_a_time = timeline.advancing.lock().await;
-        let mut left = nanos(duration);
-        loop {
-            self.settle().await;
-            let mut timers = timeline.timers.lock();
-            let gap = |deadline: u64| deadline.saturating_sub(timeline.now());
-            let Some(first) = timers.first_entry().filter(|first| gap(first.key().0) <= left)
-            else {
-                break;
-            };
-            let gap = gap(first.key().0);
-            timeline.skipped.fetch_add(gap, Relaxed);
-            left -= gap;
-            timeline.left_of_advance.store(left, Relaxed);
-            let deadline = first.key().0;
-            while let Some(due) = timers.first_entry().filter(|timer| timer.key().0 == deadline) {
-                due.remove().wake();
-            }
-        }
-        timeline.skipped.fetch_add(left, Relaxed);
-        timeline.left_of_advance.store(0, Relaxed);
-        timeline.wake_all();
-        self.settle().await;
-    }
-
-    /// What is left of the jump that is under way, but for its last periods. A frequent timer may hurry through that.
-    pub fn skippable(&self, period: Duration) -> Duration {
-        let left = Duration::from_nanos(self.timeline.left_of_advance.load(Relaxed));
-        left.saturating_sub(period.saturating_mul(LAST_PERIODS_OF_A_JUMP))
-    }
-
-    /// Returns once the fakes have nothing left to say to each other without time passing.
+    /// Returns once the fakes have nothing left to say to each other without time passing, or gives up on traffic
+    /// that does not end. [`Self::settling`] tells which.
     pub async fn settle(&self) {
         let (mut quiet, began) = (0, Instant::now());
         for round in 0..MAX_ROUNDS {
             if round >= MAX_SLOW_ROUNDS && began.elapsed() >= PATIENCE {
-                return;
+                break;
             }
             let before = self.timeline.activity.load(Relaxed);
             tokio::task::yield_now().await;
@@ -255,6 +229,15 @@ impl Clock {
                 return;
             }
         }
+        if quiet < QUIET_ROUNDS {
+            self.timeline.times_given_up.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// The outcome of a command, and whether every [`Self::settle`] came to rest while it ran.
+    pub async fn settling<T>(&self, command: impl Future<Output = T>) -> (T, bool) {
+        let before = self.timeline.times_given_up.load(Relaxed);
+        (command.await, self.timeline.times_given_up.load(Relaxed) == before)
     }
 
     /// Tells `settle` that work between fakes is still going on.
@@ -323,7 +306,7 @@ mod tests {
                 tokio::task::yield_now().await;
             }
         });
-        clock.settle().await;
+        assert_eq!(clock.settling(clock.settle()).await, ((), false));
         assert!(rounds.load(Relaxed).abs_diff(MAX_SLOW_ROUNDS.into()) <= 1);
     }
 

@@ -70,9 +70,7 @@ impl Volume {
     /// Takes a folder that the user named for our state, and locks it against other stacks.
     /// One that holds somebody else's files is refused.
     pub fn claim(folder: &Path) -> Result<Arc<Self>, Error> {
-        let refuse = |cause: &dyn std::fmt::Display| {
-            Error::Refused(format!("{}: {cause}", folder.display()))
-        };
+        let refuse = |cause: &dyn std::fmt::Display| Error::file(folder, cause);
         fs::create_dir_all(folder).map_err(|error| refuse(&error))?;
         let marker = folder.join(OWNERSHIP_MARKER);
         if !marker.is_file()

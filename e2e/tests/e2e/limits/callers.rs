@@ -49,7 +49,7 @@ fn with_no_descriptor_at_all_callers_are_refused_until_one_is_free() {
 fn a_caller_past_the_limit_of_connections_is_hung_up_on() {
     let stack = Stack::sample(&[]);
     if rlimit::increase_nofile_limit(20_000).unwrap() < 20_000 {
-        return eprintln!("skipped: it takes 20,000 descriptors");
+        return e2e::skip_for_lack_of("20,000 descriptors");
     }
     cap(&stack, Resource::DATA, 8 * MAX_MEMORY);
     for (address, limit, opener, answer) in [

@@ -1,14 +1,15 @@
 //! The test client alone, or with `--connect` a scripted player.
 
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod player;
 mod script;
 mod transcript;
 
 use clap::Parser;
-use control::standalone;
+use control::{standalone, stdio};
 use runtime::{Files, PortRole, text_file};
 use std::{
-    io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -50,10 +51,7 @@ enum Failure {
 fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
-        Err(error) => {
-            error.print().ok();
-            return ExitCode::from(if error.use_stderr() { 64 } else { 0 });
-        }
+        Err(error) => return stdio::exit_after_help(error.print(), error.use_stderr()),
     };
     let Some(address) = &arguments.connect else {
         return standalone::run(|env| {
@@ -66,12 +64,12 @@ fn main() -> ExitCode {
         });
     };
     let (code, message) = match play(address, &arguments) {
-        Ok(()) => return ExitCode::SUCCESS,
+        Ok(()) => return stdio::exit_status(0),
         Err(Failure::Failed(message)) => (1, message),
         Err(Failure::NoServer(message)) => (2, message),
         Err(Failure::Usage(message)) => (64, message),
     };
-    eprintln!("error: {}", message.trim_end());
+    stdio::eprint(format!("error: {}", message.trim_end()));
     ExitCode::from(code)
 }
 
@@ -83,7 +81,7 @@ fn play(address: &str, arguments: &Arguments) -> Result<(), Failure> {
     let expected = golden.map(|path| read_text(Some(path))).transpose()?;
 
     let form = if arguments.json { Form::Json } else { Form::Text };
-    let mut transcript = Transcript::new(form, |line| drop(writeln!(std::io::stdout(), "{line}")));
+    let mut transcript = Transcript::new(form, |line| _ = stdio::print(line));
     let runtime = runtime::new_runtime().map_err(|error| Failure::Failed(error.to_string()))?;
     runtime.block_on(player::play(address, &script, arguments.timeout, &mut transcript))?;
 

@@ -12,7 +12,7 @@ use super::{
 };
 use hyper::http::request::Parts;
 use peer::Peer;
-use runtime::{Container, Env, Error, Program, Service, Shared, parse_duration};
+use runtime::{Container, Env, Error, Interruption, Program, Service, Shared, parse_duration};
 use std::{sync::Arc, time::Duration};
 use tokio::sync::Mutex;
 
@@ -90,10 +90,16 @@ pub(super) async fn answer(
     if peers.all.is_empty() {
         return routes::answer(control, head, body).await;
     }
-    let turn = peers.turn.lock().await;
-    peers.catch_up().await;
     let path = routes::decoded_path(head);
     let segments: Vec<_> = path.split('/').skip(1).collect();
+    // A jump holds the turn until it is over.
+    match (head.method.as_str(), segments.as_slice()) {
+        (_, ["clock", "jump" | "stop"]) => return routes::answer(control, head, body).await,
+        ("POST", ["reset"]) => _ = deployment.shared.clock.interrupt(Interruption::Reset),
+        _ => {}
+    }
+    let turn = peers.turn.lock().await;
+    peers.catch_up().await;
     match (head.method.as_str(), segments.as_slice()) {
         ("PUT", ["switches", name]) => {
             let setting = from_body::<SetSwitch>(body)?.setting(name)?;
@@ -116,7 +122,7 @@ pub(super) async fn answer(
         }
         ("POST", ["clock", "advance"]) => {
             let advance: Advance = from_body(body)?;
-            parse_duration(&advance.by)?;
+            deployment.check_jump(parse_duration(&advance.by)?)?;
             for peer in &peers.all {
                 peer.advance(&advance).await.ok();
             }

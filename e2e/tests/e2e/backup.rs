@@ -240,6 +240,7 @@ fn a_dropped_connection_or_a_disk_that_takes_no_more_leaves_nothing() {
 
 #[test]
 fn the_backup_check_knows_of_a_copy_for_as_long_as_it_is_there() {
+    let Some(_) = tool("ssh") else { return };
     let host = Host::up();
     let check = || Report::of(&mut smoke(host.stack.folder(), &ssh_flags(&host.stack)));
     let zip = zip_of(&exits(&mut host.backup(&[]), 0));

@@ -128,11 +128,13 @@ fn check(&seed: &u64) -> Result<(), String> {
 
 #[test]
 fn two_hundred_healthy_farms_raise_no_alarm() {
+    let Some(_) = e2e::tool("ssh") else { return };
     each(&(0..200).collect::<Vec<u64>>(), check);
 }
 
 #[test]
 fn a_night_that_never_ends_fails_in_every_run_and_a_long_one_in_none() {
+    let Some(_) = e2e::tool("ssh") else { return };
     let rig = Rig::start(sample());
     rig.stack.join("Alice").unwrap();
     pass_out(&rig, "2h block=100s");
@@ -168,6 +170,7 @@ fn a_second_look_clears_a_farm_that_pauses_a_moment_later() {
 
 #[test]
 fn a_steam_outage_that_healed_raises_no_alarm() {
+    let Some(_) = e2e::tool("ssh") else { return };
     let rig = Rig::start(sample());
     rig.stack.play("0s set steam off --for 30s\n5m wait").unwrap();
     let checks = rig.smoke(Via::Ssh);

@@ -11,6 +11,7 @@ use crate::support::{Rig, Via, each, sample};
 
 #[test]
 fn smoke_names_a_kind_from_symptoms_that_it_has_never_seen() {
+    let Some(_) = e2e::tool("ssh") else { return };
     let cases = [
         (
             "error-flood",
@@ -69,6 +70,7 @@ fn smoke_names_a_kind_from_symptoms_that_it_has_never_seen() {
 
 #[test]
 fn faults_at_start_are_named_too() {
+    let Some(_) = e2e::tool("ssh") else { return };
     let cases = [
         ("steam-lobby", "no-match", "fail lobbies: Steam no longer knows it"),
         ("steam-login", "rejected", "fail steam-login: rejects its password"),
@@ -175,6 +177,7 @@ fn a_dead_lobby_or_an_old_code_lets_no_client_in() {
 
 #[test]
 fn a_slow_boot_ends_by_itself() {
+    let Some(_) = e2e::tool("ssh") else { return };
     let rig = Rig::start(sample().set("slow-boot", "6m stage=smapi-install"));
     rig.wait(300);
     rig.smoke(Via::Ssh).are("warn boot: installing SMAPI from github.com for 5 min");

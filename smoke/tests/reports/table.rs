@@ -105,6 +105,7 @@ fn reproduce(report: &Report) -> Result<Option<WithoutLog>, String> {
 
 #[test]
 fn each_report_is_reproduced_and_diagnosed() {
+    let Some(_) = e2e::tool("ssh") else { return };
     let mut reports = reports();
     reports.retain(|report| report.unseen.is_none());
     assert!(reports.len() >= 45);

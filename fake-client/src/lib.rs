@@ -13,10 +13,10 @@ pub mod wire;
 pub use game::shown_text;
 
 use client::Client;
-use control::switches;
+use control::switches::{Freeze, Steam};
 use dotnet::HttpListener;
 use log::log;
-use runtime::{Env, Error, Process, Program, Service};
+use runtime::{Env, Error, Process, Program, Service, switch::Declaration};
 use std::time::Duration;
 
 pub const DEFAULT_API_PORT: u16 = 5123;
@@ -28,7 +28,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub fn program() -> Program {
     Program {
         service: Service::Client,
-        switches: vec![&switches::FREEZE, &switches::STEAM],
+        switches: vec![Declaration::of::<Freeze>(), Declaration::of::<Steam>()],
         routes: api::docs,
         boot: Box::new(boot),
     }
@@ -42,8 +42,8 @@ pub fn api_port(env: &Env) -> u16 {
 fn boot(process: &Process) -> Result<(), Error> {
     let client = Client::new(process);
     let (frozen, galaxy) = (client.clone(), client.galaxy.clone());
-    process.on_switch(&switches::FREEZE, move |value| frozen.thread.set_stalled(value == "on"));
-    process.on_switch(&switches::STEAM, move |value| galaxy.set_steam_reachable(value == "on"));
+    process.on_switch(move |fault: Option<&Freeze>| frozen.thread.set_stalled(fault.is_some()));
+    process.on_switch(move |fault: Option<&Steam>| galaxy.set_steam_reachable(fault.is_none()));
     process.expose(client.clone());
     process.serve_http(&HttpListener, client)?;
     let address = process.container().address(runtime::PortRole::Api);

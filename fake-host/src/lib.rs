@@ -8,7 +8,7 @@ mod machine;
 mod project;
 mod shell;
 mod ssh;
-mod switches;
+pub mod switches;
 
 use keys::Keys;
 use machine::Machine;
@@ -67,7 +67,7 @@ impl Host {
         let (keys, socket) = (self.keys.clone(), self.docker_socket());
         Program {
             service: Service::Host,
-            switches: switches::all(),
+            switches: switches::DECLARED.to_vec(),
             routes: || {
                 ssh::routes().into_iter().chain(docker::routes()).chain(shell::routes()).collect()
             },

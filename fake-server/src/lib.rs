@@ -50,7 +50,7 @@ pub fn program(options: Options) -> Program {
     let record = record.map(game::record::RecordFile::new);
     Program {
         service: Service::Server,
-        switches: switches::all(),
+        switches: switches::declared(),
         routes: api::route_docs,
         boot: Box::new(move |process| boot::boot(process, &start, record.as_ref())),
     }

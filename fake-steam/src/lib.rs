@@ -16,7 +16,7 @@ mod logger;
 mod serve;
 mod sidecar;
 mod steam;
-mod switches;
+pub mod switches;
 
 pub use serve::CITES;
 

@@ -120,9 +120,11 @@ async fn faults(client: &Client, name: Option<String>, output: Output) -> Result
         let more = if switch.takes_parameters { " | ..." } else { "" };
         let evidence =
             if name.is_some() { output::grounds(&switch.evidence) } else { String::new() };
-        let SwitchView { name, current, values, effect, .. } = switch;
+        let SwitchView { name, current, values, effect, group, kind, hides, .. } = switch;
+        let hides =
+            if hides.is_empty() { String::new() } else { format!("; hides {}", hides.join(", ")) };
         format!(
-            "{mark} {name} = {current}   ({}{more})\n      {effect}\n{evidence}",
+            "{mark} {name} = {current}   ({}{more})\n      {effect}\n      [{group}; {kind}{hides}]\n{evidence}",
             values.join(" | ")
         )
     };

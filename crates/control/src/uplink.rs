@@ -1,7 +1,7 @@
 //! Turns a real loss of the network, such as `docker network disconnect`, into `steam off`.
 
-use crate::switches::STEAM;
-use runtime::{Deployment, Setting};
+use crate::switches::Steam;
+use runtime::{Deployment, Setting, switch::Declaration};
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 /// Linux lists a route for each attached network here, and none for loopback.
@@ -18,17 +18,19 @@ pub fn follow(deployment: Arc<Deployment>, route_table: PathBuf) {
         loop {
             tokio::time::sleep(CHECK_EVERY).await;
             let is_attached = has_route().unwrap_or(was_attached);
-            let steam = match (was_attached, is_attached) {
+            let setting = match (was_attached, is_attached) {
                 (true, false) => {
-                    steam_before_the_cut = Some(deployment.current(&STEAM));
-                    Some("off".to_owned())
+                    let steam = Declaration::of::<Steam>();
+                    steam_before_the_cut =
+                        Some(Setting::new(steam.name, deployment.current(steam).text()));
+                    Some(Steam::Off.into())
                 }
                 (false, true) => steam_before_the_cut.take(),
                 _ => None,
             };
             was_attached = is_attached;
-            if let Some(value) = steam {
-                deployment.set(&Setting::new(STEAM.name, value)).await.ok();
+            if let Some(setting) = setting {
+                deployment.set(&setting).await.ok();
             }
         }
     });

@@ -53,6 +53,7 @@
 mod addresses;
 mod builder;
 mod environment;
+pub mod faults;
 mod journal;
 mod players;
 mod stack;

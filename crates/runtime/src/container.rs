@@ -2,15 +2,13 @@
 
 use crate::{
     Clock, Controls, Env, Error, Files, Log, Port, PortRole, Process, Program, Service, Shared,
-    Switch,
-    flips::Flip,
     gate::Gate,
     hosting::Hosting,
     http::{Handler, RouteDoc},
     supervisor::Ending,
-    switches::{DISK_FULL, SLEEP},
+    switch::Value,
     tasks::Tasks,
-    wire::{self, REFUSE, RequestFault, WireFaults},
+    wire::WireFaults,
 };
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -71,12 +69,12 @@ pub struct Container {
     pub(crate) handler: Mutex<Option<Arc<dyn Handler>>>,
     pub(crate) hosting: Mutex<Hosting>,
     pub(crate) refusing: watch::Sender<bool>,
-    wire: Mutex<WireFaults>,
-    clock: Clock,
+    pub(crate) wire: Mutex<WireFaults>,
+    pub(crate) clock: Clock,
     pub(crate) program: Program,
     ports: Vec<(PortRole, Port)>,
-    /// Only the switches that are off their default.
-    flipped: Mutex<BTreeMap<&'static str, String>>,
+    /// A switch that is not here is at its default.
+    pub(crate) flipped: Mutex<BTreeMap<&'static str, Value>>,
     running: Mutex<Running>,
     lifecycle: broadcast::Sender<Lifecycle>,
 }
@@ -135,62 +133,8 @@ impl Container {
         self.process()?.controls()
     }
 
-    fn process(&self) -> Option<Process> {
+    pub(crate) fn process(&self) -> Option<Process> {
         self.running.lock().process.clone()
-    }
-
-    pub fn switches(&self) -> impl Iterator<Item = &'static Switch> {
-        let speaks_http = self.port(PortRole::Api).is_some();
-        let of_the_wire = wire::switches().filter(move |_| speaks_http);
-        self.program.switches.iter().copied().chain([&SLEEP, &DISK_FULL]).chain(of_the_wire)
-    }
-
-    pub fn holds(&self, switch: &Switch) -> bool {
-        self.switches().any(|known| known.name == switch.name)
-    }
-
-    pub fn switch_value(&self, switch: &Switch) -> String {
-        self.flipped.lock().get(switch.name).map_or(switch.default, String::as_str).to_owned()
-    }
-
-    pub fn flip(self: &Arc<Self>, switch: &'static Switch, value: &str) {
-        self.wire.lock().set(switch, value, self.shared.seed);
-        if self.switch_value(switch) == value {
-            return;
-        }
-        self.flipped.lock().insert(switch.name, value.to_owned());
-        self.shared.flips.push(Flip {
-            at_ms: self.shared.clock.now().as_millis() as u64,
-            service: self.service(),
-            name: switch.name,
-            value: value.into(),
-            fault: value != switch.default,
-        });
-        if switch.name == REFUSE.name {
-            self.refusing.send_replace(value == "on");
-            std::mem::take(&mut *self.connections.lock()).end();
-        } else if switch.name == SLEEP.name {
-            self.gate.set_shut(value == "on");
-            self.clock.set_paused(value == "on");
-        } else if switch.name == DISK_FULL.name {
-            self.files.mounts().for_each(|(_, volume)| volume.set_full(value == "on"));
-        }
-        if let Some(process) = self.process() {
-            process.tell_seams(switch, value);
-        } else if self.status().restarting
-            && self.hosting.lock().stand_in.is_none()
-            && self.program.switches.iter().any(|own| own.name == switch.name)
-        {
-            // The switch may be what makes it exit, and its next try may be a minute away.
-            self.start_anew();
-        }
-    }
-
-    /// What the wire does to the request that has just arrived.
-    pub(crate) fn fault_for(self: &Arc<Self>, path: &str) -> Option<Box<RequestFault>> {
-        let (fault, spent) = self.wire.lock().apply(path)?;
-        spent.into_iter().for_each(|switch| self.flip(switch, switch.default));
-        Some(fault)
     }
 
     /// Boots the program, unless it is running.
@@ -271,7 +215,9 @@ impl Container {
         self.forget_runs();
         self.log.clear();
         *self.hosting.lock() = Hosting::default();
-        self.switches().for_each(|switch| self.flip(switch, switch.default));
+        for switch in self.switches() {
+            self.flip(switch, &switch.default_value());
+        }
         self.files.volumes().for_each(|volume| volume.rewind());
     }
 

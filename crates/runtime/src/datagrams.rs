@@ -1,6 +1,6 @@
 //! The UDP side of a port.
 
-use crate::{Error, PortRole, Process, switches::SLEEP};
+use crate::{Error, PortRole, Process, switches::Sleep};
 use std::io;
 use tokio::net::UdpSocket;
 
@@ -24,8 +24,7 @@ impl Process {
             let mut datagram = vec![0; MAX_DATAGRAM_BYTES];
             loop {
                 let Ok((length, peer)) = socket.recv_from(&mut datagram).await else { continue };
-                let is_deaf =
-                    *container.refusing.borrow() || container.switch_value(&SLEEP) == "on";
+                let is_deaf = *container.refusing.borrow() || container.switch::<Sleep>().is_some();
                 if is_deaf || !container.admits(role, peer) {
                     continue;
                 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Action, Clock, ClockMode, Container, Error, HostId, Interruption, Journal, Secrets, Service,
-    Switch,
+    switch::{self, Declaration, Switch},
 };
 use observations::{FAKE_HEADER, FAKE_HOST_HEADER};
 use parking_lot::Mutex;
@@ -100,6 +100,12 @@ impl Setting {
     }
 }
 
+impl<S: Switch> From<S> for Setting {
+    fn from(fault: S) -> Self {
+        Self::new(S::ABOUT.name, fault.print().to_string())
+    }
+}
+
 impl std::str::FromStr for Setting {
     type Err = Error;
 
@@ -113,7 +119,7 @@ impl std::str::FromStr for Setting {
 
 /// A timed setting's way back.
 struct Revert {
-    to: String,
+    to: switch::Value,
     timer: AbortHandle,
 }
 
@@ -184,20 +190,20 @@ impl Deployment {
     }
 
     /// Every switch, once.
-    pub fn switches(&self) -> Vec<&'static Switch> {
+    pub fn switches(&self) -> Vec<&'static Declaration> {
         let all = self.containers.iter().flat_map(|container| container.switches());
         all.map(|switch| (switch.name, switch)).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
     /// The containers that have a switch.
-    pub fn holders(&self, switch: &Switch) -> impl Iterator<Item = &Arc<Container>> {
+    pub fn holders(&self, switch: &Declaration) -> impl Iterator<Item = &Arc<Container>> {
         self.containers.iter().filter(|container| container.holds(switch))
     }
 
     /// Where services differ, the value that is not the default.
-    pub fn current(&self, switch: &Switch) -> String {
+    pub fn current(&self, switch: &Declaration) -> switch::Value {
         let mut values = self.holders(switch).map(|container| container.switch_value(switch));
-        values.find(|value| value != switch.default).unwrap_or_else(|| switch.default.into())
+        values.find(switch::Value::is_fault).unwrap_or_else(|| switch.default_value())
     }
 
     /// Returns once the effect is visible to the next request.
@@ -207,7 +213,7 @@ impl Deployment {
         Ok(())
     }
 
-    pub fn switch(&self, name: &str) -> Result<&'static Switch, Error> {
+    pub fn switch(&self, name: &str) -> Result<&'static Declaration, Error> {
         let mut all = self.containers.iter().flat_map(|container| container.switches());
         all.find(|switch| switch.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
             let known = self.switches().iter().map(|switch| switch.name).collect();
@@ -216,7 +222,7 @@ impl Deployment {
     }
 
     /// Finds the switch and checks the setting against it, without changing anything.
-    pub fn check(&self, setting: &Setting) -> Result<(&'static Switch, String), Error> {
+    pub fn check(&self, setting: &Setting) -> Result<(&'static Declaration, switch::Value), Error> {
         let switch = self.switch(&setting.name)?;
         if let Some(only) = setting
             .only
@@ -231,12 +237,12 @@ impl Deployment {
                 services.join(", ")
             )));
         }
-        Ok((switch, switch.check(&setting.value)?))
+        Ok((switch, switch.read(&setting.value)?))
     }
 
     pub fn apply(&self, setting: &Setting) -> Result<(), Error> {
         let (switch, value) = self.check(setting)?;
-        tracing::info!("{:<8} | {} {value}", "switch", switch.name);
+        tracing::info!("{:<8} | {} {}", "switch", switch.name, value.text());
         for container in self
             .holders(switch)
             .filter(|holder| setting.only.is_none_or(|only| only == holder.service()))
@@ -314,13 +320,14 @@ impl Deployment {
         let switches = self
             .switches()
             .into_iter()
-            .map(|switch| (switch.name.to_owned(), json!(self.current(switch))));
+            .map(|switch| (switch.name.to_owned(), json!(self.current(switch).text())));
         state.insert("switches".into(), Value::Object(switches.collect()));
-        let flipped =
-            self.switches().into_iter().filter(|switch| self.current(switch) != switch.default);
+        let flipped = self.switches().into_iter().filter(|switch| self.current(switch).is_fault());
         state.insert(
             "flipped".into(),
-            flipped.map(|switch| format!("{}={}", switch.name, self.current(switch))).collect(),
+            flipped
+                .map(|switch| format!("{}={}", switch.name, self.current(switch).text()))
+                .collect(),
         );
         for container in &self.containers {
             let part = container.controls().map(|controls| controls.state()).unwrap_or_default();

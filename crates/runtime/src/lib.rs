@@ -6,6 +6,7 @@
 
 mod background;
 mod clock;
+mod conflicts;
 mod container;
 mod datagrams;
 mod deployment;
@@ -22,7 +23,6 @@ mod hosting;
 pub mod http;
 pub mod journal;
 mod log;
-mod parameters;
 pub mod png;
 mod port;
 mod process;
@@ -30,12 +30,13 @@ mod profile;
 mod program;
 mod secrets;
 mod supervisor;
-mod switch;
+pub mod switch;
+mod switch_state;
 pub mod switches;
 mod tasks;
 pub mod text_file;
 mod verify;
-mod wire;
+pub mod wire;
 
 pub use background::{Background, new_runtime};
 pub use clock::{Clock, ClockMode, Elapsed, JumpProgress, Sleep};
@@ -51,13 +52,11 @@ pub use hosting::AcceptFilter;
 pub use journal::{Call, CallFilter, Journal};
 pub use log::{Log, LogLine};
 pub use observations::{Cites, cite};
-pub use parameters::Parameters;
 pub use port::{Port, PortRole, accept_all};
 pub use process::{Listening, Process};
 pub use profile::BuildProfile;
 pub use program::{Action, Boot, Controls, Program, Service};
 pub use secrets::Secrets;
-pub use switch::Switch;
 pub use verify::Expected;
 
 /// Escapes control characters other than line ends and tabs, so that a player's text cannot steer a terminal.

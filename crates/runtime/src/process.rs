@@ -1,24 +1,27 @@
 //! One run of a fake: its handle on the outside. All that it spawns, opens or attaches ends with it.
 
 use crate::{
-    Cites, Clock, Container, Controls, Env, Error, Files, Gated, PortRole, Shared, Switch,
+    Cites, Clock, Container, Controls, Env, Error, Files, Gated, PortRole, Shared,
     descriptors::Headroom,
     http::{self, Dialect, Handler},
     journal::{Entry, bounded},
     port::accept_all,
+    switch::{About, Declaration, Seam, Switch, Value},
     tasks::Tasks,
 };
 use parking_lot::Mutex;
-use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, io, net::SocketAddr, sync::Arc, time::Duration};
 use tokio::net::{TcpListener, TcpStream, ToSocketAddrs};
 
-type Seam = Arc<dyn Fn(&str) + Send + Sync>;
+type Listener = Arc<dyn Fn(&Declaration, &Value) + Send + Sync>;
 
 struct Run {
     container: Arc<Container>,
     clock: Clock,
     tasks: Tasks,
-    seams: Mutex<Vec<(&'static str, Seam)>>,
+    listeners: Mutex<Vec<Listener>>,
+    /// By the name of the switch whose next flip ends them.
+    until_flip: Mutex<BTreeMap<&'static str, Tasks>>,
     controls: Mutex<Option<Arc<dyn Controls>>>,
     spare: Mutex<Option<http::Spare>>,
 }
@@ -43,7 +46,8 @@ impl Process {
             container,
             clock,
             tasks: Tasks::default(),
-            seams: Mutex::default(),
+            listeners: Mutex::default(),
+            until_flip: Mutex::default(),
             controls: Mutex::default(),
             spare: Mutex::default(),
         };
@@ -93,17 +97,52 @@ impl Process {
         }
     }
 
-    /// Attaches a seam. It is called now with the switch's value, and again at each change.
-    pub fn on_switch(&self, switch: &'static Switch, seam: impl Fn(&str) + Send + Sync + 'static) {
+    /// The fault that is on now, if any. It is for a boot, which has nothing yet to attach a seam to.
+    pub fn switch<S: Switch>(&self) -> Option<S> {
+        self.0.container.switch()
+    }
+
+    /// Attaches a seam. It is called now if the fault is on, and again at each change.
+    pub fn on_switch<S: Switch>(&self, seam: impl Fn(Option<&S>) + Send + Sync + 'static) {
+        debug_assert!(self.0.container.holds(&S::ABOUT), "{} is not declared", S::ABOUT.name);
+        self.on_any_switch(move |switch, value| {
+            if switch.name == S::ABOUT.name {
+                seam(value.fault());
+            }
+        });
+    }
+
+    /// [`Self::on_switch`] for each of the seams that [`switches!`](crate::switches!) has listed.
+    pub fn attach<Fake: Send + Sync>(&self, seams: &'static [Seam<Fake>], fake: Fake) {
+        self.on_any_switch(move |switch, value| Seam::tell(seams, &fake, switch.name, value));
+    }
+
+    /// [`Self::on_switch`] for every switch of the container, in the order of their declarations.
+    pub fn on_any_switch(&self, listener: impl Fn(&Declaration, &Value) + Send + Sync + 'static) {
+        self.add_listener(Arc::new(listener));
+    }
+
+    fn add_listener(&self, listener: Listener) {
         let container = &self.0.container;
-        debug_assert!(
-            container.switches().any(|known| known.name == switch.name),
-            "{} is not declared",
-            switch.name
-        );
-        seam(&container.switch_value(switch));
+        for switch in container.switches() {
+            let value = container.switch_value(switch);
+            if value.is_fault() {
+                listener(switch, &value);
+            }
+        }
         if self.is_running() {
-            self.0.seams.lock().push((switch.name, Arc::new(seam)));
+            self.0.listeners.lock().push(listener);
+        }
+    }
+
+    /// Like [`Self::spawn`], for work that also ends when the switch next changes.
+    pub fn spawn_until_flip(
+        &self,
+        switch: &About,
+        work: impl Future<Output = ()> + Send + 'static,
+    ) {
+        if self.is_running() {
+            self.0.until_flip.lock().entry(switch.name).or_default().spawn(work);
         }
     }
 
@@ -237,16 +276,21 @@ impl Process {
         self.0.controls.lock().clone()
     }
 
-    pub(crate) fn tell_seams(&self, switch: &Switch, value: &str) {
-        let seams = self.0.seams.lock().clone();
-        seams.iter().filter(|(name, _)| *name == switch.name).for_each(|(_, seam)| seam(value));
+    pub(crate) fn tell_seams(&self, switch: &Declaration, value: &Value) {
+        let ended = self.0.until_flip.lock().remove(switch.name);
+        drop(ended);
+        let listeners = self.0.listeners.lock().clone();
+        for listener in listeners {
+            listener(switch, value);
+        }
     }
 
     /// Drops all that holds the fake's state, which in turn holds this process.
     pub(crate) fn end(&self) {
         self.0.tasks.end();
-        let seams = std::mem::take(&mut *self.0.seams.lock());
+        let listeners = std::mem::take(&mut *self.0.listeners.lock());
+        let until_flip = std::mem::take(&mut *self.0.until_flip.lock());
         let controls = self.0.controls.lock().take();
-        drop((seams, controls));
+        drop((listeners, until_flip, controls));
     }
 }

@@ -1,6 +1,6 @@
 //! What a fake declares about itself.
 
-use crate::{Error, Process, Switch, http::RouteDoc};
+use crate::{Error, Process, http::RouteDoc, switch::Declaration};
 use serde::{Deserialize, Serialize};
 
 /// One of the fakes in a stack.
@@ -59,8 +59,8 @@ pub type Boot = dyn Fn(&Process) -> Result<(), Error> + Send + Sync;
 
 pub struct Program {
     pub service: Service,
-    /// The switches that it attaches with [`Process::on_switch`]. The runtime adds those of every container.
-    pub switches: Vec<&'static Switch>,
+    /// The switches that it attaches or reads. The runtime adds those of every container.
+    pub switches: Vec<&'static Declaration>,
     pub routes: fn() -> Vec<RouteDoc>,
     /// Runs at every start, restart and reset, and builds all state anew from the environment and the files.
     pub boot: Box<Boot>,

@@ -93,31 +93,34 @@ fn exec_says_what_the_answers_rested_on_and_can_refuse_guesses() {
 
 #[test]
 fn the_list_of_switches_in_the_docs_is_current() {
-    let mut table = String::from(
-        "| Switch | Values, the default first | Acts on | Effect |\n|---|---|---|---|\n",
-    );
+    let mut groups = std::collections::BTreeMap::<String, String>::new();
     for switch in Stack::sample(&[]).ctl(&["faults"]).as_array().unwrap() {
         let text = |value: &serde_json::Value| value.as_str().unwrap().replace('|', "\\|");
-        let others = switch["values"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|&value| *value != switch["default"]);
-        let values: Vec<_> = [&switch["default"]].into_iter().chain(others).map(text).collect();
+        let quoted = |list: &str| {
+            let items = switch[list].as_array().unwrap().iter();
+            items.map(|item| format!("`{}`", text(item))).collect::<Vec<_>>().join(", ")
+        };
         let more = if switch["takes_parameters"] == true { ", …" } else { "" };
         let services: Vec<_> =
             switch["services"].as_object().unwrap().keys().map(String::as_str).collect();
-        table += &format!(
-            "| `{}` | `{}`{more} | {} | {} |\n",
+        *groups.entry(text(&switch["group"])).or_default() += &format!(
+            "| `{}` | {}{more} | {} | {} | {} | {} |\n",
             text(&switch["name"]),
-            values.join("`, `"),
+            quoted("values"),
             services.join(", "),
+            text(&switch["kind"]),
+            quoted("hides"),
             text(&switch["effect"])
         );
     }
+    let head = "| Switch | Values, the default first | Acts on | Kind | Hides | Effect |\n|---|---|---|---|---|---|";
+    let tables: String = groups
+        .iter()
+        .map(|(group, rows)| format!("\n### Group `{group}`\n\n{head}\n{rows}"))
+        .collect();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/switches.md");
     let page = fs::read_to_string(path).unwrap();
-    let current = format!("{}{table}", page.split("| Switch | Values").next().unwrap());
+    let current = format!("{}{tables}", page.split("\n### Group ").next().unwrap());
     match std::env::var_os("BLESS") {
         Some(_) => fs::write(path, current).unwrap(),
         None => assert!(page == current, "docs/switches.md is stale: rerun with BLESS=1"),

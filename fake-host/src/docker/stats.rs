@@ -73,7 +73,7 @@ fn sample<'a>(machine: &Machine, container: &'a Container) -> Sample<'a> {
             online_cpus: CPUS,
         }
     };
-    let limit = machine.setup.lock().memory_bytes;
+    let limit = machine.setup.lock().memory();
     sample.read = machine.now();
     sample.preread = sample.read - PERIOD;
     sample.pids_stats.current = threads;

@@ -100,7 +100,7 @@ pub(super) fn info(call: &DockerRequest) -> Answer {
         os_type: "linux",
         architecture: if setup.arm { "aarch64" } else { "x86_64" },
         cpus: CPUS,
-        mem_total: setup.memory_bytes,
+        mem_total: setup.memory(),
         docker_root_dir: "/var/lib/docker",
         name: "junimo-vps",
         server_version: ENGINE_VERSION,

@@ -27,7 +27,7 @@ use execs::Execs;
 use internal_callers::InternalCallers;
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use runtime::{Boot, Cites, Process, Service, Switch};
+use runtime::{Boot, Cites, Process, Service, switch::About};
 use sshd::Sshd;
 use std::{path::PathBuf, sync::Arc};
 
@@ -88,7 +88,7 @@ impl Machine {
 
     /// Keeps a service from running its own program for as long as `switch` gives a stand-in. Of several
     /// stand-ins, the first one stays in force.
-    pub fn obstruct(&self, service: Service, switch: &Switch, stand_in: Option<Arc<Boot>>) {
+    pub fn obstruct(&self, service: Service, switch: &About, stand_in: Option<Arc<Boot>>) {
         for container in self.containers_of(service) {
             let mut stand_ins = container.stand_ins.lock();
             let before = stand_ins.first().map(|(name, _)| *name);
@@ -113,7 +113,7 @@ impl Machine {
     /// Journals a call with its own behaviours, and those of the host's switches that are flipped.
     pub fn journal(&self, method: &str, path: &str, status: u16, cites: Cites) {
         let host = self.process.container();
-        let flipped = host.switches().filter(|switch| host.switch_value(switch) != switch.default);
+        let flipped = host.switches().filter(|switch| host.switch_value(switch).is_fault());
         let cites = [cites].into_iter().chain(flipped.map(|switch| switch.cites));
         self.process.journal(method, path, status, cites);
     }

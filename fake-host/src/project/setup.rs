@@ -43,7 +43,17 @@ pub(crate) struct Setup {
     /// Where a folder of the host is mounted among the mods.
     pub mods_mount: Option<&'static str>,
     pub clock_skew: SignedDuration,
-    pub free_disk_bytes: u64,
-    pub memory_bytes: u64,
+    pub free_disk_bytes: Option<u64>,
+    pub memory_bytes: Option<u64>,
     pub slow_stop: bool,
+}
+
+impl Setup {
+    pub fn free_disk(&self) -> u64 {
+        self.free_disk_bytes.unwrap_or(40 << 30)
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.memory_bytes.unwrap_or(8 << 30)
+    }
 }

@@ -21,7 +21,7 @@ impl Shell<'_> {
     pub(super) fn df(&self, mut run: Run) -> Ending {
         let options = Options::parse(run.arguments, &["P|portability", "k", "h|human-readable"])?;
         let is_full = self.container.fake.files.mounts().any(|(_, volume)| volume.is_full());
-        let free = if is_full { 0 } else { self.machine.setup.lock().free_disk_bytes };
+        let free = if is_full { 0 } else { self.machine.setup.lock().free_disk() };
         let total = DISK_BYTES.max(free);
         let percent = format!("{}%", (u128::from(total - free) * 100).div_ceil(total.into()));
         let size =

@@ -1,37 +1,64 @@
-//! The API is healthy inside its container, and out of reach outside.
-
-use crate::{machine::Machine, project::ApiPort};
-use runtime::{Error, PortRole, Service, Switch, cite};
-use std::sync::Arc;
-
-pub(super) static SWITCH: Switch = Switch {
-    name: "api-port",
-    values: &["8080", "9090", "dead", "unpublished"],
-    default: "8080",
-    parser: Some(|value| mapping(value).map(drop)),
-    effect: "A number is API_PORT inside the container, while the mapping still leads to 8080. \
-             dead maps the published port to one where nothing listens, and unpublished drops the \
-             mapping. In each case callers from outside get no reply, and curl inside works.",
-    cites: cite!("host.api-port-mapping"),
+use super::COMPOSE;
+use crate::{machine::Machine, project::ApiPort as Mapping};
+use runtime::{
+    PortRole, Service, cite,
+    switch::{About, Kind, Phrase, Switch, Words},
 };
 
-fn mapping(value: &str) -> Result<ApiPort, String> {
-    match (value, value.parse()) {
-        ("dead", _) => Ok(ApiPort::Dead),
-        ("unpublished", _) => Ok(ApiPort::Unpublished),
-        (_, Ok(8080)) => Ok(ApiPort::Mapped),
-        (_, Ok(port @ 1..)) => Ok(ApiPort::Moved(port)),
-        _ => Err("expected a port from 1 to 65535".into()),
+/// The API is healthy inside its container, and out of reach outside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ApiPort {
+    /// `API_PORT` has this value, while the mapping still leads to 8080.
+    Moved(u16),
+    /// The published port leads to one where nothing listens.
+    Dead,
+    /// There is no mapping.
+    Unpublished,
+}
+
+impl Switch for ApiPort {
+    const ABOUT: About = About {
+        name: "api-port",
+        default: "8080",
+        group: COMPOSE,
+        kind: Kind::Cause,
+        effect: "A number is API_PORT inside the container, while the mapping still leads to \
+                 8080. dead maps the published port to one where nothing listens, and unpublished \
+                 drops the mapping. In each case callers from outside get no reply, and curl \
+                 inside works.",
+        cites: cite!("host.api-port-mapping"),
+    };
+    const EXAMPLES: &[&str] = &["9090", "dead", "unpublished"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        match (words.kind().as_str(), words.head().parse()) {
+            ("dead", _) => Ok(Self::Dead),
+            ("unpublished", _) => Ok(Self::Unpublished),
+            (_, Ok(port @ 1..)) => Ok(Self::Moved(port)),
+            _ => Err("expected a port from 1 to 65535".into()),
+        }
+    }
+
+    fn print(&self) -> Phrase {
+        match self {
+            Self::Moved(port) => Phrase::new(port),
+            Self::Dead => Phrase::new("dead"),
+            Self::Unpublished => Phrase::new("unpublished"),
+        }
     }
 }
 
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
-    let mapping = mapping(value).map_err(Error::Usage)?;
+pub(super) fn seam(machine: &Machine, fault: Option<&ApiPort>) {
+    let mapping = match fault {
+        None | Some(ApiPort::Moved(8080)) => Mapping::Mapped,
+        Some(ApiPort::Moved(port)) => Mapping::Moved(*port),
+        Some(ApiPort::Dead) => Mapping::Dead,
+        Some(ApiPort::Unpublished) => Mapping::Unpublished,
+    };
     machine.setup.lock().api_port = mapping;
     for container in machine.containers_of(Service::Server) {
         let accept_filter =
-            (mapping != ApiPort::Mapped).then(|| machine.internal_callers.accept_filter());
+            (mapping != Mapping::Mapped).then(|| machine.internal_callers.accept_filter());
         container.fake.set_accept_filter(PortRole::Api, accept_filter);
     }
-    Ok(())
 }

@@ -1,27 +1,35 @@
-//! An ARM board, for which there is no image.
-
-use super::dies_unsupervised;
+use super::{HOST, stand_ins::dies_unsupervised};
 use crate::machine::Machine;
-use runtime::{Error, Service, Switch, cite};
-use std::sync::Arc;
-
-pub(super) static SWITCH: Switch = Switch {
-    name: "architecture",
-    values: &["amd64", "arm64"],
-    default: "amd64",
-    parser: None,
-    effect: "The host's processor. The images are for amd64, so on arm64 the server and the \
-             sidecar exit at every start with an exec format error.",
-    cites: cite!("host.wrong-architecture"),
+use runtime::{
+    Service, cite,
+    switch::{About, Kind, Switch},
 };
 
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
-    let arm = value == "arm64";
-    machine.setup.lock().arm = arm;
+/// The host has a processor for which there is no image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Architecture {
+    /// An ARM board. The server and the sidecar exit at every start.
+    Arm64,
+}
+
+impl Switch for Architecture {
+    const ABOUT: About = About {
+        name: "architecture",
+        default: "amd64",
+        group: HOST,
+        kind: Kind::Text,
+        effect: "The host's processor. The images are for amd64, so on arm64 the server and the \
+                 sidecar exit at every start with an exec format error.",
+        cites: cite!("host.wrong-architecture"),
+    };
+    const CHOICES: &[(&str, Self)] = &[("arm64", Self::Arm64)];
+}
+
+pub(super) fn seam(machine: &Machine, fault: Option<&Architecture>) {
+    machine.setup.lock().arm = fault.is_some();
     for (service, program) in [(Service::Steam, "/usr/bin/dotnet"), (Service::Server, "/init")] {
         let failure =
-            arm.then(|| dies_unsupervised(&[&format!("exec {program}: exec format error")], 255));
-        machine.obstruct(service, &SWITCH, failure);
+            fault.map(|_| dies_unsupervised(&[&format!("exec {program}: exec format error")], 255));
+        machine.obstruct(service, &Architecture::ABOUT, failure);
     }
-    Ok(())
 }

@@ -1,20 +1,40 @@
-//! The disk is nearly full.
-
-use super::size;
+use super::{
+    HOST,
+    values::{parse_size, print_size},
+};
 use crate::machine::Machine;
-use runtime::{Error, Switch, cite};
-use std::sync::Arc;
-
-pub(super) static SWITCH: Switch = Switch {
-    name: "disk-free",
-    values: &["40G", "300M"],
-    default: "40G",
-    parser: Some(|value| size(value).map(drop)),
-    effect: "The free space that df shows. Writes still succeed; disk-full makes them fail.",
-    cites: cite!("host.low-disk"),
+use runtime::{
+    cite,
+    switch::{About, Kind, Phrase, Switch, Words},
 };
 
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
-    machine.setup.lock().free_disk_bytes = size(value).map_err(Error::Usage)?;
-    Ok(())
+/// `df` shows a disk that is nearly full. Writes still succeed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DiskFree {
+    /// The free space, which is rounded down to whole kibibytes.
+    pub bytes: u64,
+}
+
+impl Switch for DiskFree {
+    const ABOUT: About = About {
+        name: "disk-free",
+        default: "40G",
+        group: HOST,
+        kind: Kind::Shown,
+        effect: "The free space that df shows. Writes still succeed; disk-full makes them fail.",
+        cites: cite!("host.low-disk"),
+    };
+    const EXAMPLES: &[&str] = &["300M"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        Ok(Self { bytes: parse_size(words.head())? })
+    }
+
+    fn print(&self) -> Phrase {
+        print_size(self.bytes)
+    }
+}
+
+pub(super) fn seam(machine: &Machine, fault: Option<&DiskFree>) {
+    machine.setup.lock().free_disk_bytes = fault.map(|fault| fault.bytes);
 }

@@ -1,27 +1,47 @@
-//! The Docker daemon is down, or closed to the user.
-
+use super::HOST;
 use crate::{
     docker::set_access,
     machine::{Access, Machine},
 };
-use runtime::{Error, Switch, cite};
+use runtime::{
+    Error, cite,
+    switch::{About, Kind, Switch},
+};
 use std::sync::Arc;
 
-pub(super) static SWITCH: Switch = Switch {
-    name: "docker",
-    values: &["on", "off", "denied"],
-    default: "on",
-    parser: None,
-    effect: "When off, the daemon's socket is gone and its open connections end, while the \
-             containers run on. When denied, the SSH user has no right to the socket.",
-    cites: cite!("host.docker-down"),
-};
+/// The Docker daemon cannot be reached, while the containers run on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Docker {
+    /// Its socket is gone, and its open connections end.
+    Off,
+    /// The SSH user has no right to the socket.
+    Denied,
+}
 
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
-    let access = match value {
-        "off" => Access::Down,
-        "denied" => Access::Denied,
-        _ => Access::Open,
+impl Switch for Docker {
+    const ABOUT: About = About {
+        name: "docker",
+        default: "on",
+        group: HOST,
+        kind: Kind::Cause,
+        effect: "When off, the daemon's socket is gone and its open connections end, while the \
+                 containers run on. When denied, the SSH user has no right to the socket.",
+        cites: cite!("host.docker-down"),
+    };
+    const CHOICES: &[(&str, Self)] = &[("off", Self::Off), ("denied", Self::Denied)];
+}
+
+pub(super) fn seam(machine: &Arc<Machine>, fault: Option<&Docker>) {
+    if let Err(error) = open_or_close(machine, fault) {
+        machine.process.log(format!("docker: {error}"));
+    }
+}
+
+pub(super) fn open_or_close(machine: &Arc<Machine>, fault: Option<&Docker>) -> Result<(), Error> {
+    let access = match fault {
+        None => Access::Open,
+        Some(Docker::Off) => Access::Down,
+        Some(Docker::Denied) => Access::Denied,
     };
     set_access(machine, access)
 }

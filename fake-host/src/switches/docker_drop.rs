@@ -1,29 +1,58 @@
-//! A call to Docker loses its connection halfway.
-
+use super::HOST;
 use crate::machine::Machine;
-use runtime::{Error, Switch, cite};
-use std::sync::Arc;
-
-pub(super) static SWITCH: Switch = Switch {
-    name: "docker-drop",
-    values: &["off", "on", "/logs", "/exec"],
-    default: "off",
-    parser: Some(|value| {
-        value
-            .starts_with('/')
-            .then_some(())
-            .ok_or_else(|| "expected a part of a path, starting with /".into())
-    }),
-    effect: "Docker carries out a call, and the connection drops halfway through the answer. A \
-             part of a path limits this to the calls that hold it.",
-    cites: cite!("host.connection-cut"),
+use runtime::{
+    cite,
+    switch::{About, Kind, Phrase, Switch, Words},
 };
 
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
-    *machine.daemon.dropped_calls.lock() = match value {
-        "off" => None,
-        "on" => Some("/".into()),
-        part => Some(part.into()),
+/// Docker carries out a call, and the connection drops halfway through the answer.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct DockerDrop {
+    path: Option<String>,
+}
+
+impl DockerDrop {
+    /// For every call.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Only the calls whose path holds this part, such as `/logs`.
+    #[must_use]
+    pub fn path(mut self, path: impl Into<String>) -> Self {
+        self.path = Some(path.into());
+        self
+    }
+}
+
+impl Switch for DockerDrop {
+    const ABOUT: About = About {
+        name: "docker-drop",
+        default: "off",
+        group: HOST,
+        kind: Kind::Cause,
+        effect: "Docker carries out a call, and the connection drops halfway through the answer. \
+                 A part of a path limits this to the calls that hold it.",
+        cites: cite!("host.connection-cut"),
     };
-    Ok(())
+    const EXAMPLES: &[&str] = &["on", "/logs", "/exec"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        if words.is("on") {
+            return Ok(Self::new());
+        }
+        if !words.head().starts_with('/') {
+            return Err("expected a part of a path, starting with /".into());
+        }
+        Ok(Self::new().path(words.head()))
+    }
+
+    fn print(&self) -> Phrase {
+        Phrase::new(self.path.as_deref().unwrap_or("on"))
+    }
+}
+
+pub(super) fn seam(machine: &Machine, fault: Option<&DockerDrop>) {
+    *machine.daemon.dropped_calls.lock() =
+        fault.map(|fault| fault.path.as_deref().unwrap_or("/").into());
 }

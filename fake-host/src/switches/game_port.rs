@@ -1,30 +1,40 @@
-//! The game's UDP ports are not published.
-
-use crate::{machine::Machine, project::GamePort};
-use runtime::{Error, PortRole, Service, Switch, cite};
-use std::sync::Arc;
-
-pub(super) static SWITCH: Switch = Switch {
-    name: "game-port",
-    values: &["udp", "tcp", "unpublished"],
-    default: "udp",
-    parser: None,
-    effect: "How ports 24642 and 27015 are published. Unless it is udp, HTTP stays healthy and \
-             nobody can join by address.",
-    cites: cite!("host.game-port-mapping"),
+use super::COMPOSE;
+use crate::{machine::Machine, project::GamePort as Mapping};
+use runtime::{
+    PortRole, Service, cite,
+    switch::{About, Kind, Switch},
 };
 
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
-    let mapping = match value {
-        "tcp" => GamePort::Tcp,
-        "unpublished" => GamePort::Unpublished,
-        _ => GamePort::Udp,
+/// The game's UDP ports are not published, so nobody can join by address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GamePort {
+    /// They are published for TCP.
+    Tcp,
+    /// There is no mapping.
+    Unpublished,
+}
+
+impl Switch for GamePort {
+    const ABOUT: About = About {
+        name: "game-port",
+        default: "udp",
+        group: COMPOSE,
+        kind: Kind::Cause,
+        effect: "How ports 24642 and 27015 are published. Unless it is udp, HTTP stays healthy \
+                 and nobody can join by address.",
+        cites: cite!("host.game-port-mapping"),
     };
-    machine.setup.lock().game_port = mapping;
+    const CHOICES: &[(&str, Self)] = &[("tcp", Self::Tcp), ("unpublished", Self::Unpublished)];
+}
+
+pub(super) fn seam(machine: &Machine, fault: Option<&GamePort>) {
+    machine.setup.lock().game_port = match fault {
+        None => Mapping::Udp,
+        Some(GamePort::Tcp) => Mapping::Tcp,
+        Some(GamePort::Unpublished) => Mapping::Unpublished,
+    };
     for container in machine.containers_of(Service::Server) {
-        let accept_filter =
-            (mapping != GamePort::Udp).then(|| machine.internal_callers.accept_filter());
+        let accept_filter = fault.map(|_| machine.internal_callers.accept_filter());
         container.fake.set_accept_filter(PortRole::Game, accept_filter);
     }
-    Ok(())
 }

@@ -1,18 +1,8 @@
-//! The server shares the host's network.
-
-use super::dies_unsupervised;
+use super::{COMPOSE, stand_ins::dies_unsupervised};
 use crate::machine::Machine;
-use runtime::{Error, Service, Switch, cite};
-use std::sync::Arc;
-
-pub(super) static SWITCH: Switch = Switch {
-    name: "host-network",
-    values: &["off", "on"],
-    default: "off",
-    parser: None,
-    effect: "The server has network_mode: host and no port mappings. Its display service never \
-             gets ready, so it exits at every start.",
-    cites: cite!("host.host-network"),
+use runtime::{
+    Service, cite,
+    switch::{About, Kind, Switch},
 };
 
 const LINES: [&str; 4] = [
@@ -22,12 +12,25 @@ const LINES: [&str; 4] = [
     "[supervisor  ] service 'xvnc' failed to be started: not ready after 10000 msec, giving up.",
 ];
 
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
-    machine.setup.lock().host_network = value == "on";
-    machine.obstruct(
-        Service::Server,
-        &SWITCH,
-        (value == "on").then(|| dies_unsupervised(&LINES, 1)),
-    );
-    Ok(())
+/// The server shares the host's network, and exits at every start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HostNetwork;
+
+impl Switch for HostNetwork {
+    const ABOUT: About = About {
+        name: "host-network",
+        default: "off",
+        group: COMPOSE,
+        kind: Kind::Text,
+        effect: "The server has network_mode: host and no port mappings. Its display service \
+                 never gets ready, so it exits at every start.",
+        cites: cite!("host.host-network"),
+    };
+    const CHOICES: &[(&str, Self)] = &[("on", Self)];
+}
+
+pub(super) fn seam(machine: &Machine, fault: Option<&HostNetwork>) {
+    machine.setup.lock().host_network = fault.is_some();
+    let failure = fault.map(|_| dies_unsupervised(&LINES, 1));
+    machine.obstruct(Service::Server, &HostNetwork::ABOUT, failure);
 }

@@ -1,37 +1,50 @@
-//! A folder of the host covers the image's mods.
-
+use super::{COMPOSE, stand_ins::supervise};
 use crate::machine::Machine;
-use runtime::{Boot, Error, PortRole, Process, Service, Switch, cite};
+use runtime::{
+    Boot, Error, PortRole, Process, Service, cite,
+    switch::{About, Kind, Switch},
+};
 use std::sync::Arc;
 
-pub(super) static SWITCH: Switch = Switch {
-    name: "mods-mount",
-    values: &["off", "on", "old-mod"],
-    default: "off",
-    parser: None,
-    effect: "When on, a mount over /data/Mods hides the server's own mod: the game runs without \
-             it, and the published port accepts and closes. With old-mod the mount covers only \
-             that mod, which runs on; image-tag then makes the versions disagree.",
-    cites: cite!("host.mount-over-mods", "host.tag-and-mod-disagree"),
-};
+/// A folder of the host covers the image's mods.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModsMount {
+    /// It covers them all, so the game runs without the server's mod.
+    On,
+    /// It covers only the server's mod, which runs on.
+    OldMod,
+}
+
+impl Switch for ModsMount {
+    const ABOUT: About = About {
+        name: "mods-mount",
+        default: "off",
+        group: COMPOSE,
+        kind: Kind::Symptom,
+        effect: "When on, a mount over /data/Mods hides the server's own mod: the game runs \
+                 without it, and the published port accepts and closes. With old-mod the mount \
+                 covers only that mod, which runs on; image-tag then makes the versions disagree.",
+        cites: cite!("host.mount-over-mods", "host.tag-and-mod-disagree"),
+    };
+    const CHOICES: &[(&str, Self)] = &[("on", Self::On), ("old-mod", Self::OldMod)];
+}
+
+pub(super) fn seam(machine: &Machine, fault: Option<&ModsMount>) {
+    machine.setup.lock().mods_mount = fault.map(|fault| match fault {
+        ModsMount::On => "/data/Mods",
+        ModsMount::OldMod => "/data/Mods/JunimoServer",
+    });
+    let stand_in: Arc<Boot> = Arc::new(game_without_the_mod);
+    let stand_in = (fault == Some(&ModsMount::On)).then_some(stand_in);
+    machine.obstruct(Service::Server, &ModsMount::ABOUT, stand_in);
+}
 
 fn game_without_the_mod(process: &Process) -> Result<(), Error> {
-    super::supervise(process);
+    supervise(process);
     let time = process.clock().wall().strftime("%H:%M:%S");
     process.log(format!(
         "Initializing SMAPI...\nStarting SMAPI...\n[{time} INFO  SMAPI] Loaded 0 mods."
     ));
     // Docker's proxy accepts, finds nothing behind the port, and hangs up.
     process.listen(PortRole::Api, |_, _| async {}).map(drop)
-}
-
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
-    machine.setup.lock().mods_mount = match value {
-        "on" => Some("/data/Mods"),
-        "old-mod" => Some("/data/Mods/JunimoServer"),
-        _ => None,
-    };
-    let stand_in: Arc<Boot> = Arc::new(game_without_the_mod);
-    machine.obstruct(Service::Server, &SWITCH, (value == "on").then_some(stand_in));
-    Ok(())
 }

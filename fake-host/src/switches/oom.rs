@@ -1,33 +1,51 @@
-//! The kernel kills a container for its memory.
-
+use super::{HOST, stand_ins::supervise};
 use crate::machine::Machine;
-use runtime::{Boot, Error, Service, Switch, cite};
-use std::sync::Arc;
-
-pub(super) static SWITCH: Switch = Switch {
-    name: "oom",
-    values: &["off", "on", "once", "steam"],
-    default: "off",
-    parser: None,
-    effect: "The server is killed for memory at every start: exit code 137 and OOMKilled. With \
-             once it is killed now and comes back. With steam the sidecar is killed instead.",
-    cites: cite!("host.out-of-memory"),
+use runtime::{
+    Boot, Service, cite,
+    switch::{About, Kind, Switch},
 };
+use std::sync::Arc;
 
 const KILLED: i32 = 137;
 
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
+/// The kernel kills a container for its memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Oom {
+    /// The server, at every start.
+    On,
+    /// The server, now. It comes back.
+    Once,
+    /// The sidecar, at every start.
+    Steam,
+}
+
+impl Switch for Oom {
+    const ABOUT: About = About {
+        name: "oom",
+        default: "off",
+        group: HOST,
+        kind: Kind::Symptom,
+        effect: "The server is killed for memory at every start: exit code 137 and OOMKilled. \
+                 With once it is killed now and comes back. With steam the sidecar is killed \
+                 instead.",
+        cites: cite!("host.out-of-memory"),
+    };
+    const CHOICES: &[(&str, Self)] =
+        &[("on", Self::On), ("once", Self::Once), ("steam", Self::Steam)];
+}
+
+pub(super) fn seam(machine: &Machine, fault: Option<&Oom>) {
     let killed: Arc<Boot> = Arc::new(|process| {
-        super::supervise(process);
+        supervise(process);
         process.container().crash(KILLED, true);
         Ok(())
     });
-    machine.obstruct(Service::Server, &SWITCH, (value == "on").then(|| killed.clone()));
-    machine.obstruct(Service::Steam, &SWITCH, (value == "steam").then_some(killed));
-    if value == "once" {
-        machine
-            .containers_of(Service::Server)
-            .for_each(|container| container.fake.crash(KILLED, true));
+    for (service, victim) in [(Service::Server, Oom::On), (Service::Steam, Oom::Steam)] {
+        machine.obstruct(service, &Oom::ABOUT, (fault == Some(&victim)).then(|| killed.clone()));
     }
-    Ok(())
+    if fault == Some(&Oom::Once) {
+        for container in machine.containers_of(Service::Server) {
+            container.fake.crash(KILLED, true);
+        }
+    }
 }

@@ -1,20 +1,27 @@
-//! Containers do not stop in time.
-
+use super::HOST;
 use crate::machine::Machine;
-use runtime::{Error, Switch, cite};
-use std::sync::Arc;
-
-pub(super) static SWITCH: Switch = Switch {
-    name: "slow-stop",
-    values: &["off", "on"],
-    default: "off",
-    parser: None,
-    effect: "Containers ignore SIGTERM, so docker stop waits out its timeout and then kills them: \
-             exit code 137.",
-    cites: cite!("host.small-host"),
+use runtime::{
+    cite,
+    switch::{About, Kind, Switch},
 };
 
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
-    machine.setup.lock().slow_stop = value == "on";
-    Ok(())
+/// Containers ignore SIGTERM, so `docker stop` has to kill them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SlowStop;
+
+impl Switch for SlowStop {
+    const ABOUT: About = About {
+        name: "slow-stop",
+        default: "off",
+        group: HOST,
+        kind: Kind::Cause,
+        effect: "Containers ignore SIGTERM, so docker stop waits out its timeout and then kills \
+                 them: exit code 137.",
+        cites: cite!("host.small-host"),
+    };
+    const CHOICES: &[(&str, Self)] = &[("on", Self)];
+}
+
+pub(super) fn seam(machine: &Machine, fault: Option<&SlowStop>) {
+    machine.setup.lock().slow_stop = fault.is_some();
 }

@@ -1,20 +1,31 @@
-//! The SSH server runs commands, but forwards nothing.
-
+use super::SSH;
 use crate::machine::Machine;
-use runtime::{Error, Switch, cite};
-use std::sync::{Arc, atomic::Ordering};
-
-pub(super) static SWITCH: Switch = Switch {
-    name: "ssh-forwarding",
-    values: &["on", "off"],
-    default: "on",
-    parser: None,
-    effect: "When off, sshd refuses to forward to ports and sockets. `docker system dial-stdio` \
-             still works.",
-    cites: cite!("host.ssh-forwarding-off"),
+use runtime::{
+    cite,
+    switch::{About, Kind, Switch},
 };
+use std::sync::atomic::Ordering;
 
-pub(super) fn seam(machine: &Arc<Machine>, value: &str) -> Result<(), Error> {
-    machine.sshd.forbids_forwarding.store(value == "off", Ordering::Relaxed);
-    Ok(())
+/// Whether the SSH server forwards to ports and sockets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SshForwarding {
+    /// It runs commands, but forwards nothing.
+    Off,
+}
+
+impl Switch for SshForwarding {
+    const ABOUT: About = About {
+        name: "ssh-forwarding",
+        default: "on",
+        group: SSH,
+        kind: Kind::Cause,
+        effect: "When off, sshd refuses to forward to ports and sockets. `docker system \
+                 dial-stdio` still works.",
+        cites: cite!("host.ssh-forwarding-off"),
+    };
+    const CHOICES: &[(&str, Self)] = &[("off", Self::Off)];
+}
+
+pub(super) fn seam(machine: &Machine, fault: Option<&SshForwarding>) {
+    machine.sshd.forbids_forwarding.store(fault.is_some(), Ordering::Relaxed);
 }

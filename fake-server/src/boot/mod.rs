@@ -7,19 +7,14 @@ mod start_script;
 use crate::{
     COMMANDS_FILE, INVITE_CODE_FILE, discovery,
     environment::farm_config,
-    game::{
-        Game, Hold,
-        record::RecordFile,
-        storage::{SaveFault, Storage},
-    },
+    game::{Game, record::RecordFile, storage::Storage},
     link,
     server::Server,
     steam,
-    switches::{self, SAVING, SLOW_LOAD, SNAPSHOT_LAG, save_file, steam_sdk},
+    switches::{self, ModVersion, SteamSdk, at_boot::steam_sdk, save_file},
 };
-use control::switches::FREEZE;
 use farm::{Command, Farm, Level, Start};
-use runtime::{Cites, Error, PortRole, Process, Switch, cite, parse_duration};
+use runtime::{Cites, Error, PortRole, Process, cite};
 use start_script::Stage;
 use std::{
     sync::Arc,
@@ -51,14 +46,12 @@ pub fn boot(process: &Process, start: &Start, record: Option<&RecordFile>) -> Re
         process.exit(1);
         return Ok(());
     }
-    switches::attach_to_boot(process);
+    process.files().drop_disguises();
     let mut config = farm_config(process);
-    config.server_version =
-        switches::mod_version::reported(process).unwrap_or(config.server_version);
-    let mut storage = Storage::new(process, &config, |process| SaveFault {
-        damage: save_file::damage(process),
-        is_unwritable: save_file::is_unwritable(process),
-    });
+    if let Some(ModVersion { version }) = process.switch() {
+        config.server_version = version;
+    }
+    let mut storage = Storage::new(process, &config, save_file::fault);
     let found = storage.boot_command()?;
     config.earlier_boots = storage.count_boot();
     let record = record.map(|file| file.start(&config)).transpose()?;
@@ -135,8 +128,7 @@ fn launch(
         let load = Command::Load(game.start.clone());
         game.apply_at_boot(load);
     }
-    attach_switches(&server);
-    switches::attach_to_game(&server);
+    switches::attach(&server);
     let staged = server.clone();
     spawn_vital(process, async move { stages::follow(&staged, stage, api).await });
     process.expose(server);
@@ -145,12 +137,12 @@ fn launch(
 
 fn start_steam(server: &Arc<Server>) {
     steam::announce(server);
-    if !steam_sdk::is_missing(&server.process) {
+    if server.process.switch::<SteamSdk>().is_none() {
         return steam::attach(server);
     }
     let server = server.clone();
     server.process.clone().spawn(async move {
-        let _errors = steam_sdk::fail_to_initialise(&server);
+        steam_sdk::fail_to_initialise(&server);
         steam::go_without_steam(&server).await;
     });
 }
@@ -166,21 +158,4 @@ async fn print_late_banner(server: Arc<Server>) {
         server.ticking().await;
         server.game().print_banner();
     }
-}
-
-fn attach_switches(server: &Arc<Server>) {
-    let attach = |switch: &'static Switch, seam: fn(&mut Game, &str)| {
-        let attached = server.clone();
-        server.process.on_switch(switch, move |value| seam(&mut attached.game(), value));
-    };
-    attach(&SAVING, |game, value| {
-        if game.farm.saving != (value == "on") {
-            game.tell(Command::Saving { held: value == "on" });
-        }
-    });
-    attach(&SLOW_LOAD, |game, value| {
-        game.loading.takes = parse_duration(value).unwrap_or_default()
-    });
-    attach(&SNAPSHOT_LAG, |game, value| game.snapshot().lagging = value == "on");
-    attach(&FREEZE, |game, value| game.hold(Hold::Freeze, value == "on"));
 }

@@ -1,7 +1,7 @@
 //! The seam of `boot`: whether the API port is open, and whether a farm is loaded.
 
 use super::start_script::{self, Stage};
-use crate::server::Server;
+use crate::{server::Server, switches::Boot};
 use dotnet::HttpListener;
 use farm::Level;
 use runtime::{Cites, Error, Listening, PortRole, Process, cite};
@@ -12,11 +12,11 @@ const CITES: Cites = cite!("server.boot-lines");
 
 pub fn watch(process: &Process) -> watch::Receiver<Stage> {
     let (tell, stage) = watch::channel(Stage::Ready);
-    process.on_switch(&crate::switches::BOOT, move |value| {
-        tell.send_replace(match value {
-            "downloading" => Stage::Downloading,
-            "loading" => Stage::Loading,
-            _ => Stage::Ready,
+    process.on_switch(move |fault| {
+        tell.send_replace(match fault {
+            Some(Boot::Downloading) => Stage::Downloading,
+            Some(Boot::Loading) => Stage::Loading,
+            None => Stage::Ready,
         });
     });
     stage

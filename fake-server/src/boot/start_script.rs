@@ -6,8 +6,8 @@ use crate::{
     environment::farm_config,
     log::ModLog,
     switches::{
-        boot_obstacles::{Obstacles, Stage as Step, game_update},
-        steam_sdk,
+        BootStage, GameUpdate,
+        at_boot::{obstacles::Obstacles, steam_sdk},
     },
 };
 use farm::Level;
@@ -55,10 +55,11 @@ pub async fn run(process: &Process, stage: &mut watch::Receiver<Stage>) {
     let obstacles = Obstacles::of(process);
     tell_of_foreign_volumes(process);
     process.log("Initializing SMAPI...\nSynchronizing system time...");
-    obstacles.pass(Step::TimeSync).await;
+    obstacles.pass(BootStage::TimeSync).await;
     let _responding = if has_game_files(process, stage) {
         // A boot that nothing holds is over before anybody could call.
-        let is_held = [Step::SmapiInstall, Step::Game, Step::Mods].map(|it| obstacles.lie_at(it));
+        let is_held = [BootStage::SmapiInstall, BootStage::Game, BootStage::Mods]
+            .map(|it| obstacles.lie_at(it));
         let responding =
             is_held.contains(&true).then(|| responder::start(process, Phase::Starting));
         process.log("Game already initialized, skipping.");
@@ -67,21 +68,23 @@ pub async fn run(process: &Process, stage: &mut watch::Receiver<Stage>) {
         wait_for_game_files(process, stage).await
     };
     steam_sdk::link(process);
-    if obstacles.lie_at(Step::SmapiInstall) {
+    if obstacles.lie_at(BootStage::SmapiInstall) {
         process.log(format!("Installing SMAPI {SMAPI_VERSION}..."));
-        obstacles.pass(Step::SmapiInstall).await;
+        obstacles.pass(BootStage::SmapiInstall).await;
         process.log("SMAPI installed successfully!");
     } else {
         process.log("SMAPI already initialized, skipping.");
     }
     process.log("Applying SMAPI runtime overrides...\nStarting SMAPI...");
-    obstacles.pass(Step::Game).await;
-    let game = game_update::delivered(process).unwrap_or_else(|| farm_config(process).game_version);
+    obstacles.pass(BootStage::Game).await;
+    let game = process
+        .switch::<GameUpdate>()
+        .map_or_else(|| farm_config(process).game_version, |update| update.version);
     let banner = format!("SMAPI {SMAPI_VERSION} with Stardew Valley {game} on Unix");
     let log = ModLog::new(process);
     log.line_from("SMAPI", Level::Info, cite!("server.log-format"), banner);
     log.line_from("SMAPI", Level::Debug, cite!("fault.slow-boot"), "Loading mods...");
-    obstacles.pass(Step::Mods).await;
+    obstacles.pass(BootStage::Mods).await;
 }
 
 /// Only a game volume of ours can be expected to hold a marker.

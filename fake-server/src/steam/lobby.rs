@@ -5,7 +5,7 @@ use super::{
     sidecar::{LOST, Sidecar},
 };
 use crate::server::Server;
-use control::switches::STEAM_LOBBY;
+use control::switches::SteamLobby;
 use farm::Level;
 use runtime::{Cites, cite};
 use serde::{Deserialize, de::IgnoredAny};
@@ -64,7 +64,7 @@ pub async fn create(server: &Server, sidecar: &mut Sidecar) {
 /// The game updates its lobby now and then, which is how it finds out what Steam has done to it.
 pub fn update_at_flips(server: &Arc<Server>) {
     let (tell, mut flips) = watch::channel(());
-    server.process.on_switch(&STEAM_LOBBY, move |_| tell.send_replace(()));
+    server.process.on_switch(move |_: Option<&SteamLobby>| tell.send_replace(()));
     flips.mark_unchanged();
     let Some(mut sidecar) = Sidecar::of(server) else { return };
     let server = server.clone();

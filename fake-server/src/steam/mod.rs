@@ -6,7 +6,7 @@ mod readiness;
 mod sidecar;
 
 use crate::server::Server;
-use control::switches::STEAM;
+use control::switches::Steam;
 use farm::{Level, Rng};
 use runtime::{Cites, PortRole, cite};
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ const CITES: Cites = cite!("server.steam-lines", "server.steam-session", "server
 const FIRST_SERVER_ID: u64 = 90_071_992_547_409_920;
 
 /// Whether Steam can be reached, and how often it was lost. A short outage must not go unnoticed.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Reach {
     reachable: bool,
     outages: u32,
@@ -30,10 +30,10 @@ pub fn announce(server: &Server) {
 }
 
 pub fn attach(server: &Arc<Server>) {
-    let (tell, reach) = watch::channel(Reach::default());
-    server.process.on_switch(&STEAM, move |value| {
+    let (tell, reach) = watch::channel(Reach { reachable: true, outages: 0 });
+    server.process.on_switch(move |fault: Option<&Steam>| {
         tell.send_modify(|reach| {
-            reach.reachable = value == "on";
+            reach.reachable = fault.is_none();
             reach.outages += u32::from(!reach.reachable);
         });
     });

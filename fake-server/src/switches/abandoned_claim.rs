@@ -1,22 +1,42 @@
-//! Somebody quit character creation, and the slot stays theirs.
-
-use super::{inflict, output::Output, value::count};
+use super::{
+    WORLD, inflict,
+    values::{parse_count, print_count},
+};
 use crate::server::Server;
 use farm::Fault;
-use runtime::{Switch, cite};
-use std::sync::Arc;
-
-pub static SWITCH: Switch = Switch {
-    name: "abandoned-claim",
-    values: &["off", "on", "3"],
-    default: "off",
-    parser: Some(|value| count(value).map(drop)),
-    effect: "A free slot, or this many, carries a user id but no character, also after a restart. /cabins \
-             counts it as available, and no client can take it.",
-    cites: cite!("fault.abandoned-claim"),
+use runtime::{
+    cite,
+    switch::{About, Kind, Phrase, Switch, Words},
 };
 
-pub fn seam(server: &Arc<Server>, value: &str) -> Option<Output> {
-    inflict(server, Fault::AbandonedClaims(count(value).unwrap_or(0)));
-    None
+/// Somebody quit character creation, and the slot stays theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AbandonedClaim {
+    /// How many slots, from 1 to 1000.
+    pub count: u32,
+}
+
+impl Switch for AbandonedClaim {
+    const ABOUT: About = About {
+        name: "abandoned-claim",
+        default: "off",
+        group: WORLD,
+        kind: Kind::Symptom,
+        effect: "A free slot, or this many, carries a user id but no character, also after a \
+                 restart. /cabins counts it as available, and no client can take it.",
+        cites: cite!("fault.abandoned-claim"),
+    };
+    const EXAMPLES: &[&str] = &["on", "3"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        Ok(Self { count: parse_count(words)? })
+    }
+
+    fn print(&self) -> Phrase {
+        print_count(self.count)
+    }
+}
+
+pub(super) fn seam(server: &Server, fault: Option<&AbandonedClaim>) {
+    inflict(server, Fault::AbandonedClaims(fault.map_or(0, |fault| fault.count)));
 }

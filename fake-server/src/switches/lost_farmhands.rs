@@ -1,22 +1,43 @@
-//! Characters are gone after a restart.
-
-use super::{inflict, output::Output, value::count};
+use super::{
+    WORLD, inflict,
+    values::{parse_count, print_count},
+};
 use crate::server::Server;
 use farm::Fault;
-use runtime::{Switch, cite};
-use std::sync::Arc;
-
-pub static SWITCH: Switch = Switch {
-    name: "lost-farmhands",
-    values: &["off", "on", "3"],
-    default: "off",
-    parser: Some(|value| count(value).map(drop)),
-    effect: "As after a bad restart, the players are dropped and the oldest farmhand, or this many, is gone \
-             with their cabin. Nothing is written to disk meanwhile, and off brings the true farm back.",
-    cites: cite!("fault.lost-farmhands"),
+use runtime::{
+    cite,
+    switch::{About, Kind, Phrase, Switch, Words},
 };
 
-pub fn seam(server: &Arc<Server>, value: &str) -> Option<Output> {
-    inflict(server, Fault::LostFarmhands(count(value).unwrap_or(0)));
-    None
+/// The oldest farmhands are gone, with their cabins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LostFarmhands {
+    /// How many, from 1 to 1000.
+    pub count: u32,
+}
+
+impl Switch for LostFarmhands {
+    const ABOUT: About = About {
+        name: "lost-farmhands",
+        default: "off",
+        group: WORLD,
+        kind: Kind::Symptom,
+        effect: "As after a bad restart, the players are dropped and the oldest farmhand, or this \
+                 many, is gone with their cabin. Nothing is written to disk meanwhile, and off \
+                 brings the true farm back.",
+        cites: cite!("fault.lost-farmhands"),
+    };
+    const EXAMPLES: &[&str] = &["on", "3"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        Ok(Self { count: parse_count(words)? })
+    }
+
+    fn print(&self) -> Phrase {
+        print_count(self.count)
+    }
+}
+
+pub(super) fn seam(server: &Server, fault: Option<&LostFarmhands>) {
+    inflict(server, Fault::LostFarmhands(fault.map_or(0, |fault| fault.count)));
 }

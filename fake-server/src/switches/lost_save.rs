@@ -1,36 +1,75 @@
-//! The server comes up with another farm, or an older state of it.
-
-use super::{inflict, output::Output, value::word};
+use super::{WORLD, inflict, values::parse_word};
 use crate::server::Server;
 use farm::{Fault, OtherFarm};
-use runtime::{Parameters, Switch, cite};
-use std::sync::Arc;
-
-pub static SWITCH: Switch = Switch {
-    name: "lost-save",
-    values: &["off", "new-farm", "swapped", "swapped name=Riverside", "rolled-back days=7"],
-    default: "off",
-    parser: Some(|value| parse(value).map(drop)),
-    effect: "As after a bad restart, the players are dropped and the server hosts a new farm under the \
-             settings' name (new-farm), a farm of another name (swapped), or this one with its date days= \
-             earlier (rolled-back). Nothing is written to disk meanwhile, and off brings the true farm back.",
-    cites: cite!("fault.lost-save"),
+use runtime::{
+    cite,
+    switch::{About, Hidden, Kind, Phrase, Switch, Words},
 };
 
-fn parse(value: &str) -> Result<OtherFarm, String> {
-    let mut parameters = Parameters::parse(value)?;
-    let other = match parameters.head.to_ascii_lowercase().as_str() {
-        "new-farm" => OtherFarm::New { name: None },
-        "swapped" => {
-            OtherFarm::New { name: Some(word(parameters.text("name").unwrap_or("Other"))?.into()) }
-        }
-        "rolled-back" => OtherFarm::RolledBack { days: parameters.number("days")?.unwrap_or(1) },
-        kind => return Err(format!("there is no kind {kind:?}")),
-    };
-    parameters.finish().map(|()| other)
+/// The server hosts another farm, or an older state of it, as after a bad restart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LostSave {
+    /// A new farm under the settings' name.
+    NewFarm,
+    /// A new farm of another name.
+    Swapped {
+        /// The farm's name.
+        name: String,
+    },
+    /// This farm, with an earlier date.
+    RolledBack {
+        /// How much earlier.
+        days: u32,
+    },
 }
 
-pub fn seam(server: &Arc<Server>, value: &str) -> Option<Output> {
-    inflict(server, Fault::OtherFarm(parse(value).ok()));
-    None
+impl Switch for LostSave {
+    const ABOUT: About = About {
+        name: "lost-save",
+        default: "off",
+        group: WORLD,
+        kind: Kind::Symptom,
+        effect: "As after a bad restart, the players are dropped and the server hosts a new farm \
+                 under the settings' name (new-farm), a farm of another name (swapped), or this \
+                 one with its date days= earlier (rolled-back). Nothing is written to disk \
+                 meanwhile, and off brings the true farm back.",
+        cites: cite!("fault.lost-save"),
+    };
+    const EXAMPLES: &[&str] =
+        &["new-farm", "swapped", "swapped name=Riverside", "rolled-back days=7"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        match words.kind().as_str() {
+            "new-farm" => Ok(Self::NewFarm),
+            "swapped" => {
+                Ok(Self::Swapped { name: parse_word(words.text("name").unwrap_or("Other"))? })
+            }
+            "rolled-back" => Ok(Self::RolledBack { days: words.number("days")?.unwrap_or(1) }),
+            _ => Err(words.unknown_kind()),
+        }
+    }
+
+    fn print(&self) -> Phrase {
+        match self {
+            Self::NewFarm => Phrase::new("new-farm"),
+            Self::Swapped { name } => Phrase::new("swapped").with("name", Some(name)),
+            Self::RolledBack { days } => Phrase::new("rolled-back").with("days", Some(days)),
+        }
+    }
+
+    fn hides(&self) -> &'static [Hidden] {
+        match self {
+            Self::RolledBack { .. } => &[],
+            _ => &[Hidden::Switch("lost-farmhands"), Hidden::Switch("cabins-reverted")],
+        }
+    }
+}
+
+pub(super) fn seam(server: &Server, fault: Option<&LostSave>) {
+    let other = fault.cloned().map(|fault| match fault {
+        LostSave::NewFarm => OtherFarm::New { name: None },
+        LostSave::Swapped { name } => OtherFarm::New { name: Some(name) },
+        LostSave::RolledBack { days } => OtherFarm::RolledBack { days },
+    });
+    inflict(server, Fault::OtherFarm(other));
 }

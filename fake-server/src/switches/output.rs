@@ -2,23 +2,16 @@
 
 use crate::{log::ModLog, server::Server};
 use farm::Level;
-use parking_lot::Mutex;
-use runtime::{Cites, printable};
+use runtime::{Cites, Process, printable, switch::About};
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
-use tokio::sync::oneshot;
 
 const SECOND: Duration = Duration::from_secs(1);
 
-pub struct Output {
-    pub entries: Vec<Entry>,
-    pub when: When,
-}
-
 /// SMAPI heads only an entry's first line with the time, the level and the source.
 pub struct Entry {
-    pub source: &'static str,
-    pub level: Level,
-    pub text: String,
+    source: &'static str,
+    level: Level,
+    text: String,
 }
 
 #[derive(Clone, Copy)]
@@ -39,56 +32,33 @@ impl Entry {
         Self { source: "JunimoServer", level, text: text.into() }
     }
 
-    pub fn printed(self, when: When) -> Output {
-        Output { entries: vec![self], when }
-    }
-
-    pub fn print(&self, process: &runtime::Process, cites: Cites) {
+    fn log(&self, process: &Process, cites: Cites) {
         let mut lines = self.text.lines();
         let first = lines.next().unwrap_or_default();
         ModLog::new(process).line_from(self.source, self.level, cites, first);
-        lines.for_each(|line| process.log(printable(&process.shared().secrets.mask(line))));
+        for line in lines {
+            process.log(printable(&process.shared().secrets.mask(line)));
+        }
     }
 }
 
-/// One switch's lines.
-#[derive(Default)]
-pub struct Printer {
-    /// Dropping it ends the repeats.
-    repeating: Mutex<Option<oneshot::Sender<()>>>,
-}
-
-impl Printer {
-    pub fn stop(&self) {
-        self.repeating.lock().take();
-    }
-
-    pub fn print(&self, server: &Arc<Server>, cites: Cites, Output { entries, when }: Output) {
-        let process = server.process.clone();
-        let print = move |times: u32| {
-            for entry in (0..times).flat_map(|_| &entries) {
-                entry.print(&process, cites);
-            }
-        };
-        let (keep, ended) = oneshot::channel();
-        *self.repeating.lock() = Some(keep);
-        let printing = server.clone();
-        let repeats = async move {
-            match when {
-                When::Once => print(1),
-                When::Every(period) => repeat(&printing, period, || print(1)).await,
-                When::TimesASecond(times) => repeat(&printing, SECOND, || print(times)).await,
-                When::AtJoins => at_joins(&printing, || print(1)).await,
-            }
-        };
-        server.process.spawn(async move {
-            tokio::select! {
-                biased;
-                _ = ended => {}
-                () = repeats => {}
-            }
-        });
-    }
+/// The repeats end at the switch's next flip.
+pub fn print(server: &Arc<Server>, switch: &About, when: When, entries: Vec<Entry>) {
+    let (process, cites) = (server.process.clone(), switch.cites);
+    let log = move |times: u32| {
+        for entry in (0..times).flat_map(|_| &entries) {
+            entry.log(&process, cites);
+        }
+    };
+    let printing = server.clone();
+    server.process.spawn_until_flip(switch, async move {
+        match when {
+            When::Once => log(1),
+            When::Every(period) => repeat(&printing, period, || log(1)).await,
+            When::TimesASecond(times) => repeat(&printing, SECOND, || log(times)).await,
+            When::AtJoins => at_joins(&printing, || log(1)).await,
+        }
+    });
 }
 
 async fn repeat(server: &Server, period: Duration, print: impl Fn()) {

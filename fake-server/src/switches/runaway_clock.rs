@@ -1,35 +1,63 @@
-//! The empty farm does not pause.
-
 use super::{
-    inflict,
-    output::{Entry, Output, When},
-    value::Value,
+    WORLD, inflict,
+    output::{self, Entry, When},
 };
 use crate::server::Server;
 use farm::{Fault, Level};
-use runtime::{Switch, cite};
+use runtime::{
+    cite,
+    switch::{About, Kind, Phrase, Switch, Words},
+};
 use std::sync::Arc;
 
-pub static SWITCH: Switch = Switch {
-    name: "runaway-clock",
-    values: &["off", "on"],
-    default: "off",
-    parser: Some(|value| reason(value).map(drop)),
-    effect: "The farm does not pause when nobody is online. Its days pass and are saved like any others, so \
-             they stay used. say:TEXT is the reason that the log gives.",
-    cites: cite!("fault.runaway-clock"),
-};
+const USUAL_REASON: &str = "Auto-pause held off: warp to Farm pending";
 
-fn reason(value: &str) -> Result<Option<String>, String> {
-    let value = Value::parse(value)?;
-    match value.kind.as_str() {
-        "on" => value.finish(Some("Auto-pause held off: warp to Farm pending".into())),
-        _ => Err(value.unknown_kind()),
+/// The farm does not pause when nobody is online.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RunawayClock {
+    say: Option<String>,
+}
+
+impl RunawayClock {
+    /// The log blames a pending warp.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The reason that the log gives.
+    #[must_use]
+    pub fn say(mut self, say: impl Into<String>) -> Self {
+        self.say = Some(say.into());
+        self
     }
 }
 
-pub fn seam(server: &Arc<Server>, value: &str) -> Option<Output> {
-    let reason = reason(value).ok().flatten();
-    inflict(server, Fault::RunawayClock(reason.is_some()));
-    Some(Entry::of_the_mod(Level::Info, reason?).printed(When::Once))
+impl Switch for RunawayClock {
+    const ABOUT: About = About {
+        name: "runaway-clock",
+        default: "off",
+        group: WORLD,
+        kind: Kind::Symptom,
+        effect: "The farm does not pause when nobody is online. Its days pass and are saved like \
+                 any others, so they stay used. say:TEXT is the reason that the log gives.",
+        cites: cite!("fault.runaway-clock"),
+    };
+    const EXAMPLES: &[&str] = &["on"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        words.expect_on()?;
+        Ok(Self { say: words.say() })
+    }
+
+    fn print(&self) -> Phrase {
+        Phrase::new("on").saying(self.say.as_deref())
+    }
+}
+
+pub(super) fn seam(server: &Arc<Server>, fault: Option<&RunawayClock>) {
+    inflict(server, Fault::RunawayClock(fault.is_some()));
+    if let Some(RunawayClock { say }) = fault {
+        let entry = Entry::of_the_mod(Level::Info, say.as_deref().unwrap_or(USUAL_REASON));
+        output::print(server, &RunawayClock::ABOUT, When::Once, vec![entry]);
+    }
 }

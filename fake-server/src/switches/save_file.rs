@@ -1,53 +1,93 @@
-//! The active save is damaged, or cannot be written.
-
-use super::output::Output;
+use super::SAVES;
 use crate::{
+    game::storage::SaveFault,
     saves::damage::{Damage, DamageKind},
     server::Server,
 };
-use runtime::{Parameters, Process, Switch, cite};
-use std::sync::Arc;
-
-const UNWRITABLE: &str = "unwritable";
-
-pub static SWITCH: Switch = Switch {
-    name: "save-file",
-    values: &["whole", "cut", "zero-filled", "missing", "cut files=all", UNWRITABLE],
-    default: "whole",
-    parser: Some(|value| parse(value).map(drop)),
-    effect: "The active save's main file is cut in half, zero-filled from the middle, or gone, also after \
-             each night, while the game plays on. A restart or a reload falls back to the _old file; with \
-             files=all that is damaged too, and no farm loads. unwritable makes the saves volume read-only. \
-             Only a fake's own files are damaged, and whole mends them.",
-    cites: cite!("fault.damaged-save"),
+use runtime::{
+    Process, cite,
+    switch::{About, Kind, Phrase, Switch, Words},
 };
 
-fn parse(value: &str) -> Result<Option<Damage>, String> {
-    let mut parameters = Parameters::parse(value)?;
-    let kind = match parameters.head.to_ascii_lowercase().as_str() {
-        "cut" => DamageKind::Cut,
-        "zero-filled" => DamageKind::ZeroFilled,
-        "missing" => DamageKind::Missing,
-        UNWRITABLE => return parameters.finish().map(|()| None),
-        kind => return Err(format!("there is no kind {kind:?}")),
+/// The active save is damaged, or cannot be written, while the game plays on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SaveFile {
+    /// The second half is gone.
+    Cut(DamagedFiles),
+    /// The second half is zeros.
+    ZeroFilled(DamagedFiles),
+    /// All of it is gone.
+    Missing(DamagedFiles),
+    /// The saves volume is read-only.
+    Unwritable,
+}
+
+/// Which files a [`SaveFile`] fault damages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DamagedFiles {
+    /// The main file, so that a load falls back to the `_old` one.
+    Main,
+    /// Both, so that no farm loads.
+    All,
+}
+
+impl Switch for SaveFile {
+    const ABOUT: About = About {
+        name: "save-file",
+        default: "whole",
+        group: SAVES,
+        kind: Kind::Cause,
+        effect: "The active save's main file is cut in half, zero-filled from the middle, or \
+                 gone, also after each night, while the game plays on. A restart or a reload \
+                 falls back to the _old file; with files=all that is damaged too, and no farm \
+                 loads. unwritable makes the saves volume read-only. Only a fake's own files are \
+                 damaged, and whole mends them.",
+        cites: cite!("fault.damaged-save"),
     };
-    let old_too = match parameters.text("files").unwrap_or("main") {
-        "main" => false,
-        "all" => true,
-        _ => return Err("files is main or all".into()),
-    };
-    parameters.finish().map(|()| Some(Damage { kind, old_too }))
+    const EXAMPLES: &[&str] = &["cut", "zero-filled", "missing", "cut files=all", "unwritable"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        let damage = match words.kind().as_str() {
+            "cut" => Self::Cut,
+            "zero-filled" => Self::ZeroFilled,
+            "missing" => Self::Missing,
+            "unwritable" => return Ok(Self::Unwritable),
+            _ => return Err(words.unknown_kind()),
+        };
+        match words.text("files").unwrap_or("main") {
+            "main" => Ok(damage(DamagedFiles::Main)),
+            "all" => Ok(damage(DamagedFiles::All)),
+            _ => Err("files is main or all".into()),
+        }
+    }
+
+    fn print(&self) -> Phrase {
+        let (kind, files) = match *self {
+            Self::Cut(files) => ("cut", files),
+            Self::ZeroFilled(files) => ("zero-filled", files),
+            Self::Missing(files) => ("missing", files),
+            Self::Unwritable => return Phrase::new("unwritable"),
+        };
+        Phrase::new(kind).with("files", (files == DamagedFiles::All).then_some("all"))
+    }
 }
 
-pub fn damage(process: &Process) -> Option<Damage> {
-    parse(&process.container().switch_value(&SWITCH)).ok().flatten()
-}
-
-pub fn is_unwritable(process: &Process) -> bool {
-    process.container().switch_value(&SWITCH).trim().eq_ignore_ascii_case(UNWRITABLE)
-}
-
-pub fn seam(server: &Arc<Server>, _: &str) -> Option<Output> {
+pub(super) fn seam(server: &Server, _: Option<&SaveFile>) {
     server.game().storage.follow_switch();
-    None
+}
+
+/// The storage asks for it at each write, and at a boot, before there is a server.
+pub(crate) fn fault(process: &Process) -> SaveFault {
+    let fault = process.switch::<SaveFile>();
+    SaveFault { damage: fault.and_then(damage), is_unwritable: fault == Some(SaveFile::Unwritable) }
+}
+
+fn damage(fault: SaveFile) -> Option<Damage> {
+    let (kind, files) = match fault {
+        SaveFile::Cut(files) => (DamageKind::Cut, files),
+        SaveFile::ZeroFilled(files) => (DamageKind::ZeroFilled, files),
+        SaveFile::Missing(files) => (DamageKind::Missing, files),
+        SaveFile::Unwritable => return None,
+    };
+    Some(Damage { kind, old_too: files == DamagedFiles::All })
 }

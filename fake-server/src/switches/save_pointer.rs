@@ -1,26 +1,36 @@
-//! The pointer to the active save names a folder that does not exist.
-
-use super::output::Output;
+use super::MOD;
 use crate::{saves::pointer, server::Server};
-use runtime::{Switch, cite};
-use std::sync::Arc;
-
-pub static SWITCH: Switch = Switch {
-    name: "save-pointer",
-    values: &["right", "dangling"],
-    default: "right",
-    parser: None,
-    effect: "Read through Docker, SaveNameToLoad in junimohost.gameloader.json has the save's number under \
-             another farm's name, while the game plays on. The file on disk stays right, so a restart still \
-             loads the farm; lost-save shows what would follow.",
-    cites: cite!("fault.dangling-save-pointer"),
+use runtime::{
+    cite,
+    switch::{About, Kind, Switch},
 };
 
-pub fn seam(server: &Arc<Server>, value: &str) -> Option<Output> {
+/// What Docker shows of the pointer to the active save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SavePointer {
+    /// It names a folder that does not exist. The file on disk stays right.
+    Dangling,
+}
+
+impl Switch for SavePointer {
+    const ABOUT: About = About {
+        name: "save-pointer",
+        default: "right",
+        group: MOD,
+        kind: Kind::Shown,
+        effect: "Read through Docker, SaveNameToLoad in junimohost.gameloader.json has the save's \
+                 number under another farm's name, while the game plays on. The file on disk \
+                 stays right, so a restart still loads the farm; lost-save shows what would \
+                 follow.",
+        cites: cite!("fault.dangling-save-pointer"),
+    };
+    const CHOICES: &[(&str, Self)] = &[("dangling", Self::Dangling)];
+}
+
+pub(super) fn seam(server: &Server, fault: Option<&SavePointer>) {
     let active = server.game().farm.active_save.clone().unwrap_or_default();
     let number = active.rsplit('_').next().unwrap_or_default();
     let text = pointer::pointer_text(Some(format!("NoSuchFarm_{number}")));
-    let file = (value == "dangling").then(|| (text.into(), server.clock().wall()));
+    let file = fault.map(|_| (text.into(), server.clock().wall()));
     server.process.files().disguise(&pointer::pointer_path(), file);
-    None
 }

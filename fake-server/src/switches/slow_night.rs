@@ -1,46 +1,65 @@
-//! A healthy night takes time.
-
-use super::{inflict, output::Output};
+use super::{SAVES, inflict};
 use crate::{game::Hold, log::whole_ms, server::Server};
 use farm::Fault;
-use runtime::{Parameters, Switch, cite, parse_duration};
-use std::{sync::Arc, time::Duration};
-
-pub static SWITCH: Switch = Switch {
-    name: "slow-night",
-    values: &["off", "20s", "20s block=8s", "40m"],
-    default: "off",
-    parser: Some(|value| parse(value).map(drop)),
-    effect: "Each night takes this long. No snapshot is taken meanwhile, so /status shows the evening and only \
-             its age grows, while /health says at once that the game is not available. block= first holds the \
-             game thread for that long, on top. off brings the morning.",
-    cites: cite!("server.slow-night"),
+use runtime::{
+    cite,
+    switch::{About, Kind, Phrase, Switch, Words},
 };
+use std::time::Duration;
 
-const SHORTEST: Duration = Duration::from_secs(1);
-const LONGEST: Duration = Duration::from_secs(366 * 24 * 3600);
+const MIN_NIGHT: Duration = Duration::from_secs(1);
+const MAX_NIGHT: Duration = Duration::from_secs(366 * 24 * 3600);
 
-#[derive(Default)]
-struct Night {
+/// A healthy night takes time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SlowNight {
     takes: Duration,
-    blocks: Duration,
+    block: Option<Duration>,
 }
 
-fn parse(value: &str) -> Result<Night, String> {
-    let mut parameters = Parameters::parse(value)?;
-    let takes = parse_duration(parameters.head).map_err(|error| error.to_string())?;
-    let blocks = parameters.duration("block")?.unwrap_or_default();
-    parameters.finish()?;
-    if takes < SHORTEST || takes.max(blocks) > LONGEST {
-        return Err("a night takes from 1s to 366d".into());
+impl SlowNight {
+    /// Each night takes this long on the fake's clock, from a second to 366 days.
+    pub fn new(takes: Duration) -> Self {
+        Self { takes, block: None }
     }
-    Ok(Night { takes, blocks })
+
+    /// It first holds the game thread for this long, on top.
+    #[must_use]
+    pub fn block(mut self, block: Duration) -> Self {
+        self.block = Some(block);
+        self
+    }
 }
 
-pub fn seam(server: &Arc<Server>, value: &str) -> Option<Output> {
-    let Night { takes, blocks } = parse(value).unwrap_or_default();
-    server.game().night_blocks = blocks;
+impl Switch for SlowNight {
+    const ABOUT: About = About {
+        name: "slow-night",
+        default: "off",
+        group: SAVES,
+        kind: Kind::Cause,
+        effect: "Each night takes this long. No snapshot is taken meanwhile, so /status shows the \
+                 evening and only its age grows, while /health says at once that the game is not \
+                 available. block= first holds the game thread for that long, on top. off brings \
+                 the morning.",
+        cites: cite!("server.slow-night"),
+    };
+    const EXAMPLES: &[&str] = &["20s", "20s block=8s", "40m"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        let (takes, block) = (words.head_as_duration()?, words.duration("block")?);
+        if takes < MIN_NIGHT || takes.max(block.unwrap_or_default()) > MAX_NIGHT {
+            return Err("a night takes from 1s to 366d".into());
+        }
+        Ok(Self { takes, block })
+    }
+
+    fn print(&self) -> Phrase {
+        Phrase::new(Phrase::time(self.takes)).with_time("block", self.block)
+    }
+}
+
+pub(super) fn seam(server: &Server, fault: Option<&SlowNight>) {
+    server.game().night_blocks = fault.and_then(|night| night.block).unwrap_or_default();
     server.game().hold(Hold::Night, false);
-    inflict(server, Fault::SlowNight(whole_ms(takes)));
-    None
+    inflict(server, Fault::SlowNight(fault.map_or(0, |night| whole_ms(night.takes))));
 }

@@ -44,7 +44,7 @@ pub struct Guard {
     pub code: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GuardKind {
     Email,
     Mobile,

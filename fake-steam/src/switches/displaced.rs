@@ -1,19 +1,53 @@
-use crate::steam::{Conditions, Steam};
-use runtime::{Switch, cite};
-
-pub static SWITCH: Switch = Switch {
-    name: "steam-displaced",
-    values: &["off", "on", "5m"],
-    default: "off",
-    parser: Some(super::check_duration),
-    effect: "A player signs in with the server's Steam account, which logs the sidecar off. It logs in again, \
-             and is displaced again a second later, or after the given time.",
-    cites: cite!("switch.steam-displaced"),
+use crate::steam::Steam;
+use control::switches::STEAM;
+use runtime::{
+    cite,
+    switch::{About, Kind, Phrase, Switch, Words},
 };
+use std::time::Duration;
 
-pub fn apply(value: &str, _: &Steam, conditions: &mut Conditions) {
-    conditions.displaced_after = match value {
-        "on" => Some(std::time::Duration::from_secs(1)),
-        delay => runtime::parse_duration(delay).ok(),
+/// A player signs in with the server's Steam account, again and again, which logs the sidecar off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SteamDisplaced {
+    /// How long each of the sidecar's logins lasts.
+    pub after: Duration,
+}
+
+impl Default for SteamDisplaced {
+    fn default() -> Self {
+        Self { after: Duration::from_secs(1) }
+    }
+}
+
+impl Switch for SteamDisplaced {
+    const ABOUT: About = About {
+        name: "steam-displaced",
+        default: "off",
+        group: STEAM,
+        kind: Kind::Cause,
+        effect: "A player signs in with the server's Steam account, which logs the sidecar off. \
+                 It logs in again, and is displaced again a second later, or after the given \
+                 time.",
+        cites: cite!("switch.steam-displaced"),
     };
+    const EXAMPLES: &[&str] = &["on", "5m"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        if words.is("on") {
+            return Ok(Self::default());
+        }
+        Ok(Self { after: words.head_as_duration()? })
+    }
+
+    fn print(&self) -> Phrase {
+        if *self == Self::default() {
+            Phrase::new("on")
+        } else {
+            Phrase::new(Phrase::time(self.after))
+        }
+    }
+}
+
+pub(super) fn seam(steam: &Steam, fault: Option<&SteamDisplaced>) {
+    steam.change(|conditions| conditions.displaced_after = fault.map(|fault| fault.after));
 }

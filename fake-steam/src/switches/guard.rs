@@ -1,30 +1,84 @@
-use crate::steam::{Conditions, Guard, GuardKind, Steam};
-use runtime::{Switch, cite};
-
-pub static SWITCH: Switch = Switch {
-    name: "steam-guard",
-    values: &["off", "email", "mobile", "unapproved", "email:ABCDE"],
-    default: "off",
-    parser: Some(|value| {
-        parse(value).map(drop).ok_or_else(|| "expected email:CODE or mobile:CODE".into())
-    }),
-    effect: "A password login needs Steam Guard, and waits at its prompt. With a code after the colon, any other \
-             code is wrong. `unapproved`: nobody approves in the app. A saved session is not asked.",
-    cites: cite!("switch.steam-guard"),
+use crate::steam::{Guard, GuardKind, Steam};
+use control::switches::STEAM;
+use runtime::{
+    cite,
+    switch::{About, Kind, Phrase, Switch, Words},
 };
 
-pub fn apply(value: &str, _: &Steam, conditions: &mut Conditions) {
-    conditions.guard = parse(value);
+/// A login with a password needs Steam Guard.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SteamGuard {
+    kind: GuardKind,
+    code: Option<String>,
 }
 
-fn parse(value: &str) -> Option<Guard> {
-    let (kind, code) =
-        value.split_once(':').map_or((value, None), |(kind, code)| (kind, Some(code)));
-    let kind = match kind.to_ascii_lowercase().as_str() {
-        "email" => GuardKind::Email,
-        "mobile" => GuardKind::Mobile,
-        "unapproved" => GuardKind::Unapproved,
-        _ => return None,
+impl SteamGuard {
+    /// It asks for a code from an email.
+    pub fn email() -> Self {
+        Self { kind: GuardKind::Email, code: None }
+    }
+
+    /// It asks for a code from the app, or an approval there.
+    pub fn mobile() -> Self {
+        Self { kind: GuardKind::Mobile, code: None }
+    }
+
+    /// Like [`Self::mobile`], but nobody approves.
+    pub fn unapproved() -> Self {
+        Self { kind: GuardKind::Unapproved, code: None }
+    }
+
+    /// Any other code is wrong.
+    #[must_use]
+    pub fn code(mut self, code: impl Into<String>) -> Self {
+        self.code = Some(code.into());
+        self
+    }
+}
+
+impl Switch for SteamGuard {
+    const ABOUT: About = About {
+        name: "steam-guard",
+        default: "off",
+        group: STEAM,
+        kind: Kind::Cause,
+        effect: "A password login needs Steam Guard, and waits at its prompt. With a code after \
+                 the colon, any other code is wrong. `unapproved`: nobody approves in the app. A \
+                 saved session is not asked.",
+        cites: cite!("switch.steam-guard"),
     };
-    (code != Some("")).then(|| Guard { kind, code: code.map(str::to_owned) })
+    const EXAMPLES: &[&str] = &["email", "mobile", "unapproved", "email:ABCDE"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        for guard in [Self::email(), Self::mobile(), Self::unapproved()] {
+            let kind = word(guard.kind);
+            if words.is(kind) {
+                return Ok(guard);
+            }
+            if let Some(code) = words.after(kind).filter(|code| !code.is_empty()) {
+                return Ok(guard.code(code));
+            }
+        }
+        Err("expected email:CODE or mobile:CODE".into())
+    }
+
+    fn print(&self) -> Phrase {
+        match &self.code {
+            Some(code) => Phrase::new(format!("{}:{code}", word(self.kind))),
+            None => Phrase::new(word(self.kind)),
+        }
+    }
+}
+
+fn word(kind: GuardKind) -> &'static str {
+    match kind {
+        GuardKind::Email => "email",
+        GuardKind::Mobile => "mobile",
+        GuardKind::Unapproved => "unapproved",
+    }
+}
+
+pub(super) fn seam(steam: &Steam, fault: Option<&SteamGuard>) {
+    let guard = fault.cloned().map(|SteamGuard { kind, code }| Guard { kind, code });
+    steam.change(|conditions| conditions.guard = guard);
 }

@@ -1,15 +1,29 @@
-use crate::steam::{Conditions, Steam};
-use runtime::{Switch, cite};
-
-pub static SWITCH: Switch = Switch {
-    name: "steam-licence",
-    values: &["owned", "none"],
-    default: "owned",
-    parser: None,
-    effect: "The account does not own the game, so a download fails.",
-    cites: cite!("switch.steam-licence"),
+use crate::steam::Steam;
+use control::switches::STEAM;
+use runtime::{
+    cite,
+    switch::{About, Kind, Switch},
 };
 
-pub fn apply(value: &str, _: &Steam, conditions: &mut Conditions) {
-    conditions.unlicensed = value == "none";
+/// Whether the account owns the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SteamLicence {
+    /// It does not, so a download fails.
+    None,
+}
+
+impl Switch for SteamLicence {
+    const ABOUT: About = About {
+        name: "steam-licence",
+        default: "owned",
+        group: STEAM,
+        kind: Kind::Cause,
+        effect: "The account does not own the game, so a download fails.",
+        cites: cite!("switch.steam-licence"),
+    };
+    const CHOICES: &[(&str, Self)] = &[("none", Self::None)];
+}
+
+pub(super) fn seam(steam: &Steam, fault: Option<&SteamLicence>) {
+    steam.change(|conditions| conditions.unlicensed = fault.is_some());
 }

@@ -1,20 +1,38 @@
-use crate::steam::{Conditions, Network, Steam};
-use runtime::{Switch, cite};
-
-pub static SWITCH: Switch = Switch {
-    name: "steam-network",
-    values: &["open", "blocked", "silent"],
-    default: "open",
-    parser: None,
-    effect: "The sidecar alone loses its way to Steam. `blocked`: connections fail. `silent`: logins get no \
-             answer, so /steam/ready hangs for minutes while /health stays fast.",
-    cites: cite!("switch.steam-network-blocked", "switch.steam-network-silent"),
+use crate::steam::{Network, Steam};
+use control::switches::STEAM;
+use runtime::{
+    cite,
+    switch::{About, Kind, Switch},
 };
 
-pub fn apply(value: &str, _: &Steam, conditions: &mut Conditions) {
-    conditions.network = match value {
-        "blocked" => Network::Blocked,
-        "silent" => Network::Silent,
-        _ => Network::Open,
+/// The sidecar alone loses its way to Steam.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SteamNetwork {
+    /// Connections fail.
+    Blocked,
+    /// Logins get no answer.
+    Silent,
+}
+
+impl Switch for SteamNetwork {
+    const ABOUT: About = About {
+        name: "steam-network",
+        default: "open",
+        group: STEAM,
+        kind: Kind::Cause,
+        effect: "The sidecar alone loses its way to Steam. `blocked`: connections fail. `silent`: \
+                 logins get no answer, so /steam/ready hangs for minutes while /health stays \
+                 fast.",
+        cites: cite!("switch.steam-network-blocked", "switch.steam-network-silent"),
     };
+    const CHOICES: &[(&str, Self)] = &[("blocked", Self::Blocked), ("silent", Self::Silent)];
+}
+
+pub(super) fn seam(steam: &Steam, fault: Option<&SteamNetwork>) {
+    let network = match fault {
+        None => Network::Open,
+        Some(SteamNetwork::Blocked) => Network::Blocked,
+        Some(SteamNetwork::Silent) => Network::Silent,
+    };
+    steam.change(|conditions| conditions.network = network);
 }

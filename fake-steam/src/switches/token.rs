@@ -1,21 +1,52 @@
-use crate::steam::{Conditions, Steam};
-use runtime::{Switch, cite};
-
-pub static SWITCH: Switch = Switch {
-    name: "steam-token",
-    values: &["valid", "expired", "3d"],
-    default: "valid",
-    parser: Some(super::check_duration),
-    effect: "Refresh tokens have expired, or do after the given time. The sidecar stays up and healthy, logged \
-             out. A valid token lasts 200 days on the fake's clock.",
-    cites: cite!("switch.steam-token-expired"),
+use crate::steam::Steam;
+use control::switches::STEAM;
+use runtime::{
+    cite,
+    switch::{About, Kind, Phrase, Switch, Words},
 };
+use std::time::Duration;
 
-pub fn apply(value: &str, steam: &Steam, conditions: &mut Conditions) {
-    conditions.tokens_expire = match value {
-        "expired" => Some(steam.now()),
-        life => {
-            runtime::parse_duration(life).ok().and_then(|life| steam.now().checked_add(life).ok())
-        }
+/// Refresh tokens end early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SteamToken {
+    /// They have expired.
+    Expired,
+    /// They expire after this long on the fake's clock.
+    ExpiresIn(Duration),
+}
+
+impl Switch for SteamToken {
+    const ABOUT: About = About {
+        name: "steam-token",
+        default: "valid",
+        group: STEAM,
+        kind: Kind::Cause,
+        effect: "Refresh tokens have expired, or do after the given time. The sidecar stays up \
+                 and healthy, logged out. A valid token lasts 200 days on the fake's clock.",
+        cites: cite!("switch.steam-token-expired"),
     };
+    const EXAMPLES: &[&str] = &["expired", "3d"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        if words.is("expired") {
+            return Ok(Self::Expired);
+        }
+        words.head_as_duration().map(Self::ExpiresIn)
+    }
+
+    fn print(&self) -> Phrase {
+        match *self {
+            Self::Expired => Phrase::new("expired"),
+            Self::ExpiresIn(life) => Phrase::new(Phrase::time(life)),
+        }
+    }
+}
+
+pub(super) fn seam(steam: &Steam, fault: Option<&SteamToken>) {
+    let expiry = fault.and_then(|fault| match *fault {
+        SteamToken::Expired => Some(steam.now()),
+        // A day beyond the calendar never comes.
+        SteamToken::ExpiresIn(life) => steam.now().checked_add(life).ok(),
+    });
+    steam.change(|conditions| conditions.tokens_expire = expiry);
 }

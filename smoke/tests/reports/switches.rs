@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use control::scenario::shipped;
 use fake_junimo::{ClockMode, Farm};
-use runtime::{Switch, switches::masking::MASKS};
+use runtime::switch::{Declaration, Hidden};
 use serde_json::json;
 
 use crate::support::{Checks, Rig, Via, call, each, request, sample};
@@ -13,7 +13,7 @@ use crate::support::{Checks, Rig, Via, call, each, request, sample};
 /// Longer than the sidecar's pauses between two tries at logging in.
 const RECOVERY_SECONDS: u64 = 200;
 
-fn all_switches() -> Vec<&'static Switch> {
+fn all_switches() -> Vec<&'static Declaration> {
     sample().start().unwrap().fakes().deployment().switches()
 }
 
@@ -26,12 +26,12 @@ fn every_listed_value_goes_on_and_off_and_leaves_a_healthy_stack() {
     each(&all_switches(), |switch| {
         let rig = Rig::start(sample());
         rig.smoke(Via::Http).are("pass");
-        for value in switch.values.iter().filter(|value| **value != switch.default) {
+        for value in switch.faults() {
             rig.set(switch.name, value);
             rig.wait(5);
             rig.set(switch.name, switch.default);
             rig.wait(RECOVERY_SECONDS);
-            if (switch.name, *value) == ("steam-login", "disabled") {
+            if (switch.name, value) == ("steam-login", "disabled") {
                 // Like the real one, the sidecar now logs in again only when it is asked to.
                 rig.send(rig.stack.steam_url(), &request("GET /steam/ready", ""));
             }
@@ -59,9 +59,12 @@ fn every_shipped_scenario_plays_on_both_farms_and_ends_well() {
 fn conflicts_name_switches_and_values_that_exist() {
     let switches = all_switches();
     let named = |name: &str| *switches.iter().find(|switch| switch.name == name).expect(name);
-    for mask in MASKS {
-        assert!(mask.at.iter().all(|value| named(mask.by).values.contains(value)), "{}", mask.by);
-        assert!(mask.hides.iter().all(|hidden| named(hidden).name != named(mask.by).name));
+    for hider in &switches {
+        assert!(hider.faults().all(|value| hider.read(value).is_ok()), "{}", hider.name);
+        for hidden in hider.hides() {
+            assert_ne!(hidden, Hidden::Switch(hider.name));
+            assert!(switches.iter().any(|it| hidden.covers(it)), "{} hides {hidden}", hider.name);
+        }
     }
     let rig = Rig::start(sample());
     rig.set("boot-hang", "game");
@@ -107,7 +110,7 @@ fn a_thousand_flips_under_load_never_hang_the_control_api() {
                 }
             });
         }
-        let (mut rng, mut faults) = (fastrand::Rng::with_seed(7), Vec::<&Switch>::new());
+        let (mut rng, mut faults) = (fastrand::Rng::with_seed(7), Vec::<&Declaration>::new());
         for _ in 0..1000 {
             // With most faults on at once, the server would hardly ever be up.
             let (switch, value) = if rng.usize(..8) < faults.len() {
@@ -116,7 +119,7 @@ fn a_thousand_flips_under_load_never_hang_the_control_api() {
             } else {
                 let switch = switches[rng.usize(..switches.len())];
                 faults.push(switch);
-                (switch, *rng.choice(switch.values).unwrap())
+                (switch, rng.choice(switch.values()).unwrap())
             };
             control(&format!("PUT /switches/{}", switch.name), json!({ "value": value }));
         }

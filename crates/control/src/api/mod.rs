@@ -3,6 +3,7 @@
 mod client;
 mod dashboard;
 mod guard;
+mod openapi;
 mod peers;
 mod routes;
 mod runner;

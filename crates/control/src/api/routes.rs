@@ -1,13 +1,12 @@
 //! The control API's routes. `openapi.json` describes each.
 
-use super::{Control, Response, dashboard, document, failure, json, views::*};
+use super::{Control, Response, dashboard, document, failure, json, openapi, views::*};
 use crate::scenario;
 use hyper::{StatusCode, header, http::request::Parts};
 use runtime::{Error, Interruption, Service, parse_duration};
 
 use serde::{Deserialize, de::DeserializeOwned};
 
-const OPENAPI: &str = include_str!("openapi.json");
 pub(super) const LONG_POLL: std::time::Duration = std::time::Duration::from_secs(5);
 
 #[derive(Deserialize)]
@@ -51,7 +50,7 @@ pub(super) async fn answer(
         ("GET", ["dashboard", name]) => {
             dashboard::file(name).unwrap_or_else(|| no_route(&segments))
         }
-        ("GET", ["openapi.json"]) => document("application/json", OPENAPI),
+        ("GET", ["openapi.json"]) => document("application/json", openapi::document(deployment)),
         ("GET", ["state"]) => json(&deployment.state()),
         ("GET", ["usage"]) => {
             json(&Usage { tasks: tokio::runtime::Handle::current().metrics().num_alive_tasks() })
@@ -69,7 +68,7 @@ pub(super) async fn answer(
             deployment.set(&setting).await?;
             json(&Switched {
                 name: switch.name.into(),
-                value,
+                value: value.text().into(),
                 conflicts: deployment.conflicts(switch),
             })
         }
@@ -153,7 +152,8 @@ fn no_route(segments: &[&str]) -> Response {
                 .zip(segments)
                 .all(|(part, segment)| part == segment || part.starts_with('{'))
     };
-    let Document { paths } = serde_json::from_str(OPENAPI).expect("the OpenAPI document is valid");
+    let Document { paths } =
+        serde_json::from_str(openapi::TEMPLATE).expect("the OpenAPI document is valid");
     let Some((_, operations)) = paths.iter().find(|(template, _)| fits(template)) else {
         return failure(StatusCode::NOT_FOUND, "no such route; GET /openapi.json lists them");
     };

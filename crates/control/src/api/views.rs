@@ -3,8 +3,9 @@
 use crate::scenario::{Chaos, Pace};
 use observations::{Behaviour, Evidence, Grade, Ledger};
 use runtime::{
-    Call, CallFilter, Cites, Deployment, Error, Expected, JumpProgress, Service, Setting, Switch,
+    Call, CallFilter, Cites, Deployment, Error, Expected, JumpProgress, Service, Setting,
     parse_duration,
+    switch::{Declaration, Kind},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -48,23 +49,30 @@ pub struct SwitchView {
     pub evidence: Vec<CitedBehaviour>,
     /// Whether `values` are only examples.
     pub takes_parameters: bool,
+    pub group: String,
+    pub kind: Kind,
+    /// What some of its values hide: a switch, `group:NAME`, or `*` for every other.
+    pub hides: Vec<String>,
     /// The value in each service that has the switch.
     pub services: BTreeMap<Service, String>,
 }
 
 impl SwitchView {
-    pub fn of(deployment: &Deployment, switch: &Switch) -> Self {
+    pub fn of(deployment: &Deployment, switch: &Declaration) -> Self {
         Self {
             name: switch.name.into(),
-            values: switch.values.iter().map(|&value| value.into()).collect(),
+            values: switch.values().into_iter().map(Into::into).collect(),
             default: switch.default.into(),
-            current: deployment.current(switch),
+            current: deployment.current(switch).text().into(),
             effect: switch.effect.into(),
             evidence: CitedBehaviour::of(deployment.shared.profile.ledger(), [switch.cites]),
-            takes_parameters: switch.parser.is_some(),
+            takes_parameters: switch.takes_parameters,
+            group: switch.group.0.into(),
+            kind: switch.kind,
+            hides: switch.hides().iter().map(ToString::to_string).collect(),
             services: deployment
                 .holders(switch)
-                .map(|holder| (holder.service(), holder.switch_value(switch)))
+                .map(|holder| (holder.service(), holder.switch_value(switch).text().into()))
                 .collect(),
         }
     }

@@ -1,6 +1,6 @@
 //! Makes `disk-full` real where that is harmless, so that `df` and other programs meet it too.
 
-use runtime::{OWNERSHIP_MARKER, Process, switches::DISK_FULL};
+use runtime::{OWNERSHIP_MARKER, Process, switches::DiskFull};
 use std::{
     fs::{self, File},
     io::{self, Read},
@@ -18,12 +18,15 @@ pub(crate) fn fill_small_disks(process: &Process) {
         })
         .map(|folder| folder.join(format!("{OWNERSHIP_MARKER}.ballast")))
         .collect();
-    process.on_switch(&DISK_FULL, move |value| {
+    let seam = move |fault: Option<&DiskFull>| {
         for ballast in &ballasts {
             // Filling ends in the error that is wanted.
-            if value == "on" { fill(ballast) } else { fs::remove_file(ballast) }.ok();
+            if fault.is_some() { fill(ballast) } else { fs::remove_file(ballast) }.ok();
         }
-    });
+    };
+    // A run that was killed may have left its ballast.
+    seam(None);
+    process.on_switch(seam);
 }
 
 /// A folder that is bound from the machine's own tmpfs shares its space with other programs.

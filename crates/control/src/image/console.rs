@@ -1,7 +1,7 @@
 //! The game's console as files: a pipe that takes commands, and a copy of the output.
 
 use super::{CLIENT_OUTPUT, CONSOLE_PIPE, GAME_STARTS, SERVER_OUTPUT};
-use crate::switches::FREEZE;
+use crate::switches::Freeze;
 use nix::sys::stat::Mode;
 use runtime::{Action, Container, Deployment, Error, Service};
 use std::{
@@ -68,7 +68,7 @@ async fn take_commands(pipe: pipe::Receiver, deployment: Arc<Deployment>, server
             continue;
         };
         // A command waits in the pipe for a game that can take it.
-        while server.controls().is_none() || server.switch_value(&FREEZE) == "on" {
+        while server.controls().is_none() || server.switch::<Freeze>().is_some() {
             tokio::time::sleep(GAME_POLL).await;
         }
         if !line.is_empty() {

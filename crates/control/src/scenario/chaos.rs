@@ -1,7 +1,7 @@
 //! Seeded random faults, as a scenario that repeats them.
 
 use super::{Scenario, Step, StepKind};
-use runtime::{Deployment, Error, Setting, Switch};
+use runtime::{Deployment, Error, Setting};
 use std::time::Duration;
 
 const MAX_FLIPS: u32 = 10_000;
@@ -29,15 +29,13 @@ impl Chaos {
         }
         let chosen =
             self.among.iter().map(|name| deployment.switch(name)).collect::<Result<Vec<_>, _>>()?;
-        let switches: Vec<&Switch> = if chosen.is_empty() { deployment.switches() } else { chosen };
+        let switches: Vec<_> = if chosen.is_empty() { deployment.switches() } else { chosen };
         let mut rng = fastrand::Rng::with_seed(self.seed);
         let mut flip = || {
             let switch = switches[rng.usize(..switches.len())];
-            let faults: Vec<_> =
-                switch.values.iter().filter(|&&value| value != switch.default).collect();
-            let value = rng.choice(faults).unwrap_or(&switch.default);
+            let value = rng.choice(switch.faults().collect::<Vec<_>>()).unwrap_or(switch.default);
             StepKind::Set(
-                Setting::new(switch.name, *value).lasting(self.every * rng.u32(1..=MAX_FAULT)),
+                Setting::new(switch.name, value).lasting(self.every * rng.u32(1..=MAX_FAULT)),
             )
         };
         let mut timeline: Vec<_> =

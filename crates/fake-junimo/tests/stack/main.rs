@@ -3,6 +3,8 @@
 mod asynchronous;
 mod control;
 mod errors;
+#[cfg(feature = "ssh")]
+mod faults;
 mod game_port;
 mod host_id;
 mod jumps;

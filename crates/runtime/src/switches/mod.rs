@@ -1,24 +1,11 @@
-//! The switches that every container has.
+//! The switches that every container has. They act on it also while no process runs.
 
-pub mod masking;
+use crate::{Container, switch::Group};
 
-use crate::{Switch, cite};
+const CONTAINER: Group = Group("container");
 
-pub static SLEEP: Switch = Switch {
-    name: "sleep",
-    values: &["on", "off"],
-    default: "off",
-    parser: None,
-    effect: "The host is asleep: every port but control accepts and never answers, and game time stands still. \
-             On waking, open connections go on.",
-    cites: cite!("switch.host-asleep"),
-};
-
-pub static DISK_FULL: Switch = Switch {
-    name: "disk-full",
-    values: &["on", "off"],
-    default: "off",
-    parser: None,
-    effect: "Every write to a data volume fails with ENOSPC. What was stored stays whole.",
-    cites: cite!("switch.disk-full"),
-};
+crate::switches! {
+    on Container:
+    sleep::Sleep,
+    disk_full::DiskFull,
+}

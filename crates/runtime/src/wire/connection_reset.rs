@@ -1,14 +1,69 @@
-use super::{Ending, Fault, OFF, check, ends_with};
-use crate::{Switch, cite};
+pub(super) use super::armed::seam;
+use super::{
+    WIRE,
+    armed::{Ending, RequestFault, WireFault},
+    limits::{Limits, limited},
+};
+use crate::{
+    cite,
+    switch::{About, Hidden, Kind, Phrase, Switch, Words},
+};
+use fastrand::Rng;
 
-pub(super) static FAULT: Fault = Fault {
-    switch: Switch {
+/// The connection is reset once the request has arrived.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ConnectionReset {
+    limits: Limits,
+}
+
+impl ConnectionReset {
+    /// For every request.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+limited!(ConnectionReset);
+
+impl Switch for ConnectionReset {
+    const ABOUT: About = About {
         name: "connection-reset",
-        values: &[OFF, "on", "on chance=0.2"],
-        default: OFF,
-        parser: Some(|value| check(&FAULT, value)),
+        default: "off",
+        group: WIRE,
+        kind: Kind::Cause,
         effect: "The connection is reset once the request has arrived. The service never sees it.",
         cites: cite!("wire.broken"),
-    },
-    read: |parameters| ends_with(Ending::Reset, parameters),
-};
+    };
+    const EXAMPLES: &[&str] = &["on", "on chance=0.2"];
+
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        words.expect_on()?;
+        Ok(Self { limits: Limits::parse(words)? })
+    }
+
+    fn print(&self) -> Phrase {
+        self.limits.print(Phrase::new("on"))
+    }
+
+    fn hides(&self) -> &'static [Hidden] {
+        if !self.limits.spare_no_request() {
+            return &[];
+        }
+        &[
+            Hidden::Switch("empty-reply"),
+            Hidden::Switch("http-status"),
+            Hidden::Switch("cut-reply"),
+            Hidden::Switch("bandwidth"),
+        ]
+    }
+}
+
+impl WireFault for ConnectionReset {
+    fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    fn apply(&self, request: &mut RequestFault, _: &mut Rng) {
+        request.ending = Some(Ending::Reset);
+    }
+}

@@ -1,28 +1,73 @@
-use super::{Effect, Fault, OFF, check};
-use crate::{Parameters, Switch, cite, parse_duration};
+pub(super) use super::armed::seam;
+use super::{
+    WIRE,
+    armed::{RequestFault, WireFault},
+    limits::{Limits, limited},
+};
+use crate::{
+    cite,
+    switch::{About, Kind, Phrase, Switch, Words},
+};
+use fastrand::Rng;
 use std::time::Duration;
 
-const LONGEST: Duration = Duration::from_secs(3600);
+const MAX_DELAY: Duration = Duration::from_secs(3600);
 
-pub(super) static FAULT: Fault = Fault {
-    switch: Switch {
+/// Each request waits before the service sees it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Latency {
+    delay: Duration,
+    jitter: Option<Duration>,
+    limits: Limits,
+}
+
+impl Latency {
+    /// Up to an hour, in real time.
+    pub fn new(delay: Duration) -> Self {
+        Self { delay, jitter: None, limits: Limits::default() }
+    }
+
+    /// Give or take this much.
+    #[must_use]
+    pub fn jitter(mut self, jitter: Duration) -> Self {
+        self.jitter = Some(jitter);
+        self
+    }
+}
+
+limited!(Latency);
+
+impl Switch for Latency {
+    const ABOUT: About = About {
         name: "latency",
-        values: &[OFF, "200ms", "1s jitter=500ms", "3s route=/status count=1"],
-        default: OFF,
-        parser: Some(|value| check(&FAULT, value)),
+        default: "off",
+        group: WIRE,
+        kind: Kind::Cause,
         effect: "Each request waits this long before the service sees it, give or take `jitter`.",
         cites: cite!("wire.slow"),
-    },
-    read,
-};
+    };
+    const EXAMPLES: &[&str] = &["200ms", "1s jitter=500ms", "3s route=/status count=1"];
 
-fn read(parameters: &mut Parameters) -> Result<Effect, String> {
-    let delay = parse_duration(parameters.head).map_err(|error| error.to_string())?;
-    let jitter = parameters.duration("jitter")?.unwrap_or_default();
-    if delay.max(jitter) > LONGEST {
-        return Err("the most is 1h".into());
+    fn parse(words: &mut Words) -> Result<Self, String> {
+        let (delay, jitter) = (words.head_as_duration()?, words.duration("jitter")?);
+        if delay.max(jitter.unwrap_or_default()) > MAX_DELAY {
+            return Err("the most is 1h".into());
+        }
+        Ok(Self { delay, jitter, limits: Limits::parse(words)? })
     }
-    Ok(Box::new(move |fault, rng| {
-        fault.delay = (delay + jitter.mul_f64(2.0 * rng.f64())).saturating_sub(jitter)
-    }))
+
+    fn print(&self) -> Phrase {
+        self.limits.print(Phrase::new(Phrase::time(self.delay)).with_time("jitter", self.jitter))
+    }
+}
+
+impl WireFault for Latency {
+    fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    fn apply(&self, request: &mut RequestFault, rng: &mut Rng) {
+        let jitter = self.jitter.unwrap_or_default();
+        request.delay = (self.delay + jitter.mul_f64(2.0 * rng.f64())).saturating_sub(jitter);
+    }
 }

@@ -3,7 +3,7 @@
 import { api, byId, element, grounds, handler } from "./page.js";
 
 /** @typedef {{name: string, values: string[], default: string, effect: string, takes_parameters: boolean,
- *             evidence: import("./page.js").Grounds[]}} Switch */
+ *             group: string, kind: string, hides: string[], evidence: import("./page.js").Grounds[]}} Switch */
 
 const FIRST = ["steam", "freeze", "sleep", "disk-full", "boot"];
 
@@ -14,7 +14,7 @@ async function flip(name, value) {
 }
 
 /** @param {Switch} item @returns {HTMLElement} */
-function row({ name, values, effect, evidence, takes_parameters, default: normal }) {
+function row({ name, values, effect, evidence, takes_parameters, group, kind, hides, default: normal }) {
   const button = (/** @type {string} */ value) =>
     element("button", { type: "button", value, ariaLabel: `${name} ${value}`, onclick: handler(() => flip(name, value)) }, value);
   const form = element("form", {}, element("b", {}, name), ...values.map(button));
@@ -23,7 +23,8 @@ function row({ name, values, effect, evidence, takes_parameters, default: normal
     form.append(input);
     form.onsubmit = handler(() => flip(name, input.value));
   }
-  const details = element("details", {}, element("summary", {}, effect), ...evidence.map(grounds));
+  const facts = [`Group: ${group}`, `Kind: ${kind}`, ...(hides.length ? [`Hides: ${hides.join(", ")}`] : [])];
+  const details = element("details", {}, element("summary", {}, effect), element("p", {}, facts.join(" · ")), ...evidence.map(grounds));
   const made = element("li", { id: `switch-${name}` }, form, details);
   made.dataset.normal = normal;
   return made;

@@ -106,7 +106,7 @@ pub(super) async fn answer(
             let (switch, value) = deployment.check(&setting)?;
             for peer in peers.all.iter().filter(|peer| peer.twin.holds(switch)) {
                 if setting.only.is_none_or(|only| only == peer.twin.service()) {
-                    let sent = peer.set(switch, &value).await;
+                    let sent = peer.set(switch, value.text()).await;
                     // If it was the only one addressed, nothing has happened yet.
                     if setting.only.is_some() || deployment.holders(switch).count() == 1 {
                         sent.map_err(|error| peer.unreachable(error))?;

@@ -8,8 +8,9 @@ use observations::Ledger;
 use parking_lot::Mutex;
 use runtime::{
     Call, CallFilter, Cites, Container, ContainerSpec, Controls, Env, Error, Files, Port, PortRole,
-    Process, Program, Shared, Switch,
+    Process, Program, Shared,
     journal::{Entry, bounded},
+    switch::Declaration,
 };
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Map, Value};
@@ -50,10 +51,8 @@ impl Peer {
         let known = Arc::<Known>::default();
         let exposed = known.clone();
         let boot = Box::new(move |process: &Process| {
-            for switch in process.container().switches() {
-                let known = exposed.clone();
-                process.on_switch(switch, move |_| known.flipped.notify_one());
-            }
+            let known = exposed.clone();
+            process.on_any_switch(move |_, _| known.flipped.notify_one());
             process.expose(exposed.clone());
             Ok(())
         });
@@ -68,7 +67,7 @@ impl Peer {
         Error::Refused(format!("{}: {error}", self.twin.name))
     }
 
-    pub async fn set(&self, switch: &'static Switch, value: &str) -> Result<(), ClientError> {
+    pub async fn set(&self, switch: &'static Declaration, value: &str) -> Result<(), ClientError> {
         let body = SetSwitch { value: value.into(), only: None, lasting: None };
         self.client.set(switch.name, &body).await?;
         self.known.switches.lock().insert(switch.name, body.value);
@@ -102,9 +101,9 @@ impl Peer {
         }
     }
 
-    fn is_flipped_here(&self, switch: &Switch) -> bool {
+    fn is_flipped_here(&self, switch: &Declaration) -> bool {
         let agreed = self.known.switches.lock();
-        self.twin.switch_value(switch)
+        self.twin.switch_value(switch).text()
             != agreed.get(switch.name).map_or(switch.default, String::as_str)
     }
 
@@ -119,7 +118,7 @@ impl Peer {
         let switches: Vec<_> = self.twin.switches().collect();
         for switch in &switches {
             if self.is_flipped_here(switch) {
-                self.set(switch, &self.twin.switch_value(switch)).await?;
+                self.set(switch, self.twin.switch_value(switch).text()).await?;
             }
         }
         let state = self.client.get::<State>("/state", &()).await;
@@ -127,11 +126,12 @@ impl Peer {
             state.inspect_err(|_| self.known.state.lock().clear())?;
         *self.known.state.lock() = own;
         for switch in switches {
-            if let Some(value) =
-                values.remove(switch.name).filter(|_| !self.is_flipped_here(switch))
+            // A peer of another version may have a value that this one cannot read.
+            if let Some(text) = values.remove(switch.name).filter(|_| !self.is_flipped_here(switch))
+                && let Ok(value) = switch.read(&text)
             {
                 self.twin.flip(switch, &value);
-                self.known.switches.lock().insert(switch.name, value);
+                self.known.switches.lock().insert(switch.name, value.text().into());
             }
         }
         self.copy_calls().await

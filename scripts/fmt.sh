@@ -7,5 +7,5 @@ for manifest in . tools/bench tools/fuzz; do
     cargo fmt --manifest-path "$manifest/Cargo.toml" --all -- "$@"
 done
 # cargo fmt does not follow the modules that `switches!` declares.
-git ls-files -z --cached --others --exclude-standard '*/src/switches/*.rs' 'crates/runtime/src/wire/*.rs' |
+git ls-files -z --cached --others --exclude-standard '*/src/switches/*.rs' 'crates/runtime/src/container/*/*.rs' |
     xargs -0 rustfmt --edition 2024 "$@"

@@ -44,7 +44,7 @@ words() {
     save_file) sources=(crates/save-file/src) ;;
     scenario) sources=(crates/control/src/scenario) ;;
     smoke_input) sources=(smoke/src/{reach,mask}) ;;
-    switch_values) sources=(crates/runtime/src/wire ./*/src/switches) ;;
+    switch_values) sources=(crates/runtime/src/container/wire ./*/src/switches) ;;
     *) sources=(crates/farm/src/settings fake-host/src/shell) ;;
     esac
     LC_ALL=C grep -rohE '"[] !#-[^-~]{1,30}"' "${sources[@]}" | sort -u

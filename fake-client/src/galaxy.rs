@@ -3,7 +3,7 @@
 use crate::{PATIENCE, log::log};
 use bytes::Bytes;
 use farm::link::Transport;
-use runtime::{Process, http};
+use runtime::Process;
 use serde::{Deserialize, de::DeserializeOwned};
 use std::{
     sync::{
@@ -134,7 +134,7 @@ impl Galaxy {
         let request = hyper::Request::get(format!("{sidecar}{path}"))
             .header(observations::FAKE_HEADER, "?")
             .body(Bytes::new());
-        let call = http::call(&self.process, request.ok()?);
+        let call = self.process.call_http(request.ok()?);
         let answer = self.process.clock().timeout(CALL_LIMIT, call).await.ok()?.ok()?;
         serde_json::from_slice(answer.body()).ok()
     }

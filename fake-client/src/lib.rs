@@ -29,6 +29,7 @@ pub fn program() -> Program {
     Program {
         service: Service::Client,
         switches: vec![Declaration::of::<Freeze>(), Declaration::of::<Steam>()],
+        secret_variables: control::SECRET_VARIABLES,
         routes: api::docs,
         boot: Box::new(boot),
     }
@@ -40,6 +41,7 @@ pub fn api_port(env: &Env) -> u16 {
 }
 
 fn boot(process: &Process) -> Result<(), Error> {
+    process.container().log.start_supervisor();
     let client = Client::new(process);
     let (frozen, galaxy) = (client.clone(), client.galaxy.clone());
     process.on_switch(move |fault: Option<&Freeze>| frozen.thread.set_stalled(fault.is_some()));

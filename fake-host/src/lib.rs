@@ -68,6 +68,7 @@ impl Host {
         Program {
             service: Service::Host,
             switches: switches::DECLARED.to_vec(),
+            secret_variables: control::SECRET_VARIABLES,
             routes: || {
                 ssh::routes().into_iter().chain(docker::routes()).chain(shell::routes()).collect()
             },

@@ -1,8 +1,9 @@
 //! What `fakectl` sees of the farm, and does to it.
 
 use crate::{game::LOBBY_TRACE, log::EVENT_PREFIX, server::Server};
+use control::actions::{self, Action};
 use farm::{Command, Farm, FarmerId, World};
-use runtime::{Action, ClockMode, Controls, Error};
+use runtime::{ClockMode, Controls, Error};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use std::time::Duration;
@@ -77,7 +78,9 @@ impl Controls for Server {
         let is_running = !game.ticks.is_frozen() && !self.clock().is_paused();
         game.farm.max_advance_ms().filter(|_| is_running).map(Duration::from_millis)
     }
+}
 
+impl actions::Game for Server {
     fn act(&self, action: Action) -> Result<Vec<String>, Error> {
         let mut game = self.game();
         if game.ticks.is_frozen() {

@@ -51,6 +51,7 @@ pub fn program(options: Options) -> Program {
     Program {
         service: Service::Server,
         switches: switches::declared(),
+        secret_variables: control::SECRET_VARIABLES,
         routes: api::route_docs,
         boot: Box::new(move |process| boot::boot(process, &start, record.as_ref())),
     }

@@ -59,6 +59,7 @@ fn serving(console: Arc<dyn Console>, skips_sdk: bool) -> Program {
     Program {
         service: Service::Steam,
         switches: switches::declared(),
+        secret_variables: control::SECRET_VARIABLES,
         routes: api::routes,
         boot: Box::new(boot),
     }

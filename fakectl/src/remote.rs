@@ -7,8 +7,8 @@ use crate::{
     journal,
     output::{self, Output},
 };
-use control::{Client, stdio, views::*};
-use runtime::{Action, Error};
+use control::{Client, actions::Action, stdio, views::*};
+use runtime::Error;
 use serde_json::Value;
 use std::time::Duration;
 use tokio::io::AsyncReadExt;

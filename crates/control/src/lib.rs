@@ -4,6 +4,7 @@
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+pub mod actions;
 mod api;
 pub mod image;
 pub mod logging;
@@ -13,5 +14,11 @@ pub mod standalone;
 pub mod stdio;
 pub mod switches;
 pub mod uplink;
+mod variables;
 
 pub use api::{Client, ClientError, Control, views};
+pub use variables::variable;
+
+/// Every fake masks them all, since one `.env` file often feeds all the containers.
+pub const SECRET_VARIABLES: &[&str] =
+    &["API_KEY", "SERVER_PASSWORD", "VNC_PASSWORD", "STEAM_PASSWORD", "STEAM_REFRESH_TOKEN"];

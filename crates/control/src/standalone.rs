@@ -6,7 +6,7 @@ use crate::{
     image,
     logging::Logging,
     shutdown::{Shutdown, Tie},
-    stdio,
+    stdio, variable,
 };
 use runtime::{
     ClockMode, Container, ContainerSpec, Deployment, Env, Error, Files, HostId, Lifecycle, Port,
@@ -15,7 +15,6 @@ use runtime::{
 use std::{
     net::{IpAddr, Ipv4Addr},
     process::ExitCode,
-    str::FromStr,
     sync::Arc,
 };
 use tracing::level_filters::LevelFilter;
@@ -27,18 +26,6 @@ pub struct Standalone {
     /// Mount real folders with [`runtime::Volume::at`].
     pub files: Files,
     pub ports: Vec<(PortRole, u16)>,
-}
-
-/// One of our own variables. Unlike the real services', a malformed one is an error.
-pub fn variable<T: FromStr<Err: std::fmt::Display>>(
-    env: &Env,
-    name: &str,
-    default: T,
-) -> Result<T, Error> {
-    let parse = |text: &str| {
-        text.trim().parse().map_err(|error| Error::Usage(format!("{name}={text}: {error}")))
-    };
-    env.get(name).map_or(Ok(default), parse)
 }
 
 /// `FAKE_SWITCHES`, such as `steam=off,disk-full=on`. A part without `=` belongs to the value before it.

@@ -1,7 +1,7 @@
 //! What players and the operator do to the game from outside its APIs.
 
 use crate::{Error, Stack};
-use runtime::Action;
+use control::actions::{self, Action};
 
 impl Stack {
     /// A player without a client takes the farmhand of that name, or a free slot.
@@ -44,6 +44,6 @@ impl Stack {
     }
 
     fn act(&self, action: Action) -> Result<Vec<String>, Error> {
-        self.command(|deployment| async move { deployment.act(action).await })
+        self.command(|deployment| async move { actions::act(&deployment, action).await })
     }
 }

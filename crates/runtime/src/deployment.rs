@@ -1,71 +1,15 @@
 //! The containers that share a clock and a journal, and all that a user can do to them.
 
 use crate::{
-    Action, Clock, ClockMode, Container, Error, HostId, Interruption, Journal, Secrets, Service,
+    Clock, Container, Error, Interruption, Service, Shared,
     switch::{self, Declaration, Switch},
 };
-use observations::{FAKE_HEADER, FAKE_HOST_HEADER};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, OnceLock},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use tokio::task::AbortHandle;
 
 pub const MAX_ADVANCE: Duration = Duration::from_secs(366 * 24 * 3600);
-
-/// What every container of a deployment sees.
-pub struct Shared {
-    pub clock: Clock,
-    pub journal: Journal,
-    pub secrets: Arc<Secrets>,
-    pub seed: u64,
-    /// The BUILD_ID whose behaviour the fakes follow.
-    pub build: String,
-    pub profile: crate::BuildProfile,
-    /// Unset for a lone fake that keeps nothing.
-    pub host_id: OnceLock<HostId>,
-    pub flips: crate::flips::Flips,
-    /// Why the record stops short, if it does.
-    pub record_failure: OnceLock<String>,
-}
-
-impl Shared {
-    pub fn new(mode: ClockMode, seed: u64, build: &str) -> Arc<Self> {
-        Self::with_profile(mode, seed, crate::BuildProfile::unchanged(build))
-    }
-
-    pub fn with_profile(mode: ClockMode, seed: u64, profile: crate::BuildProfile) -> Arc<Self> {
-        let secrets = Arc::<Secrets>::default();
-        Arc::new(Self {
-            clock: Clock::new(mode),
-            journal: Journal::new(secrets.clone()),
-            secrets,
-            seed,
-            build: profile.build.clone(),
-            profile,
-            host_id: OnceLock::new(),
-            flips: Default::default(),
-            record_failure: OnceLock::new(),
-        })
-    }
-
-    pub fn check_record(&self) -> Result<(), Error> {
-        self.record_failure.get().map_or(Ok(()), |cause| Err(Error::RecordFailed(cause.clone())))
-    }
-
-    /// Answers a caller that has asked whether this is a fake.
-    pub fn admit_being_fake(&self, headers: &mut hyper::HeaderMap) {
-        let host = self.host_id.get().map(|id| (FAKE_HOST_HEADER, id.to_string()));
-        for (name, value) in [(FAKE_HEADER, self.build.clone())].into_iter().chain(host) {
-            if let Ok(value) = value.parse() {
-                headers.insert(name, value);
-            }
-        }
-    }
-}
 
 /// A switch and the value to give it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -287,18 +231,6 @@ impl Deployment {
 
     fn max_jump(&self) -> Option<Duration> {
         self.container(Service::Server)?.controls()?.max_jump()
-    }
-
-    /// Returns the lines that the action printed.
-    pub async fn act(&self, action: Action) -> Result<Vec<String>, Error> {
-        let outcome = self.perform(action);
-        self.shared.clock.settle().await;
-        self.shared.check_record().and(outcome)
-    }
-
-    pub fn perform(&self, action: Action) -> Result<Vec<String>, Error> {
-        let controls = self.container(Service::Server).and_then(|server| server.controls());
-        controls.ok_or_else(|| Error::Refused("no game server is running here".into()))?.act(action)
     }
 
     /// What the service's containers have printed.

@@ -8,7 +8,6 @@ mod background;
 mod clock;
 mod conflicts;
 mod container;
-mod datagrams;
 mod deployment;
 pub mod descriptors;
 mod env;
@@ -17,49 +16,46 @@ mod error;
 mod files;
 mod flips;
 mod gate;
-mod hang_up;
 mod host_id;
-mod hosting;
 pub mod http;
 pub mod journal;
 mod log;
 pub mod png;
 mod port;
-mod process;
 mod profile;
-mod program;
 mod secrets;
+mod service;
+mod shared;
 mod supervisor;
 pub mod switch;
-mod switch_state;
-pub mod switches;
 mod tasks;
 pub mod text_file;
 mod verify;
-pub mod wire;
 
 pub use background::{Background, new_runtime};
 pub use clock::{Clock, ClockMode, Elapsed, JumpProgress, Sleep};
-pub use container::{Container, ContainerSpec, Lifecycle, Status};
-pub use deployment::{Deployment, MAX_ADVANCE, Setting, Shared};
+pub use container::{
+    AcceptFilter, Boot, Container, ContainerSpec, Controls, Lifecycle, Listening, Process, Program,
+    Status, switches, wire,
+};
+pub use deployment::{Deployment, MAX_ADVANCE, Setting};
 pub use env::Env;
 pub use error::{Error, Interruption, format_duration};
 pub use files::{Files, MAX_FILE_BYTES, OWNERSHIP_MARKER, SET_ASIDE, Volume};
 pub use flips::{Flip, Flips};
 pub use gate::Gated;
 pub use host_id::HostId;
-pub use hosting::AcceptFilter;
 pub use journal::{Call, CallFilter, Journal};
-pub use log::{Log, LogLine};
+pub use log::{Log, LogLine, Speaker};
 pub use observations::{Cites, cite};
 pub use port::{Port, PortRole, accept_all};
-pub use process::{Listening, Process};
 pub use profile::BuildProfile;
-pub use program::{Action, Boot, Controls, Program, Service};
 pub use secrets::Secrets;
+pub use service::Service;
+pub use shared::Shared;
 pub use verify::Expected;
 
-/// Escapes control characters other than line ends and tabs, so that a player's text cannot steer a terminal.
+/// Escapes control characters other than line ends and tabs, so that a caller's text cannot steer a terminal.
 pub fn printable(text: &str) -> String {
     let steers = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
     let (mut safe, mut done) = (String::with_capacity(text.len()), 0);

@@ -1,6 +1,6 @@
 //! A container's output: what `docker logs` would show.
 
-use crate::{Clock, supervisor::Speaker};
+use crate::Clock;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use std::{collections::VecDeque, sync::Arc};
@@ -10,6 +10,17 @@ const MAX_LINES: usize = 10_000;
 /// Some lines echo a caller's text, so their number alone bounds little.
 const MAX_BYTES: usize = 16 << 20;
 
+/// Who wrote a line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Speaker {
+    /// A program that no supervisor runs.
+    #[default]
+    Bare,
+    App,
+    /// The supervisor or one of its stages, by its tag.
+    Stage(&'static str),
+}
+
 #[derive(Clone, Debug)]
 pub struct LogLine {
     /// Counts from 0 and never restarts.
@@ -17,7 +28,13 @@ pub struct LogLine {
     pub at: Timestamp,
     /// Without tag or colour.
     pub text: Arc<str>,
-    pub(crate) speaker: Speaker,
+    pub speaker: Speaker,
+}
+
+impl LogLine {
+    pub fn is_the_programs(&self) -> bool {
+        !matches!(self.speaker, Speaker::Stage(_))
+    }
 }
 
 type Sink = Box<dyn Fn(&LogLine) + Send + Sync>;

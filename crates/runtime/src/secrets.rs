@@ -1,13 +1,10 @@
 //! The keys, passwords and tokens that must not be shown.
 
-use crate::Env;
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 
 const MASK: &str = "***";
 const SECRET_NAMES: [&str; 6] = ["key", "pass", "token", "secret", "auth", "ticket"];
-const SECRET_VARIABLES: [&str; 5] =
-    ["API_KEY", "SERVER_PASSWORD", "VNC_PASSWORD", "STEAM_PASSWORD", "STEAM_REFRESH_TOKEN"];
 /// A shorter secret is masked only where it stands alone, or it would blank out parts of ordinary words.
 const SHORTEST_MASKED_ANYWHERE: usize = 6;
 
@@ -18,12 +15,6 @@ impl Secrets {
     pub fn add(&self, secret: &str) {
         if !secret.is_empty() {
             self.0.lock().insert(secret.to_owned());
-        }
-    }
-
-    pub(crate) fn add_from(&self, env: &Env) {
-        for secret in SECRET_VARIABLES.into_iter().filter_map(|name| env.get(name)) {
-            self.add(secret);
         }
     }
 

@@ -1,8 +1,7 @@
-//! What the real images' supervisor, and SMAPI's terminal, add to the game's output.
+//! What a container's supervisor prints around its program.
 
-use crate::{Log, LogLine};
+use crate::{Log, Speaker};
 
-const TAG_WIDTH: usize = 12;
 const INIT: &str = "init";
 const SUPERVISOR: &str = "supervisor";
 const START: [(&str, &str); 14] = [
@@ -21,21 +20,6 @@ const START: [(&str, &str); 14] = [
     (SUPERVISOR, "starting service 'app'..."),
     (SUPERVISOR, "all services started."),
 ];
-/// The image's scheme for a dark background.
-const COLOURS: [(&str, u8); 6] =
-    [("TRACE", 90), ("DEBUG", 37), ("INFO ", 97), ("WARN ", 93), ("ERROR", 91), ("ALERT", 95)];
-/// Where the level stands in `[HH:MM:SS LEVEL source]`.
-const LEVEL: std::ops::Range<usize> = 10..15;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Speaker {
-    /// A program that no supervisor runs.
-    #[default]
-    Bare,
-    App,
-    /// The supervisor or one of its stages, by its tag.
-    Stage(&'static str),
-}
 
 /// How a supervised program ends.
 #[derive(Clone, Copy)]
@@ -72,31 +56,5 @@ impl Log {
             }
             Ending::Killed => {}
         }
-    }
-}
-
-impl LogLine {
-    pub fn is_the_programs(&self) -> bool {
-        !matches!(self.speaker, Speaker::Stage(_))
-    }
-
-    /// As the game writes it to its terminal.
-    pub fn coloured(&self) -> String {
-        let has_head = self.speaker == Speaker::App && self.text.starts_with('[');
-        let level = self.text.get(LEVEL).filter(|_| has_head);
-        match COLOURS.iter().find(|(name, _)| Some(*name) == level) {
-            Some((_, colour)) => format!("\x1b[39;49m\x1b[{colour}m{}", self.text),
-            None => self.text.to_string(),
-        }
-    }
-
-    /// As `docker logs` shows it. The supervisor drops empty lines.
-    pub fn tagged(&self) -> Option<String> {
-        let tag = match self.speaker {
-            Speaker::Bare => return Some(self.text.to_string()),
-            Speaker::App => "app",
-            Speaker::Stage(tag) => tag,
-        };
-        (!self.text.is_empty()).then(|| format!("[{tag:<TAG_WIDTH$}] {}", self.coloured()))
     }
 }

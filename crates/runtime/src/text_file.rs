@@ -21,24 +21,24 @@ pub fn read_from(source: impl Read) -> io::Result<String> {
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-pub fn read_at_most(source: impl Read, most_bytes: u64) -> io::Result<Vec<u8>> {
+pub fn read_at_most(source: impl Read, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if source.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
-        return Err(too_large(most_bytes));
+    if source.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
+        return Err(too_large(max_bytes));
     }
     Ok(bytes)
 }
 
 /// A file that is known to be too large is not read at all.
-pub fn read_bytes(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+pub fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
-    if file.metadata()?.len() > most_bytes {
-        return Err(too_large(most_bytes));
+    if file.metadata()?.len() > max_bytes {
+        return Err(too_large(max_bytes));
     }
-    read_at_most(file, most_bytes)
+    read_at_most(file, max_bytes)
 }
 
-fn too_large(most_bytes: u64) -> io::Error {
-    let cause = format!("it is larger than {} MiB", most_bytes >> 20);
+fn too_large(max_bytes: u64) -> io::Error {
+    let cause = format!("it is larger than {} MiB", max_bytes >> 20);
     io::Error::new(io::ErrorKind::FileTooLarge, cause)
 }

@@ -24,7 +24,7 @@ fn describe(env: &Env) -> Result<Standalone, Error> {
     }
     let ports = vec![
         (PortRole::Api, env.parsed("API_PORT").unwrap_or(8080)),
-        (PortRole::Game, standalone::variable(env, "FAKE_GAME_PORT", 24642)?),
+        (PortRole::Game, control::variable(env, "FAKE_GAME_PORT", 24642)?),
     ];
     let start = fake_server::Farm::from(env.get("FAKE_FARM").unwrap_or("new")).read()?;
     Ok(Standalone { program: program(Options { start, record: None }), files, ports })

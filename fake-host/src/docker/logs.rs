@@ -3,6 +3,7 @@
 use super::call::{Answer, Channel, DockerRequest, Framing, Refusal, bytes};
 use crate::machine::Machine;
 use bytes::Bytes;
+use control::image::terminal;
 use jiff::Timestamp;
 use runtime::{Lifecycle, LogLine};
 
@@ -22,7 +23,7 @@ impl Selection {
         for line in lines.iter().filter(|_| self.stdout) {
             let at = machine.shown(line.at);
             if (self.since..=self.until).contains(&at)
-                && let Some(text) = line.tagged()
+                && let Some(text) = terminal::tagged(line)
             {
                 let stamp = if self.timestamps { format!("{at:.9} ") } else { String::new() };
                 let text = machine.as_printed_inside(&machine.containers[self.container], &text);

@@ -3,7 +3,7 @@
 use super::Machine;
 use crate::project::Container;
 use bytes::Bytes;
-use control::image::{CLIENT_OUTPUT, GAME_STARTS, SERVER_OUTPUT};
+use control::image::{CLIENT_OUTPUT, GAME_STARTS, SERVER_OUTPUT, terminal};
 use dotnet::without_dot_segments;
 use jiff::Timestamp;
 use runtime::{LogLine, Service};
@@ -56,7 +56,9 @@ impl Machine {
             let text = || {
                 lines
                     .iter()
-                    .map(|line| self.as_printed_inside(container, &line.coloured()) + "\r\n")
+                    .map(|line| {
+                        self.as_printed_inside(container, &terminal::coloured(line)) + "\r\n"
+                    })
                     .collect::<String>()
             };
             return Some(if path == CONSOLE_PIPE { Node::Pipe } else { Node::File(text().into()) });

@@ -17,7 +17,8 @@ use crate::{
     project::Container,
 };
 use bytes::Bytes;
-use runtime::{Action, cite};
+use control::actions::{self, Action};
+use runtime::cite;
 use std::collections::BTreeMap;
 
 /// For a command's input, for its output, and for a file that it writes.
@@ -164,11 +165,10 @@ impl<'a> Shell<'a> {
             unread.drain(..finished).collect::<String>()
         };
         for line in lines.lines().filter(|line| !line.trim().is_empty()) {
-            let controls = self.container.fake.controls();
-            let controls =
-                controls.ok_or_else(|| Stop::NotModelled("a console without the mod".into()))?;
+            let game = actions::game_in(&self.container.fake);
+            let game = game.ok_or_else(|| Stop::NotModelled("a console without the mod".into()))?;
             // As with the real pipe, the writer hears nothing: answers and complaints are in the log.
-            controls.act(Action::Console { line: line.into() }).ok();
+            game.act(Action::Console { line: line.into() }).ok();
         }
         self.machine.process.clock().settle().await;
         Ok(())

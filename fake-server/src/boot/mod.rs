@@ -13,6 +13,7 @@ use crate::{
     steam,
     switches::{self, ModVersion, SteamSdk, at_boot::steam_sdk, save_file},
 };
+use control::actions;
 use farm::{Command, Farm, Level, Start};
 use runtime::{Cites, Error, PortRole, Process, cite};
 use start_script::Stage;
@@ -41,6 +42,7 @@ const SERVICES: [&str; 10] = [
 ];
 
 pub fn boot(process: &Process, start: &Start, record: Option<&RecordFile>) -> Result<(), Error> {
+    process.container().log.start_supervisor();
     if !start_script::allows_this_setup(process) {
         process.journal("BOOT", "insecure configuration", 0, [cite!("server.insecure-setup")]);
         process.exit(1);
@@ -131,6 +133,7 @@ fn launch(
     switches::attach(&server);
     let staged = server.clone();
     spawn_vital(process, async move { stages::follow(&staged, stage, api).await });
+    process.provide::<Arc<dyn actions::Game>>(server.clone());
     process.expose(server);
     Ok(())
 }

@@ -114,7 +114,7 @@ impl Sidecar {
         // Without TLS, an `https` address is as good as unreachable.
         let request =
             request.body(body).ok().filter(|request| request.uri().scheme_str() == Some("http"))?;
-        let call = http::call(&self.process, request);
+        let call = self.process.call_http(request);
         self.process.clock().timeout(timeout, call).await.ok()?.ok()
     }
 }

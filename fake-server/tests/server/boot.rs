@@ -4,9 +4,10 @@ use crate::{
     rig::{Setup, request},
     socket,
 };
+use control::actions::Action;
 use fake_server::{COMMANDS_FILE, DOWNLOAD_MARKER, GAME_DIR, INVITE_CODE_FILE, SETTINGS_FILE};
 use replay::Wire;
-use runtime::{Action, Service, Volume};
+use runtime::{Service, Volume};
 use serde_json::Value;
 
 #[test]

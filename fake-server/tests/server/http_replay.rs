@@ -1,8 +1,8 @@
 //! Replays the recorded HTTP cases and sequences.
 
 use crate::rig::Rig;
+use control::actions::Action;
 use replay::{Case, Wire, WireAnswer, assert_followed, differences, load};
-use runtime::Action;
 use serde::Deserialize;
 use serde_json::Value;
 use std::{collections::BTreeMap, time::Duration};

@@ -3,7 +3,7 @@
 use crate::rig::{Rig, Setup};
 
 fn shown(rig: &Rig) -> Vec<String> {
-    rig.server.log.since(0).iter().filter_map(runtime::LogLine::tagged).collect()
+    rig.server.log.since(0).iter().filter_map(control::image::terminal::tagged).collect()
 }
 
 fn count(rig: &Rig, text: &str) -> usize {

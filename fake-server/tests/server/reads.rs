@@ -2,7 +2,8 @@
 
 use crate::rig::{Rig, Setup};
 use base64::{Engine, engine::general_purpose::STANDARD};
-use runtime::{Action, Service};
+use control::actions::Action;
+use runtime::Service;
 use serde_json::Value;
 use std::collections::BTreeSet;
 

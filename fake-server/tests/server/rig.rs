@@ -1,10 +1,11 @@
 //! A server and its sidecar on the manual clock.
 
+use control::actions::{self, Action};
 use fake_server::{Options, SAVES_DIR, SETTINGS_DIR};
 use replay::{Case, Wire, WireAnswer};
 use runtime::{
-    Action, Background, CallFilter, ClockMode, Container, ContainerSpec, Deployment, Env, Error,
-    Files, Port, PortRole, Service, Setting, Shared, Volume,
+    Background, CallFilter, ClockMode, Container, ContainerSpec, Deployment, Env, Error, Files,
+    Port, PortRole, Service, Setting, Shared, Volume,
 };
 use serde_json::Value;
 use std::{net::SocketAddr, sync::Arc, time::Duration};
@@ -139,7 +140,7 @@ impl Rig {
     }
 
     pub fn act(&self, action: Action) -> Result<Vec<String>, Error> {
-        self.fakes.run(|fakes| async move { fakes.act(action).await })
+        self.fakes.run(|fakes| async move { actions::act(&fakes, action).await })
     }
 
     pub fn join(&self, name: &str) {

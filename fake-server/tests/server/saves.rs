@@ -1,8 +1,9 @@
 //! Saves, the settings file and records.
 
 use crate::rig::{Rig, Setup};
+use control::actions::Action;
 use fake_server::SETTINGS_FILE;
-use runtime::{Action, Volume};
+use runtime::Volume;
 use std::{
     fs,
     path::{Path, PathBuf},

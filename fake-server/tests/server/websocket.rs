@@ -171,11 +171,11 @@ fn a_socket_that_falls_far_behind_is_hung_up_on() {
     let rig = Setup::new().start();
     rig.join("Alice");
     let mut wire = socket::open(&rig);
-    let controls = rig.server.controls().unwrap();
+    let game = control::actions::game_in(&rig.server).unwrap();
     rig.fakes.run(|_| async move {
-        let line = || runtime::Action::Say { name: "Alice".into(), text: "hi".into() };
+        let line = || control::actions::Action::Say { name: "Alice".into(), text: "hi".into() };
         for _ in 0..1100 {
-            controls.act(line()).unwrap();
+            game.act(line()).unwrap();
         }
     });
     wire.receive(&rig.fakes);

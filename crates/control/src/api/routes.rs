@@ -1,7 +1,7 @@
 //! The control API's routes. `openapi.json` describes each.
 
 use super::{Control, Response, dashboard, document, failure, json, openapi, views::*};
-use crate::scenario;
+use crate::{actions, scenario};
 use hyper::{StatusCode, header, http::request::Parts};
 use runtime::{Error, Interruption, Service, parse_duration};
 
@@ -84,7 +84,9 @@ pub(super) async fn answer(
         ("POST", ["clock", "stop"]) => {
             json(&Jumping::from(deployment.shared.clock.interrupt(Interruption::Stop)))
         }
-        ("POST", ["actions"]) => json(&Lines { lines: deployment.act(from_body(body)?).await? }),
+        ("POST", ["actions"]) => {
+            json(&Lines { lines: actions::act(deployment, from_body(body)?).await? })
+        }
         ("GET", ["calls"]) => calls(journal.calls(&from_query(head)?)),
         ("GET", ["calls", "next"]) => {
             calls(journal.wait_for(&from_query(head)?, 1, LONG_POLL).await)

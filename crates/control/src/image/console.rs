@@ -1,9 +1,12 @@
 //! The game's console as files: a pipe that takes commands, and a copy of the output.
 
-use super::{CLIENT_OUTPUT, CONSOLE_PIPE, GAME_STARTS, SERVER_OUTPUT};
-use crate::switches::Freeze;
+use super::{CLIENT_OUTPUT, CONSOLE_PIPE, GAME_STARTS, SERVER_OUTPUT, terminal};
+use crate::{
+    actions::{self, Action},
+    switches::Freeze,
+};
 use nix::sys::stat::Mode;
-use runtime::{Action, Container, Deployment, Error, Service};
+use runtime::{Container, Deployment, Error, Service};
 use std::{
     fs::{self, File},
     io::{self, Write},
@@ -73,7 +76,7 @@ async fn take_commands(pipe: pipe::Receiver, deployment: Arc<Deployment>, server
         }
         if !line.is_empty() {
             // A refusal is in the log, which is where the writer looks.
-            deployment.act(Action::Console { line }).await.ok();
+            actions::act(&deployment, Action::Console { line }).await.ok();
         }
     }
 }
@@ -116,15 +119,15 @@ impl Output {
                     game_runs = true;
                     self.file.set_len(0).ok();
                 } else if game_runs && line.is_the_programs() {
-                    self.append(&line.coloured(), MAX_OUTPUT_BYTES).ok();
+                    self.append(&terminal::coloured(&line), MAX_OUTPUT_BYTES).ok();
                 }
             }
         }
     }
 
-    fn append(&mut self, line: &str, most_bytes: u64) -> io::Result<()> {
+    fn append(&mut self, line: &str, max_bytes: u64) -> io::Result<()> {
         self.file.write_all(format!("{line}{}", self.line_end).as_bytes())?;
-        if self.file.metadata()?.len() > most_bytes {
+        if self.file.metadata()?.len() > max_bytes {
             let all = fs::read(self.path)?;
             let newer = all[all.len() / 2..].splitn(2, |&byte| byte == b'\n').nth(1);
             self.file.set_len(0)?;

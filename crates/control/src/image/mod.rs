@@ -3,8 +3,9 @@
 mod ballast;
 mod console;
 mod style;
+pub mod terminal;
 
-use crate::standalone::variable;
+use crate::variable;
 use console::Console;
 use runtime::{Env, Error, Program};
 pub(crate) use style::Style;

@@ -1,5 +1,6 @@
 //! How a lone fake prints its log.
 
+use super::terminal;
 use runtime::LogLine;
 use std::fs::read_link;
 
@@ -21,9 +22,9 @@ impl Style {
 
     pub fn show(self, line: &LogLine) -> Option<String> {
         match self {
-            Self::Tagged => line.tagged(),
+            Self::Tagged => terminal::tagged(line),
             _ if !line.is_the_programs() => None,
-            Self::Coloured => Some(line.coloured()),
+            Self::Coloured => Some(terminal::coloured(line)),
             Self::Plain => Some(line.text.to_string()),
         }
     }

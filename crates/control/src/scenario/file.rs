@@ -1,7 +1,8 @@
 //! The scenario file: on each line a time, then what `fakectl` would be told.
 
 use super::{Scenario, Step, StepKind, on_line};
-use runtime::{Action, Error, MAX_ADVANCE, Setting, parse_duration};
+use crate::actions::Action;
+use runtime::{Error, MAX_ADVANCE, Setting, parse_duration};
 use std::{fmt, str::FromStr, time::Duration};
 
 const FORMAT: &str = "1";

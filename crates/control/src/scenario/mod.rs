@@ -9,7 +9,8 @@ pub use chaos::Chaos;
 pub use play::{Pace, Progress};
 pub use shipped::{Shipped, shipped};
 
-use runtime::{Action, Deployment, Error, Setting};
+use crate::actions::Action;
+use runtime::{Deployment, Error, Setting};
 use std::time::Duration;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,7 @@
 //! Plays a scenario against a deployment.
 
 use super::{Scenario, StepKind, on_line};
+use crate::actions;
 use runtime::{Deployment, Error};
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +46,7 @@ impl Scenario {
             // No settling here: the clock may be in the middle of an advance, and would run ahead meanwhile.
             let done = match &step.kind {
                 StepKind::Set(setting) => deployment.apply(setting),
-                StepKind::Act(action) => deployment.perform(action.clone()).map(drop),
+                StepKind::Act(action) => actions::perform(deployment, action.clone()).map(drop),
                 StepKind::Wait => Ok(()),
             };
             done.map_err(|error| {

@@ -14,12 +14,12 @@ use tokio::{
 const TEMPLATE: &[u8] =
     b"HTTP/1.1 204 No Content\r\nWWW-Authenticate: x\r\nSec-WebSocket-Accept: x\r\nSec-WebSocket-Protocol: x\r\n\r\n";
 
-pub(super) fn is_needed(status: StatusCode, headers: &HeaderMap) -> bool {
+pub(crate) fn is_needed(status: StatusCode, headers: &HeaderMap) -> bool {
     status == StatusCode::SWITCHING_PROTOCOLS
         || (status.is_client_error() && headers.contains_key(header::WWW_AUTHENTICATE))
 }
 
-pub(super) async fn extensions() -> Extensions {
+pub(crate) async fn extensions() -> Extensions {
     static PARSED: OnceCell<Extensions> = OnceCell::const_new();
     PARSED.get_or_init(|| async { parse_template().await.unwrap_or_default() }).await.clone()
 }

@@ -1,19 +1,35 @@
 //! One service of a deployment: what outlives a restart of its process.
 
+mod connection;
+mod datagrams;
+mod hang_up;
+mod hosting;
+mod http_calls;
+mod process;
+mod program;
+mod reply_body;
+mod switch_state;
+pub mod switches;
+pub mod wire;
+
+pub use hosting::AcceptFilter;
+pub use process::{Listening, Process};
+pub use program::{Boot, Controls, Program};
+
 use crate::{
-    Clock, Controls, Env, Error, Files, Log, Port, PortRole, Process, Program, Service, Shared,
+    Clock, Env, Error, Files, Log, Port, PortRole, Service, Shared,
     gate::Gate,
-    hosting::Hosting,
     http::{Handler, RouteDoc},
     supervisor::Ending,
     switch::Value,
     tasks::Tasks,
-    wire::WireFaults,
 };
+use hosting::Hosting;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use std::{collections::BTreeMap, net::SocketAddr, sync::Arc, time::Duration};
 use tokio::sync::{broadcast, watch};
+use wire::WireFaults;
 
 // Docker's restart policy.
 const FIRST_RESTART_DELAY: Duration = Duration::from_millis(100);
@@ -82,7 +98,9 @@ pub struct Container {
 impl Container {
     pub fn new(shared: &Arc<Shared>, spec: ContainerSpec) -> Arc<Self> {
         let ContainerSpec { name, program, env, files, ports } = spec;
-        shared.secrets.add_from(&env);
+        for secret in program.secret_variables.iter().filter_map(|name| env.get(name)) {
+            shared.secrets.add(secret);
+        }
         Arc::new(Self {
             log: Log::new(&name, shared.clock.clone()),
             clock: shared.clock.pausable(),
@@ -126,6 +144,11 @@ impl Container {
 
     pub fn lifecycle(&self) -> broadcast::Receiver<Lifecycle> {
         self.lifecycle.subscribe()
+    }
+
+    /// What the running process has given to [`Process::provide`].
+    pub fn provided<T: Clone + Send + Sync + 'static>(&self) -> Option<T> {
+        self.process()?.provided()
     }
 
     /// `None` unless a process runs and has exposed them.

@@ -1,8 +1,12 @@
 //! One HTTP connection to a fake: limits, dialect, handler, journal.
 
-use super::{Dialect, Exchange, Reply, Request, Screening, body::ReplyBody, header_case, linger};
+use super::reply_body::ReplyBody;
 use crate::{
     Clock, Container, Gated, cite,
+    http::{
+        Dialect, Exchange, MAX_BODY_BYTES, MAX_HEADER_BYTES, Reply, Request, Screening,
+        header_case, linger,
+    },
     journal::{Entry, bounded},
     wire::{Ending, RequestFault},
 };
@@ -28,8 +32,6 @@ use std::{
 };
 use tokio::net::TcpStream;
 
-pub const MAX_BODY_BYTES: usize = 4 << 20;
-pub const MAX_HEADER_BYTES: usize = 32 << 10;
 /// For each fake. A caller past it is hung up on.
 const MAX_CONNECTIONS: usize = 16_384;
 const FAKE_HEADER: HeaderName = HeaderName::from_static(observations::FAKE_HEADER);

@@ -1,14 +1,16 @@
 //! One run of a fake: its handle on the outside. All that it spawns, opens or attaches ends with it.
 
+use super::{connection::take_connection, http_calls::Spare};
 use crate::{
     Cites, Clock, Container, Controls, Env, Error, Files, Gated, PortRole, Shared,
     descriptors::Headroom,
-    http::{self, Dialect, Handler},
+    http::{Dialect, Handler},
     journal::{Entry, bounded},
     port::accept_all,
     switch::{About, Declaration, Seam, Switch, Value},
     tasks::Tasks,
 };
+use hyper::http::Extensions;
 use parking_lot::Mutex;
 use std::{collections::BTreeMap, io, net::SocketAddr, sync::Arc, time::Duration};
 use tokio::net::{TcpListener, TcpStream, ToSocketAddrs};
@@ -23,7 +25,8 @@ struct Run {
     /// By the name of the switch whose next flip ends them.
     until_flip: Mutex<BTreeMap<&'static str, Tasks>>,
     controls: Mutex<Option<Arc<dyn Controls>>>,
-    spare: Mutex<Option<http::Spare>>,
+    provided: Mutex<Extensions>,
+    spare: Mutex<Option<Spare>>,
 }
 
 /// Cheap to clone.
@@ -49,6 +52,7 @@ impl Process {
             listeners: Mutex::default(),
             until_flip: Mutex::default(),
             controls: Mutex::default(),
+            provided: Mutex::default(),
             spare: Mutex::default(),
         };
         Self(Arc::new(run))
@@ -152,6 +156,17 @@ impl Process {
         }
     }
 
+    /// Offers a value to those who know its type, until the process ends. See [`Container::provided`].
+    pub fn provide<T: Clone + Send + Sync + 'static>(&self, value: T) {
+        if self.is_running() {
+            self.0.provided.lock().insert(value);
+        }
+    }
+
+    pub(crate) fn provided<T: Clone + Send + Sync + 'static>(&self) -> Option<T> {
+        self.0.provided.lock().get().cloned()
+    }
+
     /// Journals an input that is not an HTTP request, such as a console line or a WebSocket message.
     pub fn journal(
         &self,
@@ -186,7 +201,7 @@ impl Process {
         container.hosting.lock().api_listener = Arc::downgrade(&open);
         Ok(self.accept(PortRole::Api, listener, move |stream, peer| {
             let _held_by_the_listener = &open;
-            http::take_connection(&container, &clock, dialect, stream, peer)
+            take_connection(&container, &clock, dialect, stream, peer)
         }))
     }
 
@@ -268,7 +283,7 @@ impl Process {
         Listening(close)
     }
 
-    pub(crate) fn spare(&self) -> &Mutex<Option<http::Spare>> {
+    pub(crate) fn spare(&self) -> &Mutex<Option<Spare>> {
         &self.0.spare
     }
 
@@ -291,6 +306,7 @@ impl Process {
         let listeners = std::mem::take(&mut *self.0.listeners.lock());
         let until_flip = std::mem::take(&mut *self.0.until_flip.lock());
         let controls = self.0.controls.lock().take();
-        drop((listeners, until_flip, controls));
+        let provided = std::mem::take(&mut *self.0.provided.lock());
+        drop((provided, listeners, until_flip, controls));
     }
 }

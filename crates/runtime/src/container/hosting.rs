@@ -1,6 +1,7 @@
 //! What the machine that hosts a container can do to it, besides starting and stopping it.
 
-use crate::{Container, Error, PortRole, Process, Service, program::Boot};
+use super::program::Boot;
+use crate::{Container, Error, PortRole, Process};
 use std::{
     net::SocketAddr,
     sync::{Arc, Weak},
@@ -63,9 +64,6 @@ impl Container {
         let stand_in = self.hosting.lock().stand_in.clone();
         if let Some(stand_in) = stand_in {
             return stand_in(process);
-        }
-        if matches!(self.service(), Service::Server | Service::Client) {
-            self.log.start_supervisor();
         }
         (self.program.boot)(process)
     }

@@ -38,7 +38,7 @@ seed() {
 words() {
     local sources
     case $1 in
-    commands) sources=(crates/farm/src/{chat,console,lobby}/ crates/farm/src/valley/saves_command.rs) ;;
+    commands) sources=(crates/farm/src/{chat,console}/) ;;
     env_file) sources=(crates/runtime/src/env_file.rs) ;;
     player_script) sources=(fake-client/src/bin) ;;
     save_file) sources=(crates/save-file/src) ;;

@@ -51,11 +51,15 @@ fn summary<'a>(farm: &'a Farm, world: &'a World) -> Summary<'a> {
         season: world.date.season.key(),
         day: world.date.day,
         time_of_day: world.time_of_day,
-        paused: farm.paused,
-        invite_code: farm.invite.steam_code().or_else(|| farm.invite.gog_code()),
+        paused: farm.clock().is_paused(),
+        invite_code: farm
+            .network()
+            .invite()
+            .steam_code()
+            .or_else(|| farm.network().invite().gog_code()),
         max_players: world.max_players,
         cabin_strategy: world.cabin_strategy.name(),
-        bots: farm.bots_wanted,
+        bots: farm.roster().bots_wanted(),
         players: farm.online().map(|farmer| farmer.name.as_str()).collect(),
         farmhands: farmhands.collect(),
     }
@@ -69,7 +73,7 @@ impl Controls for Server {
             game.catch_up();
         }
         let farm = &game.farm;
-        let summary = farm.world.as_ref().map(|world| summary(farm, world));
+        let summary = farm.world().map(|world| summary(farm, world));
         Map::from_iter([("hash".into(), json!(farm.hash())), ("farm".into(), json!(summary))])
     }
 

@@ -14,12 +14,12 @@ const SERVER_NAME: &str = "StardewValley";
 pub fn answer(server: &Server, datagram: &[u8]) -> Vec<Vec<u8>> {
     let questions = count_questions(datagram);
     let game = server.game();
-    let listens = game.farm.world.is_some() && game.farm.ip_connections;
+    let listens = game.farm.world().is_some() && game.farm.network().accepts_ip();
     if questions == 0 || !listens || game.ticks.is_frozen() {
         return Vec::new();
     }
     server.process.journal("UDP", "discovery", 200, [cite!("server.discovery")]);
-    vec![response(&game.farm.config.game_version); questions]
+    vec![response(&game.farm.config().game_version); questions]
 }
 
 fn count_questions(mut rest: &[u8]) -> usize {

@@ -71,8 +71,7 @@ pub fn farm_config(process: &Process) -> Config {
         } else {
             default.host_bedtime_ms
         },
-        unpaged_chat: shared.profile.has(observations::Feature::UnpagedChat),
-        strict_settings: shared.profile.has(observations::Feature::StrictSettings),
+        quirks: default.quirks,
         settings_path: env.get("SETTINGS_PATH").unwrap_or(SETTINGS_FILE).into(),
     }
 }

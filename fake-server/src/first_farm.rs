@@ -8,7 +8,7 @@ use std::{fs::File, path::PathBuf};
 /// The farm that the server starts with. A save in the state folder wins over it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Farm {
+pub enum FirstFarm {
     /// A real first boot.
     #[default]
     New,
@@ -18,7 +18,7 @@ pub enum Farm {
     File(PathBuf),
 }
 
-impl From<&str> for Farm {
+impl From<&str> for FirstFarm {
     fn from(name: &str) -> Self {
         match name {
             "new" => Self::New,
@@ -28,7 +28,7 @@ impl From<&str> for Farm {
     }
 }
 
-impl Farm {
+impl FirstFarm {
     /// Reads the file, if there is one.
     pub fn read(&self) -> Result<Start, Error> {
         let path = match self {

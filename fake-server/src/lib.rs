@@ -1,7 +1,9 @@
 //! A fake of JunimoServer's game server: HTTP, WebSocket, console, log, files and game link over a [`farm::Farm`].
 
 mod api;
+mod api_key;
 mod boot;
+mod builds;
 mod controls;
 mod discovery;
 mod environment;
@@ -16,10 +18,11 @@ mod saves;
 mod schema;
 mod server;
 mod shapes;
+mod sidecar;
 mod steam;
 pub mod switches;
 
-pub use first_farm::Farm;
+pub use first_farm::FirstFarm;
 
 use runtime::{Program, Service};
 use std::path::PathBuf;

@@ -99,13 +99,13 @@ fn palette(world: &World) -> [[u8; 3]; 5] {
 pub fn png(farm: &Farm, width: u32, height: u32) -> Vec<u8> {
     let mut canvas =
         Canvas { width, height, pixels: vec![Paint::Ground as u8; (width * height) as usize] };
-    let is_drawing = farm.fps > 0;
+    let is_drawing = farm.host().fps() > 0;
     let mut colours = [[0; 3]; 5];
-    if let Some(world) = farm.world.as_ref().filter(|_| is_drawing) {
+    if let Some(world) = farm.world().filter(|_| is_drawing) {
         canvas.draw(farm, world);
         colours = palette(world);
     }
-    if is_drawing && farm.config.test_mode {
+    if is_drawing && farm.config().test_mode {
         canvas.overlay();
     }
     let palette = [colours.as_slice(), &[[255; 3]]].concat();

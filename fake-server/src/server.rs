@@ -105,7 +105,7 @@ impl Server {
             let blocks = {
                 let mut game = self.game();
                 let blocks = game.night_blocks;
-                let is_held = !blocks.is_zero() && game.farm.is_new_day();
+                let is_held = !blocks.is_zero() && game.farm.faults().is_night_held();
                 game.hold(Hold::Night, is_held);
                 blocks
             };

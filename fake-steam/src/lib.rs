@@ -5,6 +5,7 @@
 
 mod account;
 mod api;
+mod builds;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod config;

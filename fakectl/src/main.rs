@@ -47,7 +47,9 @@ async fn run(cli: Cli) -> Result<u8, Failure> {
         Command::Scenario(command) => scenario::run(command, &client.clone()?, output).await,
         Command::Chaos(args) => scenario::chaos(args, &client.clone()?, output).await,
         Command::Builds { ids, observations } => builds::run(&ids, observations.as_deref(), output),
-        Command::Replay { file, any_build } => replay::run(&file, any_build, output),
+        Command::Replay { file, any_build, rewrite } => {
+            replay::run(&file, any_build, rewrite.as_deref(), output)
+        }
         Command::Manual(manual) => match manual.write(Cli::command()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::failed(error)),
             _ => Ok(()),

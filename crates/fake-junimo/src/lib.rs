@@ -67,7 +67,7 @@ mod wiring;
 
 pub use addresses::{Addresses, VpsAccess};
 pub use builder::{Builder, Ports};
-pub use fake_server::Farm;
+pub use fake_server::FirstFarm as Farm;
 pub use runtime::{Call, CallFilter, ClockMode, Error, Expected, Interruption, Service, Setting};
 pub use stack::Stack;
 pub use state::{

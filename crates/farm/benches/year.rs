@@ -18,7 +18,7 @@ fn seconds_to_play(years: u32) -> f64 {
         farm.apply(command).result.expect("a new farm takes 8 bots");
     }
     while farm.loaded().expect("the farm stays loaded").date.year <= years {
-        let ms = farm.next_due().expect("the bots keep playing") - farm.now_ms;
+        let ms = farm.next_due().expect("the bots keep playing") - farm.clock().now_ms();
         std::hint::black_box(farm.apply(Command::Advance { ms }));
     }
     started.elapsed().as_secs_f64()

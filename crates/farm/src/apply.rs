@@ -1,90 +1,111 @@
 //! The one door through which the farm changes.
 
-use observations::cite;
-
-use crate::format::{digest, to_json};
-use crate::{Answer, Command, Farm, Level, Outcome, Refusal, Seat};
+use crate::command::Command;
+use crate::link::{ConnectionId, FromServer, ToServer};
+use crate::outcome::{Answer, Outcome, Refusal};
+use crate::parts::Seat;
+use crate::rules::{
+    actions, banner, boot, cabins, faults, host, joining, leaving, loading, lobby, new_game, night,
+    picking, roles, scripted, storage, test_routes, views,
+};
+use crate::state::Farm;
+use crate::{bots, chat, console, time};
 
 impl Farm {
+    /// The only way to change a farm.
     pub fn apply(&mut self, command: Command) -> Outcome {
         let sender = match command {
             Command::Link { connection, .. } => Some(connection),
             _ => None,
         };
-        let result = self.run(command);
+        let result = run(self, command);
         if result.is_ok() {
-            self.settle();
-            self.run_until(self.now_ms);
-            self.send_changed_views();
+            time::update(self);
+            time::run_until(self, self.clock.now_ms());
+            views::send_changed(self);
         }
         if let Some(connection) = sender {
-            self.acknowledge(connection, result.as_ref().err());
+            acknowledge(self, connection, result.as_ref().err());
         }
-        let outbox = std::mem::take(&mut self.outbox);
-        Outcome { result, events: outbox.events, cites: outbox.cites }
+        self.outbox.finish(result)
     }
+}
 
-    /// A digest of the whole state. The same seed and commands give the same one in any process.
-    pub fn hash(&self) -> String {
-        digest(to_json(self).as_bytes())
-    }
-
-    /// What the mod checks on every tick, done here whenever something has happened.
-    pub(crate) fn settle(&mut self) {
-        self.suffer_loss();
-        self.on_settle();
-        self.top_up_bots();
-        self.send_farmhand_lists();
-        self.update_pause();
-        self.update_bedtime();
-    }
-
-    fn run(&mut self, command: Command) -> Result<Answer, Refusal> {
-        match command {
-            Command::SettingsFile { text } => self.settings_file = text,
-            Command::Boot { saves, active_save } => self.boot(saves, active_save),
-            Command::SavesFolder { saves, damage } => self.find_saves(saves, damage),
-            Command::Load(start) => return self.load_or_create(&start),
-            Command::Unload => self.unload(),
-            Command::Advance { ms } => return self.advance(ms),
-            Command::Invite(invite) => self.invite = invite,
-            Command::Banner { steam_id } => self.print_banner(steam_id),
-            Command::SaveFailed { name, cause, kept } => self.save_failed(name, &cause, kept),
-            Command::Saving { held } => self.saving = held,
-            Command::Link { connection, message } => return self.receive(connection, message),
-            Command::LinkClosed { connection } => self.hang_up(connection),
-            Command::PlayerJoin { name } => return self.join_by_name(&name, Seat::Scripted),
-            Command::PlayerLeave { name } => {
-                return self.as_player(name, |farm, id| farm.kick(id, "Left the game"));
-            }
-            Command::PlayerSay { name, text } => {
-                return self.as_player(name, |farm, id| farm.on_chat(id, &text));
-            }
-            Command::PlayerSleep { name } => return self.as_player(name, Self::go_to_bed),
-            Command::Bots { count } => return self.keep_bots(count),
-            Command::Console { line } => return self.on_console(&line),
-            Command::WebChat { author, text } => self.on_web_chat(&author, &text),
-            Command::SetTime { time } => return self.set_time(time),
-            Command::SetClockSpeed { multiplier, ms_per_game_minute } => {
-                self.set_clock_speed(&multiplier, ms_per_game_minute);
-            }
-            Command::SetFps { fps } => self.set_fps(fps),
-            Command::SetAuthTimeout { seconds } => return self.set_auth_timeout(seconds),
-            Command::GrantAdmin(who) => return self.grant_admin(who),
-            Command::DeleteFarmhand(who) => return self.delete_farmhand(who),
-            Command::NewGame(request) => return self.new_game(request),
-            Command::Test(command) => return self.run_test_command(command).map(Answer::Test),
-            Command::Reload => return self.reload_by_request(),
-            Command::Fault(fault) => self.set_fault(fault),
+fn run(farm: &mut Farm, command: Command) -> Result<Answer, Refusal> {
+    match command {
+        Command::SettingsFile { text } => farm.settings.set_file(text),
+        Command::Boot { saves, active_save } => boot::boot(farm, saves, active_save),
+        Command::SavesFolder { saves, damage } => storage::find_saves(farm, saves, damage),
+        Command::Load(start) => return boot::load_or_create(farm, &start),
+        Command::Unload => loading::unload(farm),
+        Command::Advance { ms } => return time::advance(farm, ms),
+        Command::Invite(invite) => farm.network.set_invite(invite),
+        Command::Banner { steam_id } => banner::print(farm, steam_id),
+        Command::SaveFailed { name, cause, kept } => storage::save_failed(farm, name, &cause, kept),
+        Command::Saving { held } => farm.saves.set_saving(held),
+        Command::Link { connection, message } => return receive(farm, connection, message),
+        Command::LinkClosed { connection } => leaving::hang_up(farm, connection),
+        Command::PlayerJoin { name } => return scripted::join_by_name(farm, &name, Seat::Scripted),
+        Command::PlayerLeave { name } => {
+            return scripted::as_player(farm, name, |farm, id| {
+                leaving::kick(farm, id, "Left the game")
+            });
         }
-        Ok(Answer::Done)
+        Command::PlayerSay { name, text } => {
+            return scripted::as_player(farm, name, |farm, id| chat::hear(farm, id, &text));
+        }
+        Command::PlayerSleep { name } => return scripted::as_player(farm, name, night::go_to_bed),
+        Command::Bots { count } => return bots::keep(farm, count),
+        Command::Console { line } => return console::run_line(farm, &line),
+        Command::WebChat { author, text } => chat::relay_from_web(farm, &author, &text),
+        Command::SetTime { time } => return time::set_time(farm, time),
+        Command::SetClockSpeed { multiplier, ms_per_game_minute } => {
+            time::set_clock_speed(farm, &multiplier, ms_per_game_minute);
+        }
+        Command::SetFps { fps } => host::set_fps(farm, fps),
+        Command::SetAuthTimeout { seconds } => return lobby::set_auth_timeout(farm, seconds),
+        Command::GrantAdmin(who) => return roles::grant_admin(farm, who),
+        Command::DeleteFarmhand(who) => return cabins::delete_farmhand(farm, who),
+        Command::NewGame(request) => return new_game::create_by_request(farm, request),
+        Command::Test(command) => return test_routes::run(farm, command).map(Answer::Test),
+        Command::Reload => return loading::reload_by_request(farm),
+        Command::Fault(fault) => faults::set(farm, fault),
     }
+    Ok(Answer::Done)
+}
 
-    fn set_auth_timeout(&mut self, seconds: i32) -> Result<Answer, Refusal> {
-        self.config.password.as_ref().ok_or(Refusal::NoPassword)?;
-        let previous = std::mem::replace(&mut self.config.auth_timeout_seconds, seconds);
-        let text = format!("[API] Auth timeout changed: {previous}s → {seconds}s");
-        self.log(Level::Info, cite!("farm.set-auth-timeout"), text);
-        Ok(Answer::Done)
+fn receive(
+    farm: &mut Farm,
+    connection: ConnectionId,
+    message: ToServer,
+) -> Result<Answer, Refusal> {
+    let is_calling = farm.roster.caller(connection).is_some();
+    match (message, farm.roster.player_on(connection)) {
+        (ToServer::Leave, _) => leaving::hang_up(farm, connection),
+        (ToServer::Hello { transport, invite_code }, None) if !is_calling => {
+            picking::hello(farm, connection, transport, invite_code.as_deref())?;
+        }
+        (ToServer::Select { farmhand }, None) => picking::select(farm, connection, farmhand)?,
+        (ToServer::Hello { .. }, _) | (ToServer::Select { .. }, Some(_)) => {
+            return Err(Refusal::other("Already connected"));
+        }
+        (_, None) => return Err(Refusal::other("Not in a game world")),
+        (ToServer::Customize { name, .. }, Some(id)) => joining::make_character(farm, id, &name)?,
+        (ToServer::Chat { text }, Some(id)) => chat::hear(farm, id, &text),
+        (ToServer::Warp(to), Some(id)) => actions::walk(farm, id, to)?,
+        (ToServer::Sleep, Some(id)) => night::go_to_bed(farm, id),
+        (ToServer::Act(action), Some(id)) => return actions::act(farm, id, action),
+    }
+    Ok(Answer::Done)
+}
+
+/// Ends the answer to a message: `Done` on a connection that lives on, or else its close.
+fn acknowledge(farm: &mut Farm, connection: ConnectionId, refusal: Option<&Refusal>) {
+    let refusal = refusal.map(Refusal::to_string);
+    if farm.roster.caller(connection).is_some() || farm.roster.player_on(connection).is_some() {
+        farm.outbox.send(connection, FromServer::Done { refusal });
+    } else if !farm.outbox.disconnects(connection) {
+        let reason = refusal.unwrap_or_else(|| "Left the game".to_owned());
+        farm.outbox.send(connection, FromServer::Disconnected { reason });
     }
 }

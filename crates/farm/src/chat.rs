@@ -1,18 +1,34 @@
 //! What players type: who sees it, and which command answers it.
 
+/// The lines of a chat reply, from any mix of `&str` and `String`.
+macro_rules! replies {
+    ($($line:expr),+) => { vec![$(String::from($line)),+] };
+}
+
+mod invocation;
+mod layout_commands;
+mod layout_editing;
+mod login;
 mod moderation;
 mod paging;
-mod secrets;
+pub(crate) mod secrets;
 mod table;
+mod text;
 mod wallets;
 mod web;
 
 use observations::{Cites, cite};
 
 use crate::link::{ChatKind, ChatLine, FromServer};
-use crate::{Event, Farm, FarmerId, Level, Seat};
-
-pub(crate) use secrets::LoggedIn;
+use crate::outcome::Event;
+use crate::parts::Seat;
+use crate::quirks::Quirks;
+use crate::rules::lobby::LOG_IN_FIRST;
+use crate::rules::messages;
+use crate::state::Farm;
+use crate::world::FarmerId;
+use invocation::Invocation;
+use text::{after_prefix, words};
 
 const DELIVERY: Cites = cite!("chat.delivery");
 const DISPATCH: Cites = cite!("chat.dispatch");
@@ -21,96 +37,67 @@ const ADMINS_ONLY: Cites = cite!("chat.admins-only");
 const WEB: Cites = cite!("chat.web-format");
 const LOBBY_GATE: Cites = cite!("login.lobby-limits");
 
-/// One run of a chat command.
-pub(crate) struct Call<'a> {
-    pub farm: &'a mut Farm,
-    pub caller: FarmerId,
-    cites: Cites,
-    replies: Vec<String>,
-}
-
-impl Call<'_> {
-    /// Adds a line to the caller's private answer.
-    pub fn reply(&mut self, line: impl Into<String>) {
-        self.replies.push(line.into());
+pub(crate) fn hear(farm: &mut Farm, speaker: FarmerId, typed: &str) {
+    // The rules see only what a record keeps, so a replay takes the same path.
+    let text = secrets::conceal(typed, farm.config.password.as_ref());
+    let line = ChatLine { kind: ChatKind::Public, from: farm.name_of(speaker), text };
+    if farm.roster.waits_in_lobby(speaker) && !is_allowed_in_lobby(&line.text) {
+        return hold_back(farm, speaker, line);
     }
-
-    pub fn log(&mut self, level: Level, text: impl Into<String>) {
-        self.farm.log(level, self.cites, text);
+    farm.cite(DELIVERY);
+    messages::show_to_all(farm, &line);
+    match line.text.strip_prefix('!').filter(|command| !command.is_empty()) {
+        Some(command) => run_chat_command(farm, speaker, &words(command)),
+        None => farm.outbox.emit(Event::Chat { player_name: line.from, text: line.text }),
     }
 }
 
-impl Farm {
-    pub(crate) fn hear(&mut self, speaker: FarmerId, typed: &str) {
-        // The rules see only what a record keeps, so a replay takes the same path.
-        let text = secrets::conceal(typed, self.config.password.as_ref());
-        let line = ChatLine { kind: ChatKind::Public, from: self.name_of(speaker), text };
-        if self.waits_in_lobby(speaker) && !is_allowed_in_lobby(&line.text) {
-            return self.hold_back(speaker, line);
-        }
-        self.cite(DELIVERY);
-        self.show_to_all(&line);
-        match line.text.strip_prefix('!').filter(|command| !command.is_empty()) {
-            Some(command) => self.run_chat_command(speaker, &words(command)),
-            None => self.emit(Event::Chat { player_name: line.from, text: line.text }),
-        }
+pub(crate) fn relay_from_web(farm: &mut Farm, author: &str, message: &str) {
+    farm.cite(WEB);
+    let message = secrets::conceal(message, farm.config.password.as_ref());
+    if let Some(line) = web::line(author, &message) {
+        messages::announce(farm, line);
     }
+}
 
-    pub(crate) fn relay_from_web(&mut self, author: &str, message: &str) {
-        self.cite(WEB);
-        let message = secrets::conceal(message, self.config.password.as_ref());
-        if let Some(line) = web::line(author, &message) {
-            self.announce(line);
-        }
+/// The speaker's own chat box shows the line, though the server drops it.
+fn hold_back(farm: &mut Farm, speaker: FarmerId, line: ChatLine) {
+    farm.cite(LOBBY_GATE);
+    if let Some(Seat::Link(connection)) = farm.player(speaker).map(|player| player.seat) {
+        farm.outbox.send(connection, FromServer::Chat(line));
     }
+    messages::whisper(farm, speaker, LOG_IN_FIRST);
+}
 
-    /// The speaker's own chat box shows the line, though the server drops it.
-    fn hold_back(&mut self, speaker: FarmerId, line: ChatLine) {
-        self.cite(LOBBY_GATE);
-        if let Some(Seat::Link(connection)) = self.player(speaker).map(|player| player.seat) {
-            self.send(connection, FromServer::Chat(line));
-        }
-        self.whisper(speaker, crate::lobby::LOG_IN_FIRST);
+fn run_chat_command(farm: &mut Farm, caller: FarmerId, words: &[&str]) {
+    farm.cite(DISPATCH);
+    let [name, rest @ ..] = words else { return };
+    let Some(command) = table::find(name) else { return };
+    if !command.is_open_to(farm, caller) {
+        farm.cite(ADMINS_ONLY);
+        return messages::whisper(farm, caller, "You are not an admin.");
     }
-
-    fn run_chat_command(&mut self, caller: FarmerId, words: &[&str]) {
-        self.cite(DISPATCH);
-        let [name, rest @ ..] = words else { return };
-        let Some(command) = table::find(name) else { return };
-        if !command.is_open_to(self, caller) {
-            self.cite(ADMINS_ONLY);
-            return self.whisper(caller, "You are not an admin.");
+    farm.cite(command.cites);
+    let (args, page) = paging::split_page(rest);
+    let mut call = Invocation::new(farm, caller, command.cites);
+    (command.run)(&mut call, &args);
+    let replies = call.into_replies();
+    if farm.config.quirks.unpaged_chat {
+        farm.cite(Quirks::UNPAGED_CHAT);
+        for line in replies {
+            messages::whisper(farm, caller, line);
         }
-        self.cite(command.cites);
-        let (args, page) = paging::split_page(rest);
-        let mut call = Call { farm: self, caller, cites: command.cites, replies: Vec::new() };
-        (command.run)(&mut call, &args);
-        let replies = call.replies;
-        if self.config.unpaged_chat {
-            self.cite(observations::cite!("build-127.unpaged-chat"));
-            return replies.into_iter().for_each(|line| self.whisper(caller, line));
-        }
-        if replies.len() > paging::LINES_PER_PAGE {
-            self.cite(PAGING);
-        }
-        let typed = format!("!{}", [&[*name], args.as_slice()].concat().join(" "));
-        for line in paging::page_of(replies, page, &typed) {
-            self.whisper(caller, line);
-        }
+        return;
+    }
+    if replies.len() > paging::LINES_PER_PAGE {
+        farm.cite(PAGING);
+    }
+    let typed = format!("!{}", [&[*name], args.as_slice()].concat().join(" "));
+    for line in paging::page_of(replies, page, &typed) {
+        messages::whisper(farm, caller, line);
     }
 }
 
 fn is_allowed_in_lobby(text: &str) -> bool {
     ["!login", "!help"].iter().any(|prefix| after_prefix(text.trim_start(), prefix).is_some())
-}
-
-/// What follows the prefix, whose letter case is ignored.
-fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then_some(rest)
-}
-
-/// The game splits at spaces alone, not at other white space.
-fn words(text: &str) -> Vec<&str> {
-    text.split(' ').filter(|word| !word.is_empty()).collect()
 }

@@ -5,9 +5,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::link::ToServer;
+use crate::fault::Fault;
+use crate::invite::Invite;
+use crate::link::{ConnectionId, ToServer};
 use crate::settings::{CabinStrategy, FarmType};
-use crate::{ConnectionId, Farmer, FarmerId, Invite, Start, World};
+use crate::start::Start;
+use crate::test_command::TestCommand;
+use crate::world::{Farmer, FarmerId, World};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -108,8 +112,8 @@ pub enum Command {
     DeleteFarmhand(Who),
     NewGame(NewGame),
     Reload,
-    Test(crate::valley::TestCommand),
-    Fault(crate::Fault),
+    Test(TestCommand),
+    Fault(Fault),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -135,7 +139,7 @@ pub struct NewGame {
 impl Command {
     /// Whether [`Command::SavesFolder`] is due before it.
     pub fn looks_at_saves(&self) -> bool {
-        use crate::valley::TestCommand::{CopySave, Import};
+        use TestCommand::{CopySave, Import};
         match self {
             Self::Load(_) | Self::Reload | Self::NewGame(_) => true,
             Self::Test(command) => matches!(command, CopySave { .. } | Import { .. }),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::password::Password;
+use crate::quirks::Quirks;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Config {
@@ -36,12 +37,8 @@ pub struct Config {
     pub settings_path: String,
     /// How long the host takes to follow the last player to bed. Use 0 under a manual clock.
     pub host_bedtime_ms: u32,
-    /// As in builds before chat replies had pages.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub unpaged_chat: bool,
-    /// As in builds in which one unknown choice spoils the settings file.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub strict_settings: bool,
+    #[serde(flatten)]
+    pub quirks: Quirks,
 }
 
 fn is_zero(number: &u64) -> bool {
@@ -67,8 +64,7 @@ impl Default for Config {
             fixture_farm_mod: false,
             settings_path: "/data/settings/server-settings.json".to_owned(),
             host_bedtime_ms: 500,
-            unpaged_chat: false,
-            strict_settings: false,
+            quirks: Quirks::default(),
         }
     }
 }

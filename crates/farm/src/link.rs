@@ -6,7 +6,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Date, FarmerId, Identity, Place, Platform, Tile};
+use crate::calendar::Date;
+use crate::world::{Farmer, FarmerId, Identity, Place, Platform, Tile};
+
+/// The server's number for one game-link connection.
+pub type ConnectionId = u64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -85,7 +89,7 @@ pub struct Slot {
 /// The world as one player's game knows it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
-    pub me: crate::Farmer,
+    pub me: Farmer,
     pub in_bed: bool,
     pub farm_name: String,
     pub date: Date,
@@ -93,7 +97,9 @@ pub struct View {
     /// Everybody online, the host first.
     pub online: Vec<(FarmerId, String)>,
     pub cabins: Vec<CabinView>,
-    pub valley: crate::valley::ValleyView,
+    pub festival: FestivalView,
+    /// The ceremonies that the player has watched since joining.
+    pub weddings: Vec<Ceremony>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,5 +143,37 @@ impl Transport {
             Self::Steam { .. } => "Steam SDR",
             Self::Galaxy { .. } => "Galaxy P2P",
         }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FestivalView {
+    /// The game shows this as weather icon 1.
+    pub is_today: bool,
+    /// `whereIsTodaysFest`.
+    pub location: Option<String>,
+    pub is_running: bool,
+    pub start: ReadyCheck,
+    pub end: ReadyCheck,
+}
+
+/// Both numbers are 0 until somebody is ready. The host is among those required.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReadyCheck {
+    pub ready: usize,
+    pub required: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ceremony {
+    pub groom_id: FarmerId,
+    pub groom_name: String,
+    pub spouse: String,
+}
+
+impl Ceremony {
+    /// The name of the ready check that ends it.
+    pub fn gate(&self) -> String {
+        format!("weddingEnd{}", self.groom_id)
     }
 }

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use observations::Cites;
 
-use crate::link::FromServer;
-use crate::{ConnectionId, FarmerId, Who, World};
+use crate::command::Who;
+use crate::link::{ConnectionId, FromServer};
+use crate::test_command::TestAnswer;
+use crate::world::{FarmerId, World};
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
@@ -28,7 +30,7 @@ pub enum Answer {
     NewGame {
         farm_type: String,
     },
-    Test(crate::valley::TestAnswer),
+    Test(TestAnswer),
 }
 
 /// Where the real API refuses too, the text is the real one.
@@ -131,15 +133,18 @@ pub enum Level {
     Error,
 }
 
-/// What the command under way has produced so far.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Outbox {
-    pub events: Vec<Event>,
-    pub cites: Vec<Cites>,
-}
-
 impl Refusal {
     pub fn other(text: impl Into<String>) -> Self {
         Self::Other(text.into())
+    }
+}
+
+/// Hides a name or code in a log line, as the mod does.
+pub fn mask(value: &str) -> String {
+    let mut letters = value.chars();
+    match (letters.next(), letters.next_back(), letters.next()) {
+        (None, ..) => String::new(),
+        (Some(first), Some(last), Some(_)) => format!("{first}***{last}"),
+        _ => "***".to_owned(),
     }
 }

@@ -4,8 +4,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::format::{Versioned, digest, without_bom};
-use crate::{FormatError, World};
+use crate::format::{FormatError, Versioned, digest, to_json, without_bom};
+use crate::world::World;
 
 const FORMAT: u64 = 1;
 
@@ -17,7 +17,7 @@ struct SaveFile<W> {
 }
 
 pub fn encode(world: &World) -> String {
-    let checksum = checksum(&crate::format::to_json(world));
+    let checksum = checksum(&to_json(world));
     let text = serde_json::to_string_pretty(&SaveFile { format: FORMAT, checksum, world });
     text.expect("it was just written once, for the checksum") + "\n"
 }
@@ -43,4 +43,18 @@ fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, FormatError> {
 /// White space does not count, so a copy with other line ends still loads.
 fn checksum(json: &str) -> String {
     digest(json.split_ascii_whitespace().collect::<String>().as_bytes())
+}
+
+/// What a save holds after `POST /test/corrupt_save`.
+pub const DAMAGED_SAVE_TEXT: &str = "<SaveGame><player>NOT WELL FORMED";
+
+pub const DAMAGED_SAVE_CAUSE: &str = "Unexpected end of file has occurred. The following elements \
+                                      are not closed: player, SaveGame. Line 1, position 34.";
+
+/// The cause to give for a folder without its main file.
+pub const MISSING_SAVE_CAUSE: &str = "the file is missing";
+
+/// A single folder name, which cannot lead out of the saves folder.
+pub fn is_bare_save_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && !name.contains('/')
 }

@@ -1,25 +1,46 @@
-//! A loaded save: everything that survives the night.
+//! A save: everything that survives the night.
+
+mod cabin;
+mod cabins;
+mod crop;
+mod farmer;
+mod host_swap;
+mod households;
+mod layout;
+mod layouts;
+mod naming;
+mod objects;
+mod place;
+mod stored;
+mod villagers;
 
 use std::collections::{BTreeMap, BTreeSet};
-
-use serde::{Deserialize, Serialize};
 
 use crate::calendar::Date;
 use crate::settings::{CabinStrategy, FarmMap};
 
-/// The game's `UniqueMultiplayerID`.
-pub type FarmerId = i64;
+pub use cabin::{Cabin, CabinRole, Contents};
+pub use cabins::Cabins;
+pub use crop::{Crop, CropCare, CropSighting};
+pub(crate) use crop::{OUTDOORS, Seed};
+pub(crate) use farmer::check_name;
+pub use farmer::{Farmer, FarmerId, HOST_NAME, Identity, Ownership, Platform};
+pub use host_swap::HostSwap;
+pub(crate) use host_swap::PendingSwap;
+pub(crate) use layout::{DEFAULT_LAYOUT, Layout, name_error};
+pub use layouts::Layouts;
+pub use objects::Objects;
+pub(crate) use objects::{Object, ObjectKind};
+pub(crate) use place::HOST_CELLAR;
+pub use place::{FARM, FARMHOUSE, HOST_PARKING_TILE, Place, Tile};
+pub use villagers::Villagers;
+pub(crate) use villagers::own_house;
 
-pub const HOST_NAME: &str = "Server";
-pub const FARM: &str = "Farm";
-pub const FARMHOUSE: &str = "FarmHouse";
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
     /// The save's folder name, `<farm name>_<game id>`.
     pub save_name: String,
     /// The game's id, where `save_name` does not end with it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub odd_game_id: Option<u64>,
     pub farm_name: String,
     pub map: FarmMap,
@@ -35,170 +56,17 @@ pub struct World {
     pub farmhouse: Contents,
     /// Claimed and free slots, oldest first.
     pub farmhands: Vec<Farmer>,
-    /// Lobby cabins included, oldest first.
-    pub cabins: Vec<Cabin>,
+    pub cabins: Cabins,
     pub admins: BTreeSet<FarmerId>,
     /// Banned user ids, with the name that each had.
     pub bans: BTreeMap<String, String>,
     pub ever_joined: BTreeSet<FarmerId>,
-    /// Where players put their cabins with `!cabin`.
-    pub placed_cabins: BTreeMap<FarmerId, Tile>,
-    pub valley: crate::valley::Valley,
-    pub layouts: crate::lobby::Layouts,
+    pub objects: Objects,
+    pub villagers: Villagers,
+    pub has_pet: bool,
+    pub host_swap: HostSwap,
+    pub layouts: Layouts,
     pub wallets_change_tonight: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Farmer {
-    pub id: FarmerId,
-    /// Empty until the character is made.
-    pub name: String,
-    pub customized: bool,
-    /// The game's own stamp of a platform id; empty for LAN farmhands and free slots.
-    pub user_id: String,
-    pub ownership: Ownership,
-    /// The name of a cabin's interior, or `FarmHouse` for the host.
-    pub home: String,
-    pub last_sleep_location: String,
-    pub place: Place,
-    pub days_played: u32,
-    pub house_upgrade_level: u32,
-    pub cave_choice: u32,
-    /// What a save gave, unless that is what a farmer starts with. Nothing earns or spends it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub money: Option<i64>,
-    pub spouse: Option<String>,
-    /// Friendship points by villager.
-    pub friendships: BTreeMap<String, i32>,
-    pub events_seen: BTreeSet<String>,
-    pub mail_received: BTreeSet<String>,
-}
-
-/// The mod's record of who may play a farmhand.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ownership {
-    #[default]
-    None,
-    /// The next player to pick the farmhand takes it.
-    Released,
-    Owned {
-        identity: Identity,
-        by_operator: bool,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Identity {
-    pub platform: Platform,
-    pub id: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Platform {
-    Steam,
-    Galaxy,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Tile {
-    pub x: i32,
-    pub y: i32,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
-    /// A map's name, or the unique name of a cabin's interior.
-    pub location: String,
-    pub tile: Tile,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cabin {
-    pub tile: Tile,
-    /// The interior's unique name, `FarmHouse<guid>`.
-    pub indoors: String,
-    /// Lobby cabins have none.
-    pub owner: Option<FarmerId>,
-    pub contents: Contents,
-}
-
-/// What a house holds, as far as the API counts it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Contents {
-    pub objects: u32,
-    pub furniture: u32,
-    pub fridge_items: u32,
-    pub pets: u32,
-    pub cellar_objects: u32,
-}
-
-/// The mod tells cabins apart by where they stand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CabinRole {
-    Player,
-    SharedLobby,
-    IndividualLobby,
-    Editing,
-}
-
-impl Tile {
-    pub const HIDDEN_STACK: Self = Self::new(-20, -20);
-    pub const SHARED_LOBBY: Self = Self::new(-21, -21);
-
-    pub const fn new(x: i32, y: i32) -> Self {
-        Self { x, y }
-    }
-}
-
-impl Place {
-    pub fn new(location: impl Into<String>, tile: Tile) -> Self {
-        Self { location: location.into(), tile }
-    }
-}
-
-impl Platform {
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Steam => "steam",
-            Self::Galaxy => "galaxy",
-        }
-    }
-}
-
-impl Identity {
-    /// Reads a bare platform id: Steam's range of individual accounts, or else GOG Galaxy.
-    pub fn parse(id: &str) -> Option<Self> {
-        let number: u64 = id.parse().ok().filter(|_| !id.starts_with('+'))?;
-        let is_steam = (76_561_197_960_265_728..=76_561_202_255_233_023).contains(&number);
-        let platform = if is_steam { Platform::Steam } else { Platform::Galaxy };
-        Some(Self { platform, id: id.to_owned() })
-    }
-}
-
-impl Farmer {
-    pub fn owner(&self) -> Option<&Identity> {
-        match &self.ownership {
-            Ownership::Owned { identity, .. } => Some(identity),
-            Ownership::None | Ownership::Released => None,
-        }
-    }
-}
-
-impl Cabin {
-    pub fn role(&self) -> CabinRole {
-        match (self.tile.x, self.tile.y) {
-            (-21, -21) => CabinRole::SharedLobby,
-            (..=-121, -21) => CabinRole::Editing,
-            (..-21, -21) => CabinRole::IndividualLobby,
-            _ => CabinRole::Player,
-        }
-    }
-
-    pub fn is_in_stack(&self) -> bool {
-        self.tile == Tile::HIDDEN_STACK
-    }
 }
 
 impl World {
@@ -216,15 +84,66 @@ impl World {
         std::iter::once(&mut self.host).chain(&mut self.farmhands).find(|farmer| farmer.id == id)
     }
 
-    pub fn cabin_of(&self, id: FarmerId) -> Option<&Cabin> {
-        self.cabins.iter().find(|cabin| cabin.owner == Some(id))
+    /// Builds a cabin around a farmhand, who gets it as a home.
+    pub(crate) fn move_in(&mut self, mut farmhand: Farmer, tile: Tile, indoors: String) {
+        // The gift box of seeds waits for the first player.
+        let contents = Contents { objects: (!farmhand.customized).into(), ..Contents::default() };
+        farmhand.home.clone_from(&indoors);
+        farmhand.wake_up_at_home();
+        self.cabins.add(Cabin { tile, indoors, owner: Some(farmhand.id), contents });
+        self.farmhands.push(farmhand);
     }
 
-    pub fn cabin_of_mut(&mut self, id: FarmerId) -> Option<&mut Cabin> {
-        self.cabins.iter_mut().find(|cabin| cabin.owner == Some(id))
+    /// The game's `Name` of a location, which all cabins share.
+    pub(crate) fn location_kind<'a>(&self, location: &'a str) -> &'a str {
+        if self.cabins.named(location).is_some() { "Cabin" } else { location }
     }
 
-    pub fn cabin_named(&self, indoors: &str) -> Option<&Cabin> {
-        self.cabins.iter().find(|cabin| cabin.indoors == indoors)
+    /// The name is that of a cabin's interior, but the cabin has been torn down.
+    pub(crate) fn is_lost_cabin(&self, location: &str) -> bool {
+        location != FARMHOUSE
+            && location.starts_with(FARMHOUSE)
+            && self.cabins.named(location).is_none()
+    }
+
+    /// Replaces whatever stood on the tile.
+    pub(crate) fn put_object(&mut self, location: &str, object: Object) {
+        self.take_objects(location, |tile| tile == object.tile);
+        self.objects.put(location, object);
+        if let Some(count) = self.object_count_mut(location) {
+            *count = count.saturating_add(1);
+        }
+    }
+
+    /// Removes the objects on the chosen tiles.
+    pub(crate) fn take_objects(&mut self, location: &str, is_chosen: impl Fn(Tile) -> bool) {
+        let taken = self.objects.take(location, is_chosen);
+        if let Some(count) = self.object_count_mut(location) {
+            *count = count.saturating_sub(taken as u32);
+        }
+    }
+
+    fn object_count_mut(&mut self, location: &str) -> Option<&mut u32> {
+        match location {
+            FARMHOUSE => Some(&mut self.farmhouse.objects),
+            HOST_CELLAR => Some(&mut self.farmhouse.cellar_objects),
+            _ => Some(&mut self.cabins.contents_mut(location)?.objects),
+        }
+    }
+
+    pub(crate) fn drop_objects_of_lost_cabins(&mut self) {
+        let mut objects = std::mem::take(&mut self.objects);
+        objects.retain(|location| !self.is_lost_cabin(location));
+        self.objects = objects;
+    }
+
+    pub fn crops(&self) -> impl Iterator<Item = CropSighting<'_>> {
+        let crops = self.objects.crops().filter(|(name, ..)| !self.is_lost_cabin(name));
+        crops.map(|(name, tile, crop)| CropSighting {
+            location: self.location_kind(name),
+            tile,
+            crop,
+            is_season_immune: !OUTDOORS.contains(&name),
+        })
     }
 }

@@ -16,6 +16,7 @@ mod lifecycle;
 mod limits;
 mod manuals;
 mod processes;
+mod released;
 mod skips;
 mod smoke_backup;
 mod smoke_bad_input;

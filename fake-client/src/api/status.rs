@@ -105,7 +105,7 @@ struct Farmer<'a> {
 }
 
 fn farmer_of(view: &View) -> Farmer<'_> {
-    let festival = &view.valley.festival;
+    let festival = &view.festival;
     Farmer {
         name: &view.me.name,
         farm_name: &view.farm_name,
@@ -133,7 +133,7 @@ struct Wedding<'a> {
 }
 
 fn weddings_of(view: &View) -> impl Iterator<Item = Wedding<'_>> {
-    view.valley.weddings.iter().map(|ceremony| Wedding {
+    view.weddings.iter().map(|ceremony| Wedding {
         gate: ceremony.gate(),
         groom_id: ceremony.groom_id,
         groom_name: &ceremony.groom_name,

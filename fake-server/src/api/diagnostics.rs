@@ -123,7 +123,7 @@ pub async fn state(call: &mut ApiRequest) -> Answered {
             game_mode: if date.is_some() { PLAYING_MODE } else { TITLE_SCREEN_MODE },
             last_tick_ms: whole_ms(game.ticks.since_last(game.now())),
             avg_game_thread_wait_ms: game.ticks.average_wait_ms(),
-            save_import_finalize_count: game.farm.happenings.finalized_imports,
+            save_import_finalize_count: game.farm.saves().finalized_imports(),
             ..Default::default()
         }
     };
@@ -137,14 +137,14 @@ pub async fn state(call: &mut ApiRequest) -> Answered {
 
 impl DiagnosticsStateResponse {
     fn read(&mut self, farm: &Farm, [flag, event, friend]: [Option<String>; 3]) {
-        self.other_farmer_uids = farm.players.iter().map(|player| player.id).collect();
-        self.online_farmer_count = farm.players.len() + 1;
-        let Some(world) = &farm.world else {
+        self.other_farmer_uids = farm.roster().players().iter().map(|player| player.id).collect();
+        self.online_farmer_count = farm.roster().players().len() + 1;
+        let Some(world) = farm.world() else {
             self.active_clickable_menu = Some("TitleMenu".into());
             return;
         };
-        let in_bed = farm.players.iter().filter(|player| player.in_bed).count();
-        let (number_required, is_night) = (farm.sleepers_required(), farm.is_new_day());
+        let in_bed = farm.roster().players().iter().filter(|player| player.in_bed).count();
+        let (number_required, is_night) = (farm.sleepers_required(), farm.faults().is_night_held());
         // The host goes to bed after the players, and with that the night begins.
         self.net_ready.extend((in_bed > 0 || is_night).then_some(ReadyCheck {
             id: "sleep".into(),
@@ -154,7 +154,7 @@ impl DiagnosticsStateResponse {
             is_locked: is_night,
         }));
         self.show_night(is_night);
-        if let Some(stuck) = &farm.faults.stuck {
+        if let Some(stuck) = farm.faults().stuck() {
             self.show(stuck);
         }
         self.is_game_available = Some(farm.is_ready());

@@ -71,12 +71,12 @@ fn wanted_game(body: &Object) -> Result<NewGame, Malformed> {
 
 pub async fn new_game(call: &mut ApiRequest) -> Answered {
     let wanted = call.body().and_then(|body| wanted_game(&body)).unwrap_or_default();
-    let online = call.on_game_thread(|game| game.farm.players.len()).await.unwrap_or(0);
+    let online = call.on_game_thread(|game| game.farm.roster().players().len()).await.unwrap_or(0);
     load(call, Kind::NewGame, online, Command::NewGame(wanted)).await
 }
 
 pub async fn reload(call: &mut ApiRequest) -> Answered {
-    match call.on_game_thread(|game| game.farm.players.len()).await {
+    match call.on_game_thread(|game| game.farm.roster().players().len()).await {
         Ok(online) => load(call, Kind::Reload, online, Command::Reload).await,
         Err(_) => failure(
             StatusCode::SERVICE_UNAVAILABLE,
@@ -152,7 +152,7 @@ fn begin(server: &Arc<Server>, game: &mut Game, kind: Kind, command: Command) ->
 
 fn finish(game: &mut Game, command: Command) -> Result<Answer, Refusal> {
     // Under `boot loading`, the farm that the server was about to load stands for the save.
-    let nothing_loaded_yet = game.farm.world.is_none() && game.farm.active_save.is_none();
+    let nothing_loaded_yet = game.farm.world().is_none() && game.farm.saves().active().is_none();
     match command {
         Command::Reload if nothing_loaded_yet => game.load(),
         command => game.apply(command),

@@ -7,7 +7,6 @@ mod loading;
 mod openapi;
 mod reads;
 mod routes;
-mod signals;
 mod test_routes;
 mod waits;
 mod websocket;
@@ -15,7 +14,12 @@ mod writes;
 
 pub use routes::route_docs;
 
-use crate::{log::whole_ms, server::Server};
+use crate::{
+    api_key::{UNAUTHORIZED, bearer_token},
+    builds,
+    log::whole_ms,
+    server::Server,
+};
 use call::{ApiRequest, Response};
 use endpoint::{Endpoint, Run};
 use hyper::header::{HeaderName, HeaderValue};
@@ -30,8 +34,6 @@ const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const SNAPSHOT_AGE: HeaderName = HeaderName::from_static("x-snapshot-age-ms");
 const PUBLIC_PATHS: [&str; 6] =
     ["/health", "/wait/health", "/stats", "/docs", openapi::PATH, "/diagnostics/state"];
-pub const UNAUTHORIZED: &str =
-    "Unauthorized. Provide a valid Authorization header: Bearer <api-key>";
 const BLOCKED: &str = "Game thread is blocked (likely a day transition or save sync) and cannot process \
                        requests right now. Retry after a few seconds.";
 
@@ -43,7 +45,7 @@ struct Arrival {
 
 impl Handler for Server {
     fn computed_field(&self, name: &str) -> Option<(serde_json::Value, Cites)> {
-        signals::field(self, name)
+        builds::field(self, name)
     }
 
     fn handle(self: Arc<Self>, mut request: Request) -> BoxFuture<'static, Reply> {
@@ -121,12 +123,6 @@ fn find_route(call: &ApiRequest) -> Result<&'static Route<Endpoint>, Box<(Respon
             ),
         })
     })
-}
-
-pub fn bearer_token(request: &Request) -> Option<&[u8]> {
-    let (scheme, token) =
-        request.last_header(header::AUTHORIZATION)?.as_bytes().split_at_checked(7)?;
-    scheme.eq_ignore_ascii_case(b"Bearer ").then(|| token.trim_ascii())
 }
 
 fn blocked(call: &mut ApiRequest) -> Response {

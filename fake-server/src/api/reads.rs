@@ -45,10 +45,10 @@ pub fn status(call: &mut ApiRequest) -> Response {
         ServerStatus {
             player_count: content.players.len(),
             max_players: content.max_players,
-            steam_invite_code: farm.invite.steam_code().filter(|_| content.is_online),
-            gog_invite_code: farm.invite.gog_code().filter(|_| content.is_online),
-            server_version: farm.config.server_version.clone(),
-            game_version: farm.config.game_version.clone(),
+            steam_invite_code: farm.network().invite().steam_code().filter(|_| content.is_online),
+            gog_invite_code: farm.network().invite().gog_code().filter(|_| content.is_online),
+            server_version: farm.config().server_version.clone(),
+            game_version: farm.config().game_version.clone(),
             is_online: content.is_online,
             is_ready: content.is_ready,
             day_transition_complete: content.day_transition_complete,
@@ -77,7 +77,7 @@ pub fn players(call: &mut ApiRequest) -> Response {
 
 pub fn invite_code(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::InviteCode, 0, |game, _| {
-        let invite_code = game.farm.invite.code.clone();
+        let invite_code = game.farm.network().invite().code.clone();
         let error = invite_code.is_none().then_some("No invite code available");
         InviteCodeResponse { invite_code, error }
     })
@@ -97,10 +97,10 @@ pub fn farmhands(call: &mut ApiRequest) -> Response {
 
 pub fn cabins(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Cabins, 0, |game, snapshot| {
-        let (world, cabins) = (game.farm.world.as_ref(), &snapshot.content.cabins);
+        let (world, cabins) = (game.farm.world(), &snapshot.content.cabins);
         let assigned_count = cabins.iter().filter(|cabin| cabin.is_assigned).count();
-        let configured = game.farm.settings.server.cabin_strategy;
-        let placed = world.into_iter().flat_map(|world| world.placed_cabins.keys());
+        let configured = game.farm.settings().server.cabin_strategy;
+        let placed = world.into_iter().flat_map(|world| world.cabins.placed().keys());
         CabinsResponse {
             strategy: world.map_or(configured, |world| world.cabin_strategy).name(),
             total_count: cabins.len(),
@@ -114,7 +114,7 @@ pub fn cabins(call: &mut ApiRequest) -> Response {
 
 pub fn settings(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Settings, 0, |game, _| {
-        let farm::settings::Settings { game, server } = &game.farm.settings;
+        let farm::settings::Settings { game, server } = game.farm.settings();
         SettingsResponse {
             game: GameSettingsInfo {
                 farm_name: game.farm_name.clone(),
@@ -135,13 +135,13 @@ pub fn settings(call: &mut ApiRequest) -> Response {
 
 pub fn rendering(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Rendering, 0, |game, _| RenderingStatus {
-        fps: game.farm.fps,
+        fps: game.farm.host().fps(),
     })
 }
 
 pub fn auth(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Auth, 0, |game, Snapshot { content, .. }| {
-        let config = &game.farm.config;
+        let config = game.farm.config();
         let enabled = config.password.as_ref().map(|_| AuthStatusResponse {
             enabled: true,
             authenticated_count: content.authenticated,
@@ -163,7 +163,7 @@ pub fn health(call: &mut ApiRequest) -> Response {
             timestamp: json::timestamp(server.clock().wall()),
             last_tick_ms,
             pending_actions: ticks.pending,
-            game_available: farm.world.as_ref().map(|_| farm.is_ready()),
+            game_available: farm.world().map(|_| farm.is_ready()),
             tick_count: ticks.count(now, server.environment.ticks_a_second),
             is_frozen,
         }
@@ -182,7 +182,7 @@ pub fn stats(call: &mut ApiRequest) -> Response {
             let target_tps = server.environment.ticks_a_second;
             let minutes_run = ticks.running_time(server.clock().now()).as_secs() / 60;
             StatsResponse {
-                fps: farm.fps.min(target_tps).into(),
+                fps: farm.host().fps().min(target_tps).into(),
                 tps: target_tps.into(),
                 target_tps,
                 avg_tick_ms: TICK_MS,

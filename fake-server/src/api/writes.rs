@@ -15,7 +15,7 @@ use std::time::Duration;
 const DELETE_WAIT: Duration = Duration::from_secs(15);
 
 pub async fn rendering(call: &mut ApiRequest) -> Answered {
-    let previous_fps = call.server.game().farm.fps;
+    let previous_fps = call.server.game().farm.host().fps();
     let Some(fps) = call.number::<i32>("fps").and_then(|fps| u32::try_from(fps).ok()) else {
         let error = Some(
             "Missing or invalid 'fps' parameter (expected non-negative integer; 0 disables rendering)",
@@ -105,14 +105,14 @@ pub async fn clock_speed(call: &mut ApiRequest) -> Answered {
 /// It needs no game thread, so it works during a freeze.
 pub fn auth_timeout(call: &mut ApiRequest) -> Response {
     let mut game = call.server.game();
-    let previous = game.farm.config.auth_timeout_seconds;
+    let previous = game.farm.config().auth_timeout_seconds;
     let refused = |timeout_seconds, error: String| AuthTimeoutResponse {
         timeout_seconds,
         error: Some(error),
         ..Default::default()
     };
     Response::json(&match call.number::<i32>("value") {
-        _ if game.farm.config.password.is_none() => refused(0, Refusal::NoPassword.to_string()),
+        _ if game.farm.config().password.is_none() => refused(0, Refusal::NoPassword.to_string()),
         Some(seconds @ 0..) => {
             game.tell(Command::SetAuthTimeout { seconds });
             AuthTimeoutResponse {
@@ -177,7 +177,7 @@ pub async fn delete_farmhand(call: &mut ApiRequest) -> Answered {
 
 async fn delete(call: &mut ApiRequest) -> Result<Answer, Refusal> {
     let who = wanted_farmer(call)?;
-    if call.server.game().farm.saving {
+    if call.server.game().farm.saves().is_saving() {
         return Err(Refusal::SaveInProgress);
     }
     let command = Command::DeleteFarmhand(who.clone());

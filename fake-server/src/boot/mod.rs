@@ -1,11 +1,10 @@
 //! From the start of the container to a loaded farm.
 
-mod responder;
 mod stages;
 mod start_script;
 
 use crate::{
-    COMMANDS_FILE, INVITE_CODE_FILE, discovery,
+    COMMANDS_FILE, INVITE_CODE_FILE, builds, discovery,
     environment::farm_config,
     game::{Game, record::RecordFile, storage::Storage},
     link,
@@ -50,6 +49,9 @@ pub fn boot(process: &Process, start: &Start, record: Option<&RecordFile>) -> Re
     }
     process.files().drop_disguises();
     let mut config = farm_config(process);
+    for hooks in builds::active(process) {
+        hooks.configure(&mut config);
+    }
     if let Some(ModVersion { version }) = process.switch() {
         config.server_version = version;
     }
@@ -96,13 +98,13 @@ fn launch(
     let log = &server.log;
     let no_audio = "Game.Initialize() caught exception initializing XACT.";
     log.line_from("game", Level::Error, cite!("server.audio-error"), no_audio);
-    let version = server.game().farm.config.server_version.clone();
+    let version = server.game().farm.config().server_version.clone();
     let mods = format!("Loaded 1 mods:\n   JunimoServer {version} by JunimoHost");
     log.line_from("SMAPI", Level::Info, CITES, mods);
     log.phase("mod_load_started");
     // Neither file is needed to play, and the real mod goes on without them too.
     process.files().remove(INVITE_CODE_FILE).ok();
-    if !process.shared().profile.has(observations::Feature::NoCommandCatalogue) {
+    if builds::active(process).all(|hooks| hooks.writes(COMMANDS_FILE)) {
         process.files().write(COMMANDS_FILE, farm::console::catalogue()).ok();
     }
     log.line(Level::Trace, CITES, "Disabled LoopingCueManager.Update (server audio is off)");
@@ -152,9 +154,9 @@ fn start_steam(server: &Arc<Server>) {
 
 /// The banner comes with the invite code, or else a while after the farm has loaded.
 async fn print_late_banner(server: Arc<Server>) {
-    while !server.game().farm.banner_printed {
+    while !server.game().farm.network().is_banner_printed() {
         let loaded = server.signals.world_loaded.notified();
-        if server.game().farm.world.is_none() {
+        if server.game().farm.world().is_none() {
             loaded.await;
         }
         server.clock().sleep(BANNER_DELAY).await;

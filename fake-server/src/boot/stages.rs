@@ -65,7 +65,7 @@ pub async fn follow(
             api = open_api(server)?;
         }
         let mut game = server.game();
-        if *stage.borrow() == Stage::Ready && game.farm.world.is_none() {
+        if *stage.borrow() == Stage::Ready && game.farm.world().is_none() {
             game.load().ok();
         }
     }

@@ -1,8 +1,8 @@
 //! What the image's start script does before the game runs.
 
-use super::responder::{self, Phase, Responding};
 use crate::{
     DOWNLOAD_MARKER, GAME_DIR, SMAPI_VERSION,
+    builds::{self, BootGuard, Phase},
     environment::farm_config,
     log::ModLog,
     switches::{
@@ -56,14 +56,13 @@ pub async fn run(process: &Process, stage: &mut watch::Receiver<Stage>) {
     tell_of_foreign_volumes(process);
     process.log("Initializing SMAPI...\nSynchronizing system time...");
     obstacles.pass(BootStage::TimeSync).await;
-    let _responding = if has_game_files(process, stage) {
+    let _guard = if has_game_files(process, stage) {
         // A boot that nothing holds is over before anybody could call.
         let is_held = [BootStage::SmapiInstall, BootStage::Game, BootStage::Mods]
             .map(|it| obstacles.lie_at(it));
-        let responding =
-            is_held.contains(&true).then(|| responder::start(process, Phase::Starting));
+        let guard = is_held.contains(&true).then(|| begin_waiting(process, Phase::Starting));
         process.log("Game already initialized, skipping.");
-        responding.flatten()
+        guard.flatten()
     } else {
         wait_for_game_files(process, stage).await
     };
@@ -94,12 +93,16 @@ fn has_game_files(process: &Process, stage: &mut watch::Receiver<Stage>) -> bool
     *stage.borrow_and_update() != Stage::Downloading && (!ours || files.exists(DOWNLOAD_MARKER))
 }
 
-/// Returns the responder, which still holds the API port.
+fn begin_waiting(process: &Process, phase: Phase) -> Option<Box<dyn BootGuard>> {
+    builds::active(process).find_map(|hooks| hooks.boot_waits(process, phase))
+}
+
+/// Keep the guard until the mod starts.
 pub async fn wait_for_game_files(
     process: &Process,
     stage: &mut watch::Receiver<Stage>,
-) -> Option<Responding> {
-    let responding = responder::start(process, Phase::Downloading);
+) -> Option<Box<dyn BootGuard>> {
+    let guard = begin_waiting(process, Phase::Downloading);
     process.log("Using steam-auth service for game files...");
     boxed(process, &["Game files not found! Please run setup first:", "", "make setup"]);
     process.log("Waiting for game files to appear...");
@@ -113,7 +116,7 @@ pub async fn wait_for_game_files(
     }
     process.log("Game files detected!");
     process.log("Game files ready (via steam-auth service)");
-    responding.inspect(|responding| responding.enter(Phase::Starting))
+    guard.inspect(|guard| guard.enter(Phase::Starting))
 }
 
 /// The real script would not know the difference, but whoever mounted real volumes should.

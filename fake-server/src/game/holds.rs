@@ -21,7 +21,7 @@ impl Game {
     }
 
     pub fn takes_snapshots(&self) -> bool {
-        !self.ticks.is_frozen() && !self.farm.is_new_day()
+        !self.ticks.is_frozen() && !self.farm.faults().is_night_held()
     }
 
     fn set_frozen(&mut self, frozen: bool) {
@@ -45,7 +45,7 @@ impl Game {
 
     /// Call it when a command has begun a night or ended one.
     pub(super) fn notice_night(&mut self) {
-        if self.farm.is_new_day() {
+        if self.farm.faults().is_night_held() {
             self.log.event("snapshot_skipped_newday", serde_json::Value::Null);
             self.signals.night_began.notify_one();
         } else {

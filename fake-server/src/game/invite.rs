@@ -34,10 +34,10 @@ impl Game {
         let code = self.grants.stale_code.clone().or(live);
         let steam_lobby_published = code.is_some() && self.grants.steam_lobby.is_some();
         let invite = Invite { code, steam_lobby_published };
-        if invite == self.farm.invite {
+        if invite == *self.farm.network().invite() {
             return;
         }
-        if invite.code != self.farm.invite.code && self.grants.stale_code.is_none() {
+        if invite.code != self.farm.network().invite().code && self.grants.stale_code.is_none() {
             let files = self.process.files();
             let written = match &invite.code {
                 None => files.remove(INVITE_CODE_FILE),
@@ -64,7 +64,8 @@ impl Game {
 
     /// Galaxy's lobby tells Steam's players which Steam lobby to enter.
     pub fn stamp_galaxy_lobby(&self) {
-        let lobby = self.grants.steam_lobby.filter(|_| self.farm.invite.steam_lobby_published);
+        let lobby =
+            self.grants.steam_lobby.filter(|_| self.farm.network().invite().steam_lobby_published);
         if let Some(lobby) = lobby {
             let text = format!("Galaxy lobby updated with SteamLobbyId: {lobby}");
             self.log.line(Level::Info, cite!("server.invite-code"), text);
@@ -72,7 +73,7 @@ impl Game {
     }
 
     pub fn print_banner(&mut self) {
-        if !self.farm.banner_printed && self.farm.world.is_some() {
+        if !self.farm.network().is_banner_printed() && self.farm.world().is_some() {
             self.step(Command::Banner { steam_id: self.grants.server_id }).ok();
         }
     }

@@ -19,7 +19,7 @@ pub(super) struct Stay {
 
 impl Game {
     fn excluded(&self) -> usize {
-        self.farm.players.len() + 1 - self.farm.sleepers_required()
+        self.farm.roster().players().len() + 1 - self.farm.sleepers_required()
     }
 
     pub fn is_tracing_lobby(&self) -> bool {

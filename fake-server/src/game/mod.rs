@@ -148,7 +148,7 @@ impl Game {
     /// Lets the farm live through the time that has passed.
     pub fn catch_up(&mut self) {
         let until = whole_ms(self.ticks.running_time(self.now()));
-        while let Some(behind @ 1..) = until.checked_sub(self.farm.now_ms) {
+        while let Some(behind @ 1..) = until.checked_sub(self.farm.clock().now_ms()) {
             let most = self.farm.next_due().map_or(behind, |_| MAX_BUSY_STEP_MS);
             if self.step(Command::Advance { ms: behind.min(most) }).is_err() {
                 return;
@@ -158,34 +158,34 @@ impl Game {
 
     pub fn next_due(&self) -> Option<Duration> {
         let skippable = |ms| whole_ms(self.process.clock().skippable(Duration::from_millis(ms)));
-        let period = (u64::from(self.farm.config.health_check_seconds) + 1) * 1000;
-        let earliest = self.farm.now_ms + 1 + skippable(period);
-        let health_check = self.farm.world.as_ref().map(|_| earliest.next_multiple_of(period));
+        let period = (u64::from(self.farm.config().health_check_seconds) + 1) * 1000;
+        let earliest = self.farm.clock().now_ms() + 1 + skippable(period);
+        let health_check = self.farm.world().map(|_| earliest.next_multiple_of(period));
         // In a long jump a crowd's moves share one snapshot a second, as they do on the real server.
         let snapshot_ms = whole_ms(snapshot::PERIOD);
         let grain = if skippable(snapshot_ms) > 0 { snapshot_ms } else { 1 };
         let of_the_farm = self.farm.next_due().map(|due| due.next_multiple_of(grain));
         let due = of_the_farm.into_iter().chain(health_check).min()?;
-        self.ticks.when(Duration::from_millis(due.max(self.farm.now_ms + 1)))
+        self.ticks.when(Duration::from_millis(due.max(self.farm.clock().now_ms() + 1)))
     }
 
     fn offer_settings_file(&mut self) {
         let text = self.storage.read_settings();
-        if text != self.farm.settings_file {
+        if text.as_deref() != self.farm.settings_file() {
             self.step(Command::SettingsFile { text }).ok();
         }
     }
 
     fn offer_saves(&mut self, before: &Command) {
         // While a fault shows another farm, its saves are in memory alone.
-        let is_on_disk = self.process.is_running() && !self.farm.is_true_farm_set_aside();
+        let is_on_disk = self.process.is_running() && !self.farm.faults().is_true_farm_set_aside();
         if !before.looks_at_saves() || !is_on_disk {
             return;
         }
         let Listing { saves, damage, .. } = self.storage.saves.list();
-        let is_known = saves.iter().eq(self.farm.saves.values())
-            && damage == self.farm.save_damage
-            && damage.keys().eq(&self.farm.happenings.damaged_saves);
+        let is_known = saves.iter().eq(self.farm.saves().worlds().values())
+            && damage == *self.farm.saves().damage()
+            && damage.keys().eq(self.farm.saves().damaged());
         if !is_known {
             self.step(Command::SavesFolder { saves, damage }).ok();
         }
@@ -199,10 +199,10 @@ impl Game {
         self.snapshot();
         let recorded = self.record.is_some().then(|| command.clone());
         self.trace_lobby();
-        let was_night = self.farm.is_new_day();
+        let was_night = self.farm.faults().is_night_held();
         let outcome = self.farm.apply(command);
         self.trace_lobby();
-        if self.farm.is_new_day() != was_night {
+        if self.farm.faults().is_night_held() != was_night {
             self.notice_night();
         }
         if let (Some(record), Some(command)) = (&mut self.record, recorded)

@@ -168,8 +168,7 @@ impl Snapshot {
 
 impl Content {
     fn of(farm: &Farm) -> Self {
-        let Some((world, (date, time_of_day))) = farm.world.as_ref().zip(farm.shown_moment())
-        else {
+        let Some((world, (date, time_of_day))) = farm.world().zip(farm.shown_moment()) else {
             return Self { max_players: OFFLINE_PLAYER_LIMIT, ..Self::default() };
         };
         // Searching the farmers for each player and each cabin would cost the square of their number.
@@ -177,7 +176,7 @@ impl Content {
         by_id.sort_by_key(|(id, _)| *id);
         let farmer = |id| Some(by_id[by_id.binary_search_by_key(&id, |it| it.0).ok()?].1);
         let cabin = |cabin: &Cabin| cabin_info(world, cabin, cabin.owner.and_then(farmer));
-        let online = farm.players.iter().filter_map(|player| farmer(player.id));
+        let online = farm.roster().players().iter().filter_map(|player| farmer(player.id));
         let players = online.map(|farmer| PlayerInfo {
             id: farmer.id,
             name: farmer.name.clone(),
@@ -192,7 +191,7 @@ impl Content {
             is_online: true,
             is_ready: farm.is_ready(),
             day_transition_complete: !farm.is_night_in_progress(),
-            is_paused: farm.paused,
+            is_paused: farm.clock().is_paused(),
             max_players: world.max_players,
             farm_name: world.farm_name.clone(),
             day: date.day,
@@ -203,7 +202,12 @@ impl Content {
             players: players.collect(),
             farmhands: farmhands.collect(),
             cabins: world.cabins.iter().map(cabin).collect(),
-            authenticated: farm.players.iter().filter(|player| player.authenticated).count(),
+            authenticated: farm
+                .roster()
+                .players()
+                .iter()
+                .filter(|player| player.authenticated)
+                .count(),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{edits, xml};
 use farm::{
     FormatError, World,
-    valley::{DAMAGED_SAVE_CAUSE, DAMAGED_SAVE_TEXT},
+    save::{DAMAGED_SAVE_CAUSE, DAMAGED_SAVE_TEXT},
 };
 use junimo_save_file::read_save;
 use sha2::{Digest, Sha256};

@@ -18,12 +18,7 @@ pub fn apply(stored: Option<World>, save: &Save) -> World {
             world.ever_joined.insert(farmhand.id);
         }
     }
-    for cabin in &cabins {
-        let has_moved = world.cabin_named(&cabin.indoors).is_some_and(|was| was.tile != cabin.tile);
-        if has_moved && let Some(owner) = cabin.owner {
-            world.placed_cabins.entry(owner).and_modify(|tile| *tile = cabin.tile);
-        }
-    }
+    let cabins = std::mem::take(&mut world.cabins).edited(cabins);
     take(&mut world.farm_name, &save.farm_name);
     World { date, map: FarmMap::from_saved(&save.farm_type), host, farmhands, cabins, ..world }
 }

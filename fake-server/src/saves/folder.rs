@@ -5,7 +5,7 @@ use super::{
     xml,
 };
 use bytes::Bytes;
-use farm::{World, valley::MISSING_SAVE_CAUSE};
+use farm::{World, save::MISSING_SAVE_CAUSE};
 use junimo_save_file::{INFO_FILE, Slot};
 use runtime::{Error, Files};
 use std::io::{self, ErrorKind};

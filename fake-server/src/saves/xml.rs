@@ -50,7 +50,7 @@ pub fn info(world: &World, game_version: &str) -> String {
 
 fn farmer(world: &World, farmer: &Farmer, game_version: &str) -> String {
     // The mod knows a host that it has swapped in by the empty pockets.
-    let is_blank = farmer.id == world.host.id && world.valley.is_host_blank();
+    let is_blank = farmer.id == world.host.id && world.host_swap.is_host_blank();
     let tools = TOOLS.iter().filter(|_| !is_blank);
     let items: String = tools
         .map(|tool| format!("<Item xsi:type=\"{tool}\"><itemId>{tool}</itemId></Item>"))

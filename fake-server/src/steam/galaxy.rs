@@ -1,7 +1,9 @@
 //! Signing in to GOG Galaxy with a ticket from the sidecar, which is what yields an invite code.
 
-use super::sidecar::{Health, Sidecar};
-use crate::server::Server;
+use crate::{
+    server::Server,
+    sidecar::{Health, Sidecar},
+};
 use farm::{Level, Platform, Rng};
 use runtime::{Cites, cite};
 use serde::{Deserialize, de::IgnoredAny};
@@ -88,7 +90,8 @@ pub async fn sign_in(server: &Server, sidecar: &mut Sidecar) -> Result<String, S
 
 pub fn is_lobby_dead(server: &Server) -> bool {
     let game = server.game();
-    game.grants().galaxy_fault.is_some() || game.farm.faults.dead_lobby() == Some(Platform::Galaxy)
+    game.grants().galaxy_fault.is_some()
+        || game.farm.faults().dead_lobby() == Some(Platform::Galaxy)
 }
 
 fn begin_to_sign_in_again(server: &Server) {

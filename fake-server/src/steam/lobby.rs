@@ -1,10 +1,10 @@
 //! The Steam lobby, which the sidecar makes and updates for the server.
 
-use super::{
-    CITES,
+use super::CITES;
+use crate::{
+    server::Server,
     sidecar::{LOST, Sidecar},
 };
-use crate::server::Server;
 use control::switches::SteamLobby;
 use farm::Level;
 use runtime::{Cites, cite};
@@ -24,7 +24,7 @@ enum Update<'a> {
 }
 
 fn size(server: &Server) -> i32 {
-    let limit = server.game().farm.world.as_ref().map(|world| world.max_players);
+    let limit = server.game().farm.world().map(|world| world.max_players);
     limit.filter(|limit| *limit > 0).unwrap_or(SIZE_WITHOUT_A_FARM)
 }
 
@@ -33,7 +33,7 @@ async fn request(server: &Server, sidecar: &mut Sidecar, server_id: u64) -> Resu
     struct Created {
         lobby_id: String,
     }
-    let version = server.game().farm.config.game_version.clone();
+    let version = server.game().farm.config().game_version.clone();
     let body = json!({ "game_server_steam_id": server_id, "protocol_version": version, "max_members": size(server) });
     let created = sidecar.post::<Created>("/steam/lobby/create", body).await?;
     created.lobby_id.parse::<u64>().map_err(|error| error.to_string())
@@ -71,7 +71,7 @@ pub fn update_at_flips(server: &Arc<Server>) {
     server.process.clone().spawn(async move {
         while flips.changed().await.is_ok() {
             server.ticking().await;
-            let name = server.game().farm.world.as_ref().map(|world| world.farm_name.clone());
+            let name = server.game().farm.world().map(|world| world.farm_name.clone());
             let lobby = server.game().grants().steam_lobby;
             if let Some((lobby, name)) = lobby.zip(name) {
                 update(&server, &mut sidecar, lobby, Update::FarmName(&name)).await;

@@ -2,15 +2,12 @@
 
 pub mod galaxy;
 mod lobby;
-mod readiness;
-mod sidecar;
 
-use crate::server::Server;
+use crate::{builds, game::Readiness, server::Server, sidecar::Sidecar};
 use control::switches::Steam;
 use farm::{Level, Rng};
 use runtime::{Cites, PortRole, cite};
 use serde_json::{Value, json};
-use sidecar::Sidecar;
 use std::sync::Arc;
 use tokio::sync::watch;
 
@@ -109,7 +106,11 @@ fn disconnected(server: &Server) {
 
 async fn initialise(server: &Arc<Server>, sidecar: &mut Sidecar) {
     let is_ready = galaxy::is_sidecar_ready(server, sidecar).await;
-    readiness::follow(server, is_ready);
+    let readiness = if is_ready { Readiness::Ok } else { Readiness::Unavailable };
+    server.game().change_grants(|grants| grants.readiness = readiness);
+    for hooks in builds::active(&server.process) {
+        hooks.sidecar_asked(server);
+    }
     if !is_ready {
         return;
     }

@@ -73,7 +73,8 @@ async fn at_joins(server: &Server, print: impl Fn()) {
     let mut before = BTreeSet::new();
     loop {
         let changed = server.signals.snapshot.notified();
-        let now: BTreeSet<_> = server.game().farm.players.iter().map(|player| player.id).collect();
+        let now: BTreeSet<_> =
+            server.game().farm.roster().players().iter().map(|player| player.id).collect();
         now.difference(&before).for_each(|_| print());
         before = now;
         changed.await;

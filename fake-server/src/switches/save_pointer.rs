@@ -28,7 +28,7 @@ impl Switch for SavePointer {
 }
 
 pub(super) fn seam(server: &Server, fault: Option<&SavePointer>) {
-    let active = server.game().farm.active_save.clone().unwrap_or_default();
+    let active = server.game().farm.saves().active().unwrap_or_default().to_owned();
     let number = active.rsplit('_').next().unwrap_or_default();
     let text = pointer::pointer_text(Some(format!("NoSuchFarm_{number}")));
     let file = fault.map(|_| (text.into(), server.clock().wall()));

@@ -29,7 +29,7 @@ impl Switch for Saving {
 
 pub(super) fn seam(server: &Server, fault: Option<&Saving>) {
     let (mut game, held) = (server.game(), fault.is_some());
-    if game.farm.saving != held {
+    if game.farm.saves().is_saving() != held {
         game.tell(Command::Saving { held });
     }
 }

@@ -40,7 +40,7 @@ pub(super) fn seam(server: &Arc<Server>, fault: Option<&StaleLobby>) {
         StaleLobby::Steam => Platform::Steam,
         StaleLobby::Galaxy => Platform::Galaxy,
     });
-    let was_dead = server.game().farm.faults.dead_lobby();
+    let was_dead = server.game().farm.faults().dead_lobby();
     inflict(server, Fault::DeadLobby(dead));
     let say = |level, text: &str| server.log.line(level, StaleLobby::ABOUT.cites, text);
     say(Level::Warn, "Disconnected from Steam servers: k_EResultNoConnection");

@@ -3,16 +3,13 @@
 use super::{SidecarRequest, error, json};
 use crate::{
     account::{Account, Privacy},
+    builds,
     steam::GAME_APP,
 };
 use dotnet::{Exception, date_time, json_class};
-use observations::Feature;
-use runtime::{
-    cite,
-    http::{Reply, StatusCode},
-};
+use runtime::http::{Reply, StatusCode};
 use serde_json::json;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 json_class! {
     record "CreateLobbyRequest" as struct NewLobby {
@@ -87,28 +84,26 @@ fn health(call: &SidecarRequest) -> Reply {
     let asked = call.account_number().and_then(|_| call.account().ok());
     let accounts = asked.map_or(&call.sidecar.accounts[..], std::slice::from_ref);
     let context = &call.sidecar.context;
-    let tells_expiry = context.process.shared().profile.has(Feature::TokenExpiry);
-    let listed = accounts.iter().map(|account| {
-        let mut entry = json!({
+    let entry = |account: &Arc<Account>| {
+        json!({
             "index": account.index,
             "username": account.username(),
             "logged_in": account.is_logged_in(),
             "steam_id": steam_id(account),
-        });
-        if tells_expiry {
-            let expiry = account.token_expiry();
-            entry["token_expires_at"] = json!(expiry.map(date_time));
-            entry["token_days_remaining"] = json!(expiry.map(|end| context.steam.days_until(end)));
-        }
-        entry
-    });
+        })
+    };
+    let mut entries: Vec<_> = accounts.iter().map(entry).collect();
+    let mut cites = Vec::new();
+    for hooks in builds::active(&context.process) {
+        cites.extend(hooks.health(context, accounts, &mut entries));
+    }
     let reply = ok(json!({
         "status": "ok",
         "logged_in": accounts.iter().all(|account| account.is_logged_in()),
         "timestamp": date_time(context.steam.now()),
-        "accounts": listed.collect::<Vec<_>>(),
+        "accounts": entries,
     }));
-    if tells_expiry { reply.cite(cite!("build-140.token-expiry")) } else { reply }
+    cites.into_iter().fold(reply, Reply::cite)
 }
 
 async fn ready(call: &SidecarRequest<'_>) -> Outcome {

@@ -71,6 +71,9 @@ pub enum Command {
         /// Accept a record that another version of fakectl wrote
         #[arg(long)]
         any_build: bool,
+        /// Write the record to this new file, with the hashes of today's rules
+        #[arg(long, value_name = "NEW_FILE")]
+        rewrite: Option<PathBuf>,
     },
     /// Play a timeline of switches and players
     #[command(subcommand)]

@@ -1,9 +1,12 @@
 //! Keeps the password, and failed guesses at it, out of events and records.
 
-use super::{after_prefix, paging, table, words};
+use super::text::{after_prefix, words};
+use super::{paging, table};
+use crate::command::Command;
 use crate::link::ToServer;
+use crate::parts::Seat;
 use crate::password::{Password, STAND_IN};
-use crate::{Command, Farm, Seat};
+use crate::state::Farm;
 
 /// Stands for a failed attempt, which is often the password with a typo.
 const WRONG: &str = "<wrong>";
@@ -16,7 +19,7 @@ pub(crate) struct LoggedIn(Vec<(Seat, String)>);
 
 impl LoggedIn {
     pub(crate) fn on(farm: &Farm) -> Self {
-        let players = farm.players.iter().filter(|player| player.authenticated);
+        let players = farm.roster.players().iter().filter(|player| player.authenticated);
         Self(players.map(|player| (player.seat, farm.name_of(player.id).to_lowercase())).collect())
     }
 

@@ -2,15 +2,18 @@
 
 use observations::{Cites, cite};
 
-use super::{Call, moderation, wallets};
-use crate::{Farm, FarmerId, info, lobby};
+use super::invocation::Invocation;
+use super::{layout_commands, login, moderation, wallets};
+use crate::rules::{cabin_placement, festivals, info, messages};
+use crate::state::Farm;
+use crate::world::FarmerId;
 
 pub(super) struct ChatCommand {
     name: &'static str,
     description: &'static str,
     pub admins_only: bool,
     pub cites: Cites,
-    pub run: fn(&mut Call, &[&str]),
+    pub run: fn(&mut Invocation, &[&str]),
 }
 
 const COMMANDS: &[ChatCommand] = &[
@@ -26,7 +29,7 @@ const COMMANDS: &[ChatCommand] = &[
         description: "Starts the current festival's event.",
         admins_only: true,
         cites: cite!("festival.countdown"),
-        run: |call, _| call.farm.event_command(),
+        run: |call, _| festivals::event_command(call.farm),
     },
     ChatCommand {
         name: "cabin",
@@ -117,21 +120,21 @@ const COMMANDS: &[ChatCommand] = &[
         description: "Log in with the server password.",
         admins_only: false,
         cites: cite!("login.command", "login.attempts"),
-        run: lobby::login,
+        run: login::login,
     },
     ChatCommand {
         name: "authstatus",
         description: "Shows player auth status.",
         admins_only: true,
         cites: cite!("login.auth-status", "chat.user-names"),
-        run: lobby::auth_status,
+        run: login::auth_status,
     },
     ChatCommand {
         name: "lobby",
         description: "Manage lobby layouts (see !lobby help).",
         admins_only: true,
         cites: cite!("lobby.layouts"),
-        run: lobby::command,
+        run: layout_commands::command,
     },
 ];
 
@@ -145,7 +148,7 @@ pub(super) fn find(name: &str) -> Option<&'static ChatCommand> {
     COMMANDS.iter().find(|command| command.name.eq_ignore_ascii_case(name))
 }
 
-fn help(call: &mut Call, names: &[&str]) {
+fn help(call: &mut Invocation, names: &[&str]) {
     for command in COMMANDS {
         let is_asked_for =
             names.is_empty() || names.iter().any(|name| name.eq_ignore_ascii_case(command.name));
@@ -155,17 +158,17 @@ fn help(call: &mut Call, names: &[&str]) {
     }
 }
 
-fn cabin(call: &mut Call, args: &[&str]) {
+fn cabin(call: &mut Invocation, args: &[&str]) {
     let reset = args.first().is_some_and(|word| word.eq_ignore_ascii_case("reset"));
-    if let Some(reply) = call.farm.cabin_command(call.caller, reset) {
+    if let Some(reply) = cabin_placement::command(call.farm, call.caller, reset) {
         call.reply(reply);
     }
 }
 
-fn joja(call: &mut Call, args: &[&str]) {
+fn joja(call: &mut Invocation, args: &[&str]) {
     if args == ["IRREVERSIBLY_ENABLE_JOJA_RUN"] {
-        call.farm.toggles.joja_run = true;
-        call.farm.announce("Joja run permanently enabled!");
+        call.farm.host.enable_joja_run();
+        messages::announce(call.farm, "Joja run permanently enabled!");
     } else {
         call.reply(
             r#"Invalid use of command. You must type "!joja IRREVERSIBLY_ENABLE_JOJA_RUN" exactly."#,
@@ -173,7 +176,7 @@ fn joja(call: &mut Call, args: &[&str]) {
     }
 }
 
-fn server_info(call: &mut Call, _: &[&str]) {
+fn server_info(call: &mut Invocation, _: &[&str]) {
     call.reply(info::HEADING);
     // The game link has no latency to speak of.
     for fact in info::facts(call.farm, Some(0)).unwrap_or_default() {

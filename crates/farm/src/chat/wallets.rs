@@ -1,16 +1,16 @@
 //! `!changewallet`, which takes effect overnight.
 
-use super::Call;
-use crate::Farm;
+use super::invocation::Invocation;
 use crate::link::{ChatKind, ChatLine};
+use crate::rules::messages;
 
-pub(super) fn change(call: &mut Call, args: &[&str]) {
+pub(super) fn change(call: &mut Invocation, args: &[&str]) {
     let wants_separate = match args {
         [mode] if mode.eq_ignore_ascii_case("separate") => true,
         [mode] if mode.eq_ignore_ascii_case("shared") => false,
         _ => return call.reply("Usage: !changewallet shared or !changewallet separate"),
     };
-    if call.farm.saving {
+    if call.farm.saves.is_saving() {
         return call.reply("Cannot change wallet mode during a day transition. Try again shortly.");
     }
     let admin = call.farm.name_of(call.caller);
@@ -27,13 +27,8 @@ pub(super) fn change(call: &mut Call, args: &[&str]) {
         (true, false) => format!("{admin} has asked for wallets to be {changed} tonight."),
         (false, true) => format!("{admin} has cancelled the change. Wallets stay {mode}."),
     };
-    call.farm.show_to_all(&ChatLine { kind: ChatKind::Notice, from: String::new(), text });
-}
-
-impl Farm {
-    pub(crate) fn change_wallets_if_scheduled(&mut self) {
-        if let Some(world) = &mut self.world {
-            world.separate_wallets ^= std::mem::take(&mut world.wallets_change_tonight);
-        }
-    }
+    messages::show_to_all(
+        call.farm,
+        &ChatLine { kind: ChatKind::Notice, from: String::new(), text },
+    );
 }

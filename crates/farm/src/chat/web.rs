@@ -1,5 +1,7 @@
 //! Chat that arrives over the WebSocket.
 
+use super::text;
+
 const MAX_AUTHOR_LENGTH: usize = 32;
 const MAX_MESSAGE_LENGTH: usize = 450;
 
@@ -13,7 +15,7 @@ pub(super) fn line(author: &str, message: &str) -> Option<String> {
 /// The limit counts UTF-16 units, as .NET does.
 fn tidy(text: &str, limit: usize) -> String {
     let printable = text.replace(char::is_control, "");
-    let spaced = super::words(printable.trim()).join(" ");
+    let spaced = text::words(printable.trim()).join(" ");
     let units: Vec<u16> = spaced.encode_utf16().take(limit + 1).collect();
     if units.len() > limit { String::from_utf16_lossy(&units[..limit]) + "..." } else { spaced }
 }

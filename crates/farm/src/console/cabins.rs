@@ -1,10 +1,12 @@
 //! `cabins` and `cabins add`.
 
-use super::{Console, Ran};
+use super::invocation::{Console, ConsoleResult};
+use crate::outcome::Level;
+use crate::rules::cabins::build;
 use crate::settings::CabinStrategy;
-use crate::{Cabin, CabinRole, Level, Tile, World};
+use crate::world::{Cabin, CabinRole, Cabins, Tile, World};
 
-pub(super) fn run(console: &mut Console, args: &[&str]) -> Ran {
+pub(super) fn run(console: &mut Console, args: &[&str]) -> ConsoleResult {
     let Some(world) = &console.farm.world else {
         return console.refuse(Level::Warn, "No game loaded yet.");
     };
@@ -17,8 +19,8 @@ pub(super) fn run(console: &mut Console, args: &[&str]) -> Ran {
     Ok(())
 }
 
-fn add(console: &mut Console) -> Ran {
-    if console.farm.build_cabin().is_none() {
+fn add(console: &mut Console) -> ConsoleResult {
+    if build(console.farm).is_none() {
         return console.refuse(Level::Error, "Failed to create cabin.");
     }
     let world = console.farm.loaded()?;
@@ -37,7 +39,7 @@ fn status(world: &World) -> Vec<String> {
         lines.push(format!("  #{number:<3} {:<30} {owner}", position(cabin)));
     }
     if world.cabin_strategy != CabinStrategy::None {
-        let Tile { x, y } = world.stack_position();
+        let Tile { x, y } = Cabins::STACK_POSITION;
         lines.extend([String::new(), format!("  Stack position: ({x}, {y})")]);
     }
     let (total, available) = (world.cabins.len(), ownerless(world));

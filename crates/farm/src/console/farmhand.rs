@@ -1,9 +1,11 @@
 //! `farmhand release` and `farmhand rebind`: an operator's edits to who owns a farmhand.
 
-use super::{Console, Ran};
-use crate::{Farmer, FarmerId, Identity, Level, Ownership, Refusal, mask};
+use super::invocation::{Console, ConsoleResult};
+use crate::outcome::{Level, Refusal, mask};
+use crate::rules::{ownership, storage};
+use crate::world::{Farmer, FarmerId, Identity, Ownership};
 
-pub(super) fn run(console: &mut Console, args: &[&str]) -> Ran {
+pub(super) fn run(console: &mut Console, args: &[&str]) -> ConsoleResult {
     let [subcommand, args @ ..] = args else {
         console.list_subcommands();
         return Ok(());
@@ -18,7 +20,7 @@ pub(super) fn run(console: &mut Console, args: &[&str]) -> Ran {
     console.refuse(Level::Warn, complaint)
 }
 
-fn release(console: &mut Console, who: &str) -> Ran {
+fn release(console: &mut Console, who: &str) -> ConsoleResult {
     let farmhand = resolve(console, who)?;
     let (id, name, had_stamp) = (farmhand.id, mask(&farmhand.name), !farmhand.user_id.is_empty());
     let text = if farmhand.customized {
@@ -49,7 +51,7 @@ fn release(console: &mut Console, who: &str) -> Ran {
     Ok(())
 }
 
-fn rebind(console: &mut Console, who: &str, platform_id: &str) -> Ran {
+fn rebind(console: &mut Console, who: &str, platform_id: &str) -> ConsoleResult {
     let Some(identity) = Identity::parse(platform_id) else {
         let text = format!(
             "'{platform_id}' is not a valid platform id (expected a decimal Steam64 or GOG Galaxy \
@@ -69,9 +71,9 @@ fn hand_over(console: &mut Console, id: FarmerId, ownership: Ownership) -> &'sta
     if let Some(farmhand) = console.farm.farmer_mut(id) {
         farmhand.user_id.clear();
     }
-    console.farm.set_ownership(id, ownership);
-    if console.farm.players.is_empty() {
-        console.farm.save_now();
+    ownership::set(console.farm, id, ownership);
+    if console.farm.roster.players().is_empty() {
+        storage::save_now(console.farm);
         "Persisted."
     } else {
         "Live now; hits disk at the next day-save."

@@ -1,28 +1,18 @@
 //! The console commands about the game process and its host player.
 
-use observations::{Cites, cite};
 use serde_json::json;
 
-use super::{Console, Ran};
-use crate::{Farm, Level, info};
+use super::invocation::{Console, ConsoleResult};
+use crate::outcome::Level;
+use crate::rules::host::set_fps;
+use crate::rules::info;
 
-pub(super) const RENDERING: Cites = cite!("console.rendering");
 const NOT_RUNNING: &str = "Server is not running.";
+
 const RENDERING_USAGE: &str =
     "Usage: rendering <fps>|status (fps is a non-negative integer; 0 disables)";
 
-impl Farm {
-    pub(crate) fn set_fps(&mut self, fps: u32) {
-        let previous = std::mem::replace(&mut self.fps, fps);
-        let text = match fps {
-            0 => format!("Server rendering disabled (fps {previous} → 0)"),
-            _ => format!("Server rendering enabled at {fps} fps (was {previous})"),
-        };
-        self.log(Level::Info, RENDERING, text);
-    }
-}
-
-pub(super) fn info(console: &mut Console, _: &[&str]) -> Ran {
+pub(super) fn info(console: &mut Console, _: &[&str]) -> ConsoleResult {
     let Some(facts) = info::facts(console.farm, None) else {
         return console.refuse(Level::Error, NOT_RUNNING);
     };
@@ -33,7 +23,7 @@ pub(super) fn info(console: &mut Console, _: &[&str]) -> Ran {
     Ok(())
 }
 
-pub(super) fn invite_code(console: &mut Console, _: &[&str]) -> Ran {
+pub(super) fn invite_code(console: &mut Console, _: &[&str]) -> ConsoleResult {
     if console.farm.world.is_none() {
         return console.refuse(Level::Error, NOT_RUNNING);
     }
@@ -44,15 +34,15 @@ pub(super) fn invite_code(console: &mut Console, _: &[&str]) -> Ran {
     Ok(())
 }
 
-pub(super) fn rendering(console: &mut Console, args: &[&str]) -> Ran {
+pub(super) fn rendering(console: &mut Console, args: &[&str]) -> ConsoleResult {
     let Some(word) = args.first() else { return console.refuse(Level::Warn, RENDERING_USAGE) };
     if word.eq_ignore_ascii_case("status") {
-        console.info(match console.farm.fps {
+        console.info(match console.farm.host.fps() {
             0 => "Rendering is disabled (fps 0)".into(),
             fps => format!("Rendering is at {fps} fps"),
         });
     } else if let Ok(fps @ 0..) = word.parse::<i32>() {
-        console.farm.set_fps(fps.unsigned_abs());
+        set_fps(console.farm, fps.unsigned_abs());
     } else {
         return console
             .refuse(Level::Warn, format!("Invalid argument '{word}'. {RENDERING_USAGE}"));
@@ -60,24 +50,24 @@ pub(super) fn rendering(console: &mut Console, args: &[&str]) -> Ran {
     Ok(())
 }
 
-pub(super) fn toggle_automation(console: &mut Console, args: &[&str]) -> Ran {
+pub(super) fn toggle_automation(console: &mut Console, args: &[&str]) -> ConsoleResult {
     begin_toggle(console, args)?;
-    console.farm.host_automation ^= true;
-    let state = if console.farm.host_automation { "Enabled" } else { "Disabled" };
+    console.farm.host.toggle_automation();
+    let state = if console.farm.host.is_automated() { "Enabled" } else { "Disabled" };
     console.info(format!("Host automation: {state}"));
     Ok(())
 }
 
-pub(super) fn toggle_visibility(console: &mut Console, args: &[&str]) -> Ran {
+pub(super) fn toggle_visibility(console: &mut Console, args: &[&str]) -> ConsoleResult {
     begin_toggle(console, args)?;
-    console.farm.toggles.host_visible ^= true;
-    let state = if console.farm.toggles.host_visible { "visible" } else { "invisible" };
+    console.farm.host.toggle_visibility();
+    let state = if console.farm.host.is_visible() { "visible" } else { "invisible" };
     console.info(format!("Host farmhand is now {state}!"));
     Ok(())
 }
 
 /// Without a world the real toggles do nothing and log nothing.
-fn begin_toggle(console: &mut Console, args: &[&str]) -> Ran {
+fn begin_toggle(console: &mut Console, args: &[&str]) -> ConsoleResult {
     console.farm.loaded()?;
     let data =
         json!({"command": console.command.name, "args": args, "result": "ok", "durationMs": 0});

@@ -1,18 +1,26 @@
 //! `settings show`, `newgame` and `verbose`.
 
-use super::{Console, Ran, validate};
-use crate::settings::{FarmType, Settings, dotnet_bool};
-use crate::{Farm, Level};
+use super::invocation::{Console, ConsoleResult};
+use super::validate;
+use super::validate::farm_type_label;
+use crate::outcome::Level;
+use crate::rules::storage;
+use crate::settings::{Settings, dotnet_bool};
+use crate::state::Farm;
 
-pub(super) fn run(console: &mut Console, args: &[&str]) -> Ran {
+pub(super) fn run(console: &mut Console, args: &[&str]) -> ConsoleResult {
     let [subcommand, args @ ..] = args else {
         console.list_subcommands();
         return Ok(());
     };
     match subcommand.to_lowercase().as_str() {
-        "show" => configuration(console.farm).into_iter().for_each(|line| console.info(line)),
+        "show" => {
+            for line in configuration(console.farm) {
+                console.info(line);
+            }
+        }
         "newgame" if args.contains(&"--confirm") => {
-            console.farm.set_active_save(None);
+            storage::set_active_save(console.farm, None);
             console.info("Active save cleared. A new game will be created on next restart.");
         }
         "newgame" => preview_new_game(console),
@@ -26,18 +34,11 @@ pub(super) fn run(console: &mut Console, args: &[&str]) -> Ran {
     Ok(())
 }
 
-pub(super) fn farm_type_label(farm_type: &FarmType) -> String {
-    match farm_type {
-        FarmType::Index(index) => format!("{index} - {}", farm_type.display_name()),
-        FarmType::Id(_) => farm_type.display_name(),
-    }
-}
-
 fn configuration(farm: &Farm) -> Vec<String> {
-    let Settings { game, server } = &farm.settings;
+    let Settings { game, server } = farm.settings.current();
     let monsters = game.monsters_at_night().map_or("auto", dotnet_bool);
     let seed = game.random_seed.map(|seed| seed.to_string()).unwrap_or_default();
-    let history = match farm.toggles.previous_cabin_strategy {
+    let history = match farm.saves.loaded_strategy() {
         previous if previous == server.cabin_strategy => "matches persisted".into(),
         previous => format!("was {previous}"),
     };
@@ -69,7 +70,7 @@ fn configuration(farm: &Farm) -> Vec<String> {
 }
 
 fn preview_new_game(console: &mut Console) {
-    let Settings { game, server } = &console.farm.settings;
+    let Settings { game, server } = console.farm.settings.current();
     let preview = [
         "New Game Preview (from server-settings.json):".into(),
         format!("  Farm Name:        {}", game.farm_name),
@@ -88,9 +89,9 @@ fn preview_new_game(console: &mut Console) {
     console.info("  Run 'settings newgame --confirm' to proceed.");
 }
 
-fn verbose(console: &mut Console, word: Option<&str>) -> Ran {
+fn verbose(console: &mut Console, word: Option<&str>) -> ConsoleResult {
     let Some(word) = word else {
-        let current = dotnet_bool(console.farm.settings.server.verbose_logging);
+        let current = dotnet_bool(console.farm.settings.current().server.verbose_logging);
         console.info(format!("VerboseLogging = {current}"));
         console.info("Usage: settings verbose [on|off]");
         return Ok(());
@@ -103,10 +104,10 @@ fn verbose(console: &mut Console, word: Option<&str>) -> Ran {
                 .refuse(Level::Warn, format!("Invalid value: {word}. Use 'on' or 'off'."));
         }
     };
-    console.farm.settings.server.verbose_logging = is_on;
+    console.farm.settings.set_verbose_logging(is_on, &mut console.farm.outbox);
     // The command also overrides the `VERBOSE_LOGGING` that the process started with.
     console.farm.config.verbose_logging = Some(is_on);
-    console.farm.write_settings();
+
     console.info(format!("VerboseLogging set to {} (saved to config)", dotnet_bool(is_on)));
     Ok(())
 }

@@ -1,24 +1,12 @@
 //! Every console command, with what `help` and tab completion say of it.
 
-use observations::{Cites, cite};
+use observations::cite;
 
-use super::{CITES, Console, Ran, cabins, farmhand, host, settings};
-use crate::Level;
-
-pub(super) struct ConsoleCommand {
-    pub name: &'static str,
-    description: &'static str,
-    subcommands: &'static [Subcommand],
-    pub cites: Cites,
-    pub run: fn(&mut Console, &[&str]) -> Ran,
-}
-
-struct Subcommand {
-    name: &'static str,
-    /// Separated by spaces.
-    flags: &'static str,
-    description: &'static str,
-}
+use super::invocation::CITES;
+use super::invocation::{Console, ConsoleCommand, ConsoleResult, Subcommand};
+use super::{cabins, farmhand, host, invocation, saves, settings};
+use crate::outcome::Level;
+use crate::rules::host::RENDERING;
 
 const fn sub(name: &'static str, flags: &'static str, description: &'static str) -> Subcommand {
     Subcommand { name, flags, description }
@@ -52,7 +40,7 @@ const COMMANDS: &[ConsoleCommand] = &[
         name: "rendering",
         description: "Set render rate: 'rendering <fps>' (0 to disable) or 'rendering status'",
         subcommands: &[sub("status", "", "Show the current render rate")],
-        cites: host::RENDERING,
+        cites: RENDERING,
         run: host::rendering,
     },
     ConsoleCommand {
@@ -90,7 +78,7 @@ const COMMANDS: &[ConsoleCommand] = &[
             sub("reload", "--force", "Reload the active world in-process: saves reload [--force]"),
         ],
         cites: cite!("import.saves-command"),
-        run: |console, args| console.farm.saves_command(args),
+        run: |console, args| saves::run(console.farm, args),
     },
     ConsoleCommand {
         name: "farmhand",
@@ -138,17 +126,7 @@ pub fn catalogue() -> String {
     text + "help\tsmapi\n"
 }
 
-impl Console<'_> {
-    pub(super) fn list_subcommands(&mut self) {
-        self.info("Available subcommands:");
-        for subcommand in self.command.subcommands {
-            let usage = format!("{} {}", self.command.name, subcommand.name);
-            self.info(format!("  {usage:<19} -- {}", subcommand.description));
-        }
-    }
-}
-
-fn help(console: &mut Console, args: &[&str]) -> Ran {
+fn help(console: &mut Console, args: &[&str]) -> ConsoleResult {
     let text = match args.first().map(|name| find(name)) {
         None => {
             let mut names: Vec<_> = COMMANDS.iter().map(|command| command.name).collect();
@@ -165,9 +143,9 @@ fn help(console: &mut Console, args: &[&str]) -> Ran {
         }
         Some(None) => {
             let text = "There's no command with that name. Type 'help' by itself for more info.";
-            return console.farm.refuse_as_smapi(text.into());
+            return invocation::refuse_as_smapi(console.farm, text.into());
         }
     };
-    console.farm.log_as_smapi(Level::Info, text);
+    invocation::log_as_smapi(console.farm, Level::Info, text);
     Ok(())
 }

@@ -2,17 +2,17 @@
 
 use observations::cite;
 
-use super::Console;
-use super::settings::farm_type_label;
+use super::invocation::Console;
+use crate::outcome::Level;
 use crate::settings::{CabinStrategy, FarmType, Settings};
-use crate::{CabinRole, Level, World};
+use crate::world::{CabinRole, World};
 
 /// The level decides the verdict: info passes, a warning passes with a remark, an error fails.
 type Check = (Level, String);
 
 pub(super) fn run(console: &mut Console) {
     console.farm.cite(cite!("console.validate"));
-    let Settings { game, server } = &console.farm.settings;
+    let Settings { game, server } = console.farm.settings.current();
     let (players, margin) = (server.max_players, game.profit_margin);
     let mut checks = vec![
         farm_type(&game.farm_type),
@@ -81,5 +81,12 @@ fn cabins(world: &World) -> Check {
                 "{total} cabins ({hidden} hidden, {visible} visible{note}, strategy: {stacking})"
             ),
         ),
+    }
+}
+
+pub(super) fn farm_type_label(farm_type: &FarmType) -> String {
+    match farm_type {
+        FarmType::Index(index) => format!("{index} - {}", farm_type.display_name()),
+        FarmType::Id(_) => farm_type.display_name(),
     }
 }

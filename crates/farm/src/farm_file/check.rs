@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 use toml::de::DeTable;
 
 use super::{FarmFile, FarmhandEntry};
-use crate::calendar::{DAY_START, DAYS_PER_SEASON, PASS_OUT_TIME};
-use crate::format::{Versioned, without_bom};
-use crate::players::check_name;
+use crate::calendar::{DAY_START, DAYS_PER_SEASON, PASS_OUT_TIME, Season};
+use crate::format::{FormatError, Versioned, without_bom};
 use crate::settings::CabinStrategy;
-use crate::{FormatError, Season};
+use crate::world::check_name;
 
 const FORMAT: u64 = 1;
 const MAX_BYTES: usize = 1 << 20;
@@ -17,9 +16,9 @@ const MAX_BYTES: usize = 1 << 20;
 const MAX_FARMHANDS: usize = 255;
 
 /// The key at fault, and why.
-type Fault = (&'static str, String);
+type BadKey = (&'static str, String);
 
-pub(super) fn parse(text: &str) -> Result<FarmFile, FormatError> {
+pub(crate) fn parse(text: &str) -> Result<FarmFile, FormatError> {
     let text = without_bom(text);
     if text.len() > MAX_BYTES {
         return Err(FormatError::at(text, 0, "a farm file may hold at most 1 MiB"));
@@ -28,29 +27,29 @@ pub(super) fn parse(text: &str) -> Result<FarmFile, FormatError> {
         FormatError::at(text, error.span().map_or(0, |span| span.start), error.message())
     };
     let table = DeTable::parse(text).map_err(from_toml)?.into_inner();
-    let at_key = |table: &DeTable<'_>, fallback: usize, (key, cause): Fault| {
+    let at_key = |table: &DeTable<'_>, fallback: usize, (key, cause): BadKey| {
         FormatError::at(text, table.get(key).map_or(fallback, |value| value.span().start), cause)
     };
     let version: Versioned = toml::from_str(text).map_err(from_toml)?;
     version.check(FORMAT).map_err(|cause| at_key(&table, 0, ("format", cause)))?;
     let file: FarmFile = toml::from_str(text).map_err(from_toml)?;
-    check_farm(&file).map_err(|fault| at_key(&table, 0, fault))?;
+    check_farm(&file).map_err(|bad| at_key(&table, 0, bad))?;
 
     let entries = table.get("farmhand").and_then(|list| list.get_ref().as_array());
     let mut taken: BTreeSet<_> = file.host_id.iter().map(|id| ("id", id.to_string())).collect();
     for (farmhand, entry) in file.farmhands.iter().zip(entries.into_iter().flatten()) {
-        check_farmhand(farmhand, &mut taken).map_err(|fault| {
-            at_key(entry.get_ref().as_table().unwrap_or(&table), entry.span().start, fault)
+        check_farmhand(farmhand, &mut taken).map_err(|bad| {
+            at_key(entry.get_ref().as_table().unwrap_or(&table), entry.span().start, bad)
         })?;
     }
     Ok(file)
 }
 
-fn require(holds: bool, key: &'static str, expected: &str) -> Result<(), Fault> {
+fn require(holds: bool, key: &'static str, expected: &str) -> Result<(), BadKey> {
     if holds { Ok(()) } else { Err((key, format!("`{key}` must be {expected}"))) }
 }
 
-fn check_farm(file: &FarmFile) -> Result<(), Fault> {
+fn check_farm(file: &FarmFile) -> Result<(), BadKey> {
     let is_season = |name: &str| Season::parse(name).is_some();
     require(
         file.season.as_deref().is_none_or(is_season),
@@ -83,9 +82,9 @@ fn check_farm(file: &FarmFile) -> Result<(), Fault> {
 fn check_farmhand(
     farmhand: &FarmhandEntry,
     taken: &mut BTreeSet<(&'static str, String)>,
-) -> Result<(), Fault> {
+) -> Result<(), BadKey> {
     if let Some(name) = &farmhand.name {
-        check_name(name).map_err(|refusal| ("name", refusal.to_string()))?;
+        check_name(name).map_err(|cause| ("name", cause))?;
     }
     require(farmhand.id != Some(0), "id", "other than 0")?;
     let has_one_owner = farmhand.steam_id.is_none() || farmhand.gog_id.is_none();

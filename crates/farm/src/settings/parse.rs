@@ -3,7 +3,9 @@
 use jsonc_parser::{ParseOptions, parse_to_serde_value};
 use serde_json::Value;
 
-use super::{CabinStrategy, ExistingCabinBehavior, FarmType, LobbyMode, Settings};
+use super::farm_type::FarmType;
+use super::values::bool_word;
+use super::values::{CabinStrategy, ExistingCabinBehavior, LobbyMode, Settings, dotnet_bool};
 
 /// A file that could be read, and the values in it that were replaced by defaults.
 #[derive(Clone, Debug, PartialEq)]
@@ -116,10 +118,6 @@ impl Loaded {
     }
 }
 
-pub(super) fn bool_word(text: &str) -> Option<bool> {
-    text.trim().to_ascii_lowercase().parse().ok()
-}
-
 /// A value in the file, with its path as the operator spelled it.
 struct Field<'a> {
     path: String,
@@ -192,7 +190,7 @@ impl Field<'_> {
     fn describe(&self) -> String {
         match self.value {
             Value::String(text) => text.clone(),
-            Value::Bool(flag) => super::dotnet_bool(*flag).into(),
+            Value::Bool(flag) => dotnet_bool(*flag).into(),
             Value::Array(_) => "an array".into(),
             Value::Object(_) => "an object".into(),
             Value::Null | Value::Number(_) => self.value.to_string(),

@@ -60,11 +60,11 @@ fn a_cabin_moves_beside_its_player_and_back() {
     assert_eq!(table.view(1).cabins[0].tile, Tile::new(50, 14));
     stand(&mut table, 1, 40, 18);
     table.say(1, "!cabin");
-    assert_eq!(table.world().cabin_of(ann).unwrap().tile, Tile::new(41, 18));
+    assert_eq!(table.world().cabins.of(ann).unwrap().tile, Tile::new(41, 18));
     let marker = &table.view(1).cabins[1];
     assert_eq!((marker.tile, &marker.indoors), (Tile::new(50, 14), &None));
     assert_eq!(table.say(1, "!cabin reset"), "Cabin reset — it's back in the shared stack.");
-    assert!(table.world().placed_cabins.is_empty());
+    assert!(table.world().cabins.placed().is_empty());
     assert!(table.say(1, "!cabin reset").starts_with("Nothing to reset"));
 }
 

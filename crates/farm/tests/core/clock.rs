@@ -11,7 +11,7 @@ fn sleep(table: &mut Table, name: &str) {
 fn an_empty_farm_is_paused_and_has_nothing_due() {
     let mut table = Table::new();
     table.advance(1000 * DAY_MS);
-    assert!(table.farm.paused);
+    assert!(table.farm.clock().is_paused());
     assert_eq!(table.farm.next_due(), None);
     assert_eq!((table.world().date, table.world().time_of_day), (Date::FIRST, 600));
 }
@@ -20,7 +20,7 @@ fn an_empty_farm_is_paused_and_has_nothing_due() {
 fn an_empty_farm_runs_on_after_one_at_night() {
     let mut table = Table::new();
     table.ok(Command::SetTime { time: 2500 });
-    assert!(table.farm.paused);
+    assert!(table.farm.clock().is_paused());
     table.ok(Command::SetTime { time: 2550 });
     table.advance(DAY_MS);
     assert_eq!((table.world().date.day, table.world().time_of_day), (2, 600));
@@ -88,7 +88,7 @@ fn the_day_ends_once_everybody_is_in_bed() {
     sleep(&mut table, "Ben");
     table.advance(500);
     assert_eq!(table.world().date.day, 2);
-    assert!(table.farm.players.iter().all(|player| !player.in_bed));
+    assert!(table.farm.roster().players().iter().all(|player| !player.in_bed));
     sleep(&mut table, "Ann");
     table.leave("Ben");
     table.advance(500);
@@ -109,7 +109,7 @@ fn bots_keep_playing_through_the_days() {
     assert_eq!(table.refused(Command::Bots { count: 11 }), "The farm has room for 10 bot(s)");
     table.ok(Command::Bots { count: 4 });
     table.advance(5 * DAY_MS);
-    assert_eq!(table.farm.players.len(), 4);
+    assert_eq!(table.farm.roster().players().len(), 4);
     assert!(table.logged("sleeping in place") >= 4);
     assert!(table.events.iter().any(|event| matches!(event, Event::Chat { .. })));
     assert!(table.world().ever_joined.len() > 4, "some left, and others came");

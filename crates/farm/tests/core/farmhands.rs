@@ -19,7 +19,7 @@ fn a_client_joins_makes_a_character_and_leaves() {
     assert_eq!(table.inbox(2).next(), Some(&FromServer::Done { refusal: None }));
     let online: Vec<&str> = table.view(1).online.iter().map(|(_, name)| name.as_str()).collect();
     assert_eq!(online, ["Server", "Ann", "Ben"]);
-    assert_eq!(table.view(2).me.place.location, table.world().cabin_of(ben).unwrap().indoors);
+    assert_eq!(table.view(2).me.place.location, table.world().cabins.of(ben).unwrap().indoors);
     table.ok(Command::LinkClosed { connection: 2 });
     assert_eq!(table.view(1).online.len(), 2);
     assert!(table.last_chat(1).ends_with("has left."));

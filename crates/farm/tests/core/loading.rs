@@ -17,8 +17,8 @@ fn a_first_boot_makes_and_saves_a_farm() {
     let table = Table::with(|settings| settings.game.farm_name = "Kale / Corn".into());
     let name = &table.world().save_name;
     assert!(name.starts_with("KaleCorn_"), "{name}");
-    assert_eq!(table.farm.active_save.as_ref(), Some(name));
-    assert_eq!(table.farm.saves[name].cabins.len(), 1);
+    assert_eq!(table.farm.saves().active(), Some(name.as_str()));
+    assert_eq!(table.farm.saves().worlds()[name].cabins.len(), 1);
     assert_eq!(table.logged(&format!("Save set to load: {name}")), 1);
     assert_eq!(table.logged("Host automation: Enabled"), 1);
     assert_eq!(table.logged("IP connections enabled"), 1);
@@ -43,7 +43,7 @@ fn a_restart_loses_the_unsaved_day() {
 fn a_failed_save_leaves_the_one_before() {
     let mut table = Table::new();
     let name = table.world().save_name.clone();
-    let kept = table.farm.saves.get(&name).cloned();
+    let kept = table.farm.saves().worlds().get(&name).cloned();
     table.join("Ann");
     table.advance(DAY_MS);
     table.ok(Command::SaveFailed { name, cause: "No space left on device".into(), kept });
@@ -68,8 +68,8 @@ fn reload_returns_to_the_save_under_the_edited_settings() {
     let request =
         NewGame { farm_name: Some("Next".into()), max_players: Some(3), ..NewGame::default() };
     table.ok(Command::NewGame(request));
-    assert_eq!((table.world().max_players, table.farm.saves.len()), (3, 2));
-    assert_eq!(table.farm.settings.game.farm_name, "Junimo");
+    assert_eq!((table.world().max_players, table.farm.saves().worlds().len()), (3, 2));
+    assert_eq!(table.farm.settings().game.farm_name, "Junimo");
     table.join("Ann");
     table.leave("Ann");
     table.list(1, Transport::Lan);
@@ -77,7 +77,7 @@ fn reload_returns_to_the_save_under_the_edited_settings() {
     table.ok(Command::Reload);
     assert_eq!((table.world().farm_name.as_str(), table.world().max_players), ("Next", 5));
     assert_eq!(table.world().farmhands.len(), 1);
-    assert!(table.farm.callers.is_empty());
+    assert!(table.farm.roster().callers().is_empty());
 }
 
 #[test]
@@ -118,5 +118,5 @@ fn the_login_timeout_can_be_set_only_under_a_password() {
     let config = Config { password: Password::new("turnip"), ..Config::default() };
     let mut table = Table::of(config, boot(Start::New, |_| {}));
     table.ok(command);
-    assert_eq!(table.farm.config.auth_timeout_seconds, 5);
+    assert_eq!(table.farm.config().auth_timeout_seconds, 5);
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use farm::link::{Action, ToServer, Transport};
 use farm::settings::CabinStrategy;
-use farm::valley::TestCommand;
+use farm::test_command::TestCommand;
 use farm::*;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -119,13 +119,13 @@ fn commands_for(next: Move, farm: &Farm) -> Vec<Command> {
     match next {
         Move::Plain(command) => vec![command],
         Move::Pick { connection, transport, nth } => {
-            let slots = farm.world.iter().flat_map(|world| &world.farmhands);
+            let slots = farm.world().into_iter().flat_map(|world| &world.farmhands);
             let farmhand = slots.cycle().nth(nth).map_or(0, |farmhand| farmhand.id);
             let messages = [hello(transport), ToServer::Select { farmhand }];
             messages.map(|message| Command::Link { connection, message }).to_vec()
         }
         Move::FailSave => {
-            let name = farm.active_save.clone().unwrap_or_default();
+            let name = farm.saves().active().map(String::from).unwrap_or_default();
             vec![Command::SaveFailed { name, cause: "disk full".into(), kept: None }]
         }
     }
@@ -189,12 +189,12 @@ proptest! {
     #[test]
     fn no_farmhand_has_two_owners(game in games()) {
         game.play(|before, _, after| {
-            assert!(all_differ(after.players.iter().map(|player| player.id)));
-            for player in after.players.iter().filter(|player| before.player(player.id).is_none()) {
+            assert!(all_differ(after.roster().players().iter().map(|player| player.id)));
+            for player in after.roster().players().iter().filter(|player| before.player(player.id).is_none()) {
                 let owner = before.farmer(player.id).and_then(Farmer::owner);
                 assert!(owner.is_none() || owner == player.transport.identity().as_ref());
             }
-            let Some(world) = &after.world else { return };
+            let Some(world) = after.world() else { return };
             let mut owners: Vec<FarmerId> = world.cabins.iter().filter_map(|cabin| cabin.owner).collect();
             assert!(all_differ(owners.iter()));
             owners.retain(|id| world.farmer(*id).is_some());
@@ -204,20 +204,20 @@ proptest! {
 
     #[test]
     fn the_player_limit_holds(game in games()) {
-        game.play(|_, _, after| assert!(after.players.len() <= LIMIT as usize));
+        game.play(|_, _, after| assert!(after.roster().players().len() <= LIMIT as usize));
     }
 
     #[test]
     fn saving_then_loading_gives_the_same_farm(game in games()) {
         let (farm, _) = game.play(|_, _, _| {});
-        for world in farm.world.iter().chain(farm.saves.values().map(|save| &**save)) {
+        for world in farm.world().into_iter().chain(farm.saves().worlds().values().map(|save| &**save)) {
             prop_assert_eq!(&save::decode(&save::encode(world)).unwrap(), world);
         }
-        if let Some(saved) = farm.active_save.as_ref().and_then(|name| farm.saves.get(name)) {
+        if let Some(saved) = farm.saves().active().and_then(|name| farm.saves().worlds().get(name)) {
             let lasting = |world: &World| {
                 let characters = world.farmhands.iter().filter(|farmhand| farmhand.customized);
                 let characters = characters.map(|it| (it.id, it.name.clone(), it.ownership.clone()));
-                let rules = (world.admins.clone(), world.bans.clone(), world.placed_cabins.clone());
+                let rules = (world.admins.clone(), world.bans.clone(), world.cabins.placed().clone());
                 (world.date, characters.collect::<Vec<_>>(), rules)
             };
             let again = Table { farm: farm.clone(), events: vec![] }.restarted();
@@ -236,8 +236,8 @@ proptest! {
         }
         prop_assert!(all_differ(ids(again.world()).into_iter()));
         again.ok(Command::NewGame(NewGame::default()));
-        prop_assert!(!farm.saves.contains_key(&again.world().save_name));
-        let stored = farm.saves.values().flat_map(|save| ids(save));
+        prop_assert!(!farm.saves().worlds().contains_key(&again.world().save_name));
+        let stored = farm.saves().worlds().values().flat_map(|save| ids(save));
         prop_assert!(all_differ(stored.chain(ids(again.world()))));
     }
 

@@ -2,7 +2,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use farm::link::{ToServer, Transport};
-use farm::record::{Recorder, ReplayError, replay};
+use farm::record::{Difference, RULES, Recorder, ReplayError, replay, rewrite};
 use farm::*;
 
 use crate::table::*;
@@ -63,6 +63,10 @@ fn golden_records_are_current() {
         [("bots", a_week_of_bots(7)), ("password", an_evening_behind_a_password())]
     {
         let path = folder.join(format!("{name}.jsonl"));
+        let before = std::fs::read_to_string(&path).unwrap();
+        if let Err(ReplayError::Differs(difference)) = replay(before.as_bytes(), true) {
+            panic!("the rules have changed, so raise `record::RULES`: {difference}");
+        }
         if std::env::var("BLESS").is_ok_and(|value| value == "1") {
             std::fs::write(&path, &text).unwrap();
         }
@@ -77,15 +81,17 @@ fn golden_records_are_current() {
 #[test]
 fn a_record_of_format_1_replays_with_the_ids_that_it_repeated() {
     let old = include_str!("golden/format-1.jsonl");
-    assert!(replay(old.as_bytes(), true).unwrap().steps > 5);
+    let replayed = replay(old.as_bytes(), true).unwrap();
+    assert!(replayed.steps > 5 && replayed.first_change.is_none());
     assert!(replay(old.replacen("\"format\":1", "\"format\":2", 1).as_bytes(), true).is_err());
 }
 
 #[test]
 fn the_seed_decides_the_farm() {
     assert_eq!(a_week_of_bots(1), a_week_of_bots(1));
-    let world =
-        |seed| Table::of(Config { seed, ..Config::default() }, boot(Start::New, |_| {})).farm.world;
+    let world = |seed| {
+        Table::of(Config { seed, ..Config::default() }, boot(Start::New, |_| {})).world().clone()
+    };
     assert_ne!(world(1), world(2));
 }
 
@@ -128,13 +134,37 @@ fn a_record_withholds_what_is_typed_before_logging_in() {
 #[test]
 fn replay_names_the_first_step_that_differs() {
     let text = a_week_of_bots(1).0.replace("\"count\":3", "\"count\":2");
-    let Err(ReplayError::Differs { step, line, recorded, replayed, .. }) =
+    let Err(ReplayError::Differs(Difference { step, line, recorded, replayed, .. })) =
         replay(text.as_bytes(), false)
     else {
         panic!("the replay did not differ");
     };
     assert_eq!((step, line), (5, 6));
     assert!(text.contains(&recorded) && !text.contains(&replayed));
+}
+
+#[test]
+fn a_record_of_older_rules_plays_to_its_end_and_is_written_anew() {
+    let (text, _) = a_week_of_bots(1);
+    let older = text.replacen(&format!("\"rules\":{RULES}"), "\"rules\":1", 1);
+    assert_eq!(replay(older.as_bytes(), false).unwrap().first_change, None);
+
+    // As if the same command had once kept one bot more.
+    let changed = older.replace("\"count\":3", "\"count\":2");
+    let mut anew = Cursor::new(Vec::new());
+    let played = rewrite(changed.as_bytes(), false, &mut anew).unwrap();
+    assert_eq!((played.steps, played.recorded_rules), (12, 1));
+    assert_eq!(played.first_change.map(|it| (it.step, it.line)), Some((5, 6)));
+    let again = replay(anew.get_ref().as_slice(), false).unwrap();
+    assert_eq!((again.steps, again.hash, again.recorded_rules), (12, played.hash, RULES));
+    assert_eq!(again.first_change, None);
+}
+
+#[test]
+fn an_edited_record_of_todays_rules_is_not_written_anew() {
+    let edited = a_week_of_bots(1).0.replace("\"count\":3", "\"count\":2");
+    let result = rewrite(edited.as_bytes(), true, Cursor::new(Vec::new()));
+    assert!(result.unwrap_err().to_string().contains("under today's rules, so it was edited"));
 }
 
 #[test]

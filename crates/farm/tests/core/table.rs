@@ -161,12 +161,12 @@ impl Table {
     /// A new process that finds this one's saves on disk.
     pub fn restarted(&self) -> Self {
         let on_disk = |world| save::decode(&save::encode(world)).unwrap().into();
-        let saves = self.farm.saves.values().map(|world| on_disk(world)).collect();
+        let saves = self.farm.saves().worlds().values().map(|world| on_disk(world)).collect();
         let commands = vec![
-            Command::SettingsFile { text: self.farm.settings_file.clone() },
-            Command::Boot { saves, active_save: self.farm.active_save.clone() },
+            Command::SettingsFile { text: self.farm.settings_file().map(String::from) },
+            Command::Boot { saves, active_save: self.farm.saves().active().map(String::from) },
             Command::Load(Start::New),
         ];
-        Self::of(self.farm.config.clone(), commands)
+        Self::of(self.farm.config().clone(), commands)
     }
 }

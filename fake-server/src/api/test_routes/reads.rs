@@ -6,9 +6,7 @@ use super::{
 };
 use crate::api::call::ApiRequest;
 use farm::{
-    FARM, Farm, FarmerId, Place, Tile,
-    calendar::DAY_START,
-    valley::{CropSighting, HOST_PARKING_TILE},
+    CropSighting, FARM, Farm, FarmerId, HOST_PARKING_TILE, Place, Tile, calendar::DAY_START,
 };
 
 async fn look<T>(call: &mut ApiRequest, read: impl FnOnce(&Farm) -> T) -> Tried<T> {
@@ -35,14 +33,15 @@ pub async fn crops(call: &mut ApiRequest) -> Tried<TestCropsResponse> {
             is_managed: crop.care.is_some(),
             is_season_immune,
         };
-    let crops = look(call, |farm| farm.world.iter().flat_map(|it| it.crops()).map(row).collect());
+    let crops =
+        look(call, |farm| farm.world().into_iter().flat_map(|it| it.crops()).map(row).collect());
     Ok(TestCropsResponse { success: true, crops: crops.await?, error: None })
 }
 
 pub async fn farmers(call: &mut ApiRequest) -> Tried<TestFarmersResponse> {
     let location = location(call);
     let farmers = look(call, |farm| {
-        (farm.world.iter().map(|world| &world.host).chain(farm.online()))
+        (farm.world().into_iter().map(|world| &world.host).chain(farm.online()))
             .filter(|farmer| farmer.place.location.eq_ignore_ascii_case(&location))
             .map(|farmer| {
                 let Tile { x, y } = farmer.place.tile;
@@ -58,7 +57,7 @@ pub async fn object_at_tile(call: &mut ApiRequest) -> Tried<TestObjectAtTileResp
         return refused("x and y query parameters are required integers");
     };
     let present = look(call, |farm| {
-        farm.world.as_ref().is_some_and(|world| world.has_object(&location, Tile::new(x, y)))
+        farm.world().is_some_and(|world| world.objects.is_taken(&location, Tile::new(x, y)))
     });
     Ok(TestObjectAtTileResponse { success: true, present: present.await?, error: None })
 }
@@ -76,7 +75,7 @@ pub async fn festival_state(call: &mut ApiRequest) -> Tried<TestFestivalStateRes
             festival_start_required: festival.start.required,
             festival_end_ready: festival.end.ready,
             festival_end_required: festival.end.required,
-            time_of_day: farm.world.as_ref().map_or(DAY_START, |world| world.time_of_day),
+            time_of_day: farm.world().map_or(DAY_START, |world| world.time_of_day),
         }
     })
     .await
@@ -88,14 +87,14 @@ pub async fn wedding_state(call: &mut ApiRequest) -> Tried<TestWeddingStateRespo
     let villager = call.text("npc").filter(|_| farmhand.is_some());
     look(call, |farm| {
         let blank = TestWeddingStateResponse { success: true, ..Default::default() };
-        let Some(world) = &farm.world else { return blank };
+        let Some(world) = farm.world() else { return blank };
         let mut online = std::iter::once(&world.host).chain(farm.online());
         let farmhand = online.find(|farmer| Some(farmer.id) == farmhand);
         let (host, is_at_festival) = (&world.host.place, farm.festival_view().is_running);
         TestWeddingStateResponse {
             farmhand_spouse: farmhand.and_then(|farmer| farmer.spouse.clone()),
             spouse_current_location: villager
-                .and_then(|name| world.villager_location(&name).map(String::from)),
+                .and_then(|name| world.villagers.location(&name).map(String::from)),
             event_up: is_at_festival,
             host_location_is_temporary: is_at_festival,
             host_current_location: Some(host.location.clone()),

@@ -9,9 +9,8 @@ use crate::{api::call::ApiRequest, game::Game, json::Object};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use farm::{
     Refusal, Tile,
-    valley::{
-        DAMAGED_SAVE_TEXT, ImportSource, Imported, TestAnswer, TestCommand, is_bare_save_name,
-    },
+    save::{DAMAGED_SAVE_TEXT, is_bare_save_name},
+    test_command::{ImportSource, Imported, TestAnswer, TestCommand},
 };
 use runtime::Files;
 use sha2::{Digest, Sha256};
@@ -68,7 +67,7 @@ pub async fn force_save(call: &mut ApiRequest) -> Tried<TestForceSaveResponse> {
     let save = |game: &mut Game| match apply(game, TestCommand::ForceSave)? {
         TestAnswer::Save { name } => {
             // After a failed write the farm knows only the save that the disk has kept.
-            if game.farm.saves.get(&name).map(AsRef::as_ref) != game.farm.world.as_ref() {
+            if game.farm.saves().worlds().get(&name).map(AsRef::as_ref) != game.farm.world() {
                 return refused(NOT_WRITTEN);
             }
             Ok(TestForceSaveResponse { success: true, error: None, save_folder_name: name })
@@ -79,17 +78,17 @@ pub async fn force_save(call: &mut ApiRequest) -> Tried<TestForceSaveResponse> {
 }
 
 fn source_name(game: &Game, asked: Option<String>) -> String {
-    asked.or_else(|| Some(game.farm.world.as_ref()?.save_name.clone())).unwrap_or_default()
+    asked.or_else(|| Some(game.farm.world()?.save_name.clone())).unwrap_or_default()
 }
 
 fn copy_save(game: &mut Game, source: &str, damage: bool) -> Result<String, Refusal> {
     match apply(game, TestCommand::CopySave { source: source.to_owned(), damage })? {
         TestAnswer::Save { name } if damage => {
-            let written = game.farm.is_true_farm_set_aside()
+            let written = game.farm.faults().is_true_farm_set_aside()
                 || game.storage.saves.write_text(&name, DAMAGED_SAVE_TEXT).is_ok();
             written.then_some(name).ok_or_else(|| Refusal::other(NOT_WRITTEN))
         }
-        TestAnswer::Save { name } if game.farm.saves.contains_key(&name) => Ok(name),
+        TestAnswer::Save { name } if game.farm.saves().worlds().contains_key(&name) => Ok(name),
         _ => Err(Refusal::other(NOT_WRITTEN)),
     }
 }

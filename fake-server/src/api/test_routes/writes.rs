@@ -13,7 +13,7 @@ use crate::{
 use farm::{
     Answer, Command, Date, Place, Refusal, Season, Tile,
     calendar::DAYS_PER_SEASON,
-    valley::{CropEdit, TestAnswer, TestCommand},
+    test_command::{CropEdit, TestAnswer, TestCommand},
 };
 
 pub fn apply(game: &mut Game, command: TestCommand) -> Result<TestAnswer, Refusal> {

@@ -92,7 +92,7 @@ impl Switch for WorldStuck {
 
 pub(super) fn seam(server: &Arc<Server>, fault: Option<&WorldStuck>) {
     let mut game = server.game();
-    let world = game.farm.world.as_ref();
+    let world = game.farm.world();
     let groom = game.farm.online().next().or(world.map(|world| &world.host));
     let (groom, year) =
         (groom.map_or(0, |farmer| farmer.id), world.map_or(1, |world| world.date.year));

@@ -1,7 +1,7 @@
 use farm::link::ChatKind::{Notice, Private, Public};
-use farm::{Command, Event};
+use farm::{Command, Config, Event, Quirks, Start};
 
-use super::{Server, reaches_websocket};
+use super::{OPEN_TO_LAN, Server, reaches_websocket};
 
 #[test]
 fn chat_reaches_players_and_the_websocket_but_commands_do_not() {
@@ -47,8 +47,9 @@ fn command_names_ignore_case_and_unknown_ones_get_no_reply() {
 
 #[test]
 fn a_build_without_pages_gives_a_long_reply_whole() {
-    let mut server = Server::open();
-    server.farm.config.unpaged_chat = true;
+    let quirks = Quirks { unpaged_chat: true, ..Quirks::default() };
+    let (mut server, _) = Server::booted(Config { quirks, ..Config::default() }, Some(OPEN_TO_LAN));
+    server.run(Command::Load(Start::sample()));
     let ann = server.join_as_admin("Ann");
     let reply = server.ask(ann, "!lobby help");
     assert!(reply.len() > 16 && !reply.concat().contains("(page "), "{reply:?}");
@@ -154,8 +155,8 @@ fn joja_needs_its_exact_word() {
     let mut server = Server::open();
     let (ann, ben) = (server.join_as_admin("Ann"), server.join("Ben"));
     assert!(server.ask(ann, "!joja irreversibly_enable_joja_run")[0].starts_with("Invalid use"));
-    assert!(!server.farm.toggles.joja_run);
+    assert!(!server.farm.host().is_joja_run());
     let outcome = server.say(ann, "!joja IRREVERSIBLY_ENABLE_JOJA_RUN");
     assert_eq!(ben.reads(Public, &outcome)[1], "Joja run permanently enabled!");
-    assert!(server.farm.toggles.joja_run);
+    assert!(server.farm.host().is_joja_run());
 }

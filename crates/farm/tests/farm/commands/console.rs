@@ -123,7 +123,7 @@ fn settings_are_shown_and_changed() {
     );
 
     assert_eq!(server.output("settings newgame")[1], "  Farm Name:        Junimo");
-    assert!(server.farm.active_save.is_some());
+    assert!(server.farm.saves().active().is_some());
     let confirmed = server.console("settings newgame --confirm");
     assert!(confirmed.events.contains(&Event::ActiveSave { name: None }));
 }
@@ -201,9 +201,9 @@ fn farmhands_are_released_and_rebound() {
 fn the_host_toggles_flip() {
     let mut server = Server::open();
     assert_eq!(server.output("host-auto"), ["Host automation: Disabled"]);
-    assert!(!server.farm.paused);
+    assert!(!server.farm.clock().is_paused());
     assert_eq!(server.output("host-auto"), ["Host automation: Enabled"]);
-    assert!(server.farm.paused);
+    assert!(server.farm.clock().is_paused());
     assert_eq!(server.output("host-visibility"), ["Host farmhand is now visible!"]);
     assert_eq!(server.output("host-visibility"), ["Host farmhand is now invisible!"]);
 }

@@ -4,15 +4,15 @@ use base64::Engine;
 use farm::link::ToServer;
 use farm::{CabinRole, Command, Level, Tile};
 
-use super::{Guest, Server, logged};
+use super::{Client, Server, logged};
 
-fn with_admin() -> (Server, Guest) {
+fn with_admin() -> (Server, Client) {
     let mut server = Server::protected();
     let admin = server.join_as_admin("Ann");
     (server, admin)
 }
 
-fn listed(server: &mut Server, admin: Guest) -> Vec<String> {
+fn listed(server: &mut Server, admin: Client) -> Vec<String> {
     server.ask(admin, "!lobby list").split_off(1)
 }
 
@@ -27,7 +27,7 @@ fn export_string(json: &str) -> String {
 }
 
 #[track_caller]
-fn assert_first_replies(server: &mut Server, admin: Guest, cases: &[(&str, &str)]) {
+fn assert_first_replies(server: &mut Server, admin: Client, cases: &[(&str, &str)]) {
     for (args, reply) in cases {
         assert_eq!(server.ask(admin, &format!("!lobby {args}"))[0], *reply);
     }

@@ -30,7 +30,7 @@ fn a_player_waits_in_the_lobby_until_logged_in() {
 
     assert_eq!(server.ask(ann, "!login"), ["Usage: !login <password>"]);
     assert_eq!(server.ask(ann, "!LOGIN  blue   parsnip "), ["Welcome! You may now play."]);
-    assert_eq!(server.place(ann).location, server.world().cabin_of(ann.id).unwrap().indoors);
+    assert_eq!(server.place(ann).location, server.world().cabins.of(ann.id).unwrap().indoors);
     assert_eq!(server.ask(ann, "!login again"), ["You are already authenticated."]);
     assert_eq!(counts(&server), (1, 1));
     assert!(server.wait(ann, 130_000).is_empty());

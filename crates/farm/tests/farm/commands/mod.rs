@@ -19,15 +19,19 @@ struct Server {
 }
 
 #[derive(Clone, Copy)]
-struct Guest {
+struct Client {
     connection: u64,
     id: FarmerId,
 }
 
 impl Server {
     fn at_title(password: &str, settings: Option<&str>) -> (Self, Outcome) {
-        let config =
-            Config { password: Password::new(password), test_mode: true, ..Config::default() };
+        let config = Config { password: Password::new(password), ..Config::default() };
+        Self::booted(config, settings)
+    }
+
+    fn booted(config: Config, settings: Option<&str>) -> (Self, Outcome) {
+        let config = Config { test_mode: true, ..config };
         let mut farm = Farm::new(config);
         farm.apply(Command::SettingsFile { text: settings.map(String::from) });
         let boot = farm.apply(Command::Boot { saves: Vec::new(), active_save: None });
@@ -55,51 +59,51 @@ impl Server {
         outcome
     }
 
-    fn link(&mut self, guest: Guest, message: ToServer) -> Outcome {
-        self.farm.apply(Command::Link { connection: guest.connection, message })
+    fn link(&mut self, client: Client, message: ToServer) -> Outcome {
+        self.farm.apply(Command::Link { connection: client.connection, message })
     }
 
     /// Takes a free slot, and stops at the character menu.
-    fn arrive(&mut self) -> Guest {
+    fn arrive(&mut self) -> Client {
         self.connections += 1;
         let connection = self.connections;
         let message = ToServer::Hello { transport: Transport::Lan, invite_code: None };
         self.run(Command::Link { connection, message });
-        let (id, _) = self.farm.callers.last().unwrap().reserved.unwrap();
+        let (id, _) = self.farm.roster().callers().last().unwrap().reserved.unwrap();
         self.run(Command::Link { connection, message: ToServer::Select { farmhand: id } });
-        Guest { connection, id }
+        Client { connection, id }
     }
 
-    fn name(&mut self, guest: Guest, name: &str) {
+    fn name(&mut self, client: Client, name: &str) {
         let message = ToServer::Customize { name: name.into(), favorite_thing: "Tests".into() };
-        self.link(guest, message).result.unwrap();
+        self.link(client, message).result.unwrap();
     }
 
-    fn join(&mut self, name: &str) -> Guest {
-        let guest = self.arrive();
-        self.name(guest, name);
-        guest
+    fn join(&mut self, name: &str) -> Client {
+        let client = self.arrive();
+        self.name(client, name);
+        client
     }
 
-    fn join_as_admin(&mut self, name: &str) -> Guest {
-        let guest = self.join(name);
-        self.say(guest, &format!("!login {PASSWORD}"));
-        self.run(Command::GrantAdmin(Who::Id(guest.id)));
-        guest
+    fn join_as_admin(&mut self, name: &str) -> Client {
+        let client = self.join(name);
+        self.say(client, &format!("!login {PASSWORD}"));
+        self.run(Command::GrantAdmin(Who::Id(client.id)));
+        client
     }
 
-    fn say(&mut self, guest: Guest, text: &str) -> Outcome {
-        self.link(guest, ToServer::Chat { text: text.into() })
+    fn say(&mut self, client: Client, text: &str) -> Outcome {
+        self.link(client, ToServer::Chat { text: text.into() })
     }
 
     /// The private lines that the speaker gets back.
-    fn ask(&mut self, guest: Guest, text: &str) -> Vec<String> {
-        guest.reads(ChatKind::Private, &self.say(guest, text))
+    fn ask(&mut self, client: Client, text: &str) -> Vec<String> {
+        client.reads(ChatKind::Private, &self.say(client, text))
     }
 
-    /// The private lines that the guest gets while the time passes.
-    fn wait(&mut self, guest: Guest, ms: u64) -> Vec<String> {
-        guest.reads(ChatKind::Private, &self.run(Command::Advance { ms }))
+    /// The private lines that the client gets while the time passes.
+    fn wait(&mut self, client: Client, ms: u64) -> Vec<String> {
+        client.reads(ChatKind::Private, &self.run(Command::Advance { ms }))
     }
 
     fn pass_out(&mut self) {
@@ -113,20 +117,20 @@ impl Server {
         self.farm.loaded().unwrap()
     }
 
-    fn place(&self, guest: Guest) -> Place {
-        self.farm.farmer(guest.id).unwrap().place.clone()
+    fn place(&self, client: Client) -> Place {
+        self.farm.farmer(client.id).unwrap().place.clone()
     }
 
-    fn role_of_location(&self, guest: Guest) -> farm::CabinRole {
-        self.world().cabin_named(&self.place(guest).location).unwrap().role()
+    fn role_of_location(&self, client: Client) -> farm::CabinRole {
+        self.world().cabins.named(&self.place(client).location).unwrap().role()
     }
 
-    fn is_online(&self, guest: Guest) -> bool {
-        self.farm.player(guest.id).is_some()
+    fn is_online(&self, client: Client) -> bool {
+        self.farm.player(client.id).is_some()
     }
 }
 
-impl Guest {
+impl Client {
     fn reads(self, kind: ChatKind, outcome: &Outcome) -> Vec<String> {
         let lines = outcome.events.iter().filter_map(|event| match event {
             Event::Send { connection, message: FromServer::Chat(line) }

@@ -37,7 +37,7 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
     expected.server.admin_steam_ids = vec!["76561198000000002".into()];
     for text in [typed, &expected.to_file_text()] {
         let (server, boot) = Server::at_title("", Some(text));
-        assert_eq!(server.farm.settings, expected);
+        assert_eq!(*server.farm.settings(), expected);
         assert!(logged(Level::Warn, &boot).is_empty() && written_settings(&boot).is_none());
     }
 }
@@ -55,7 +55,7 @@ fn an_unknown_choice_warns_and_takes_the_default() {
         ),
     ];
     assert_eq!(logged(Level::Warn, &boot), warnings);
-    assert_eq!(server.farm.settings.server.max_players, 3);
+    assert_eq!(server.farm.settings().server.max_players, 3);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn an_unparsable_file_logs_an_error_and_gives_the_defaults() {
         let (server, boot) = Server::at_title("", Some(text));
         let errors = logged(Level::Error, &boot);
         assert!(errors[0].contains(PATH) && errors[0].contains(cause), "{errors:?}");
-        assert_eq!(server.farm.settings, Settings::default());
+        assert_eq!(*server.farm.settings(), Settings::default());
         assert_eq!(written_settings(&boot), Some(&*Settings::default().to_file_text()));
     }
     assert!(logged(Level::Error, &Server::at_title("", Some(" ")).1).is_empty());
@@ -81,7 +81,7 @@ fn an_unparsable_file_logs_an_error_and_gives_the_defaults() {
 #[test]
 fn the_broadcast_period_is_clamped() {
     let (server, boot) = Server::at_title("", Some("{Server: {NetworkBroadcastPeriod: 99}}"));
-    assert_eq!(server.farm.settings.server.broadcast_period(), 60);
+    assert_eq!(server.farm.settings().server.broadcast_period(), 60);
     let warning = "NetworkBroadcastPeriod=99 out of range [1,60]; clamped to 60.";
     assert_eq!(logged(Level::Warn, &boot), [warning]);
 }

@@ -1,0 +1,125 @@
+//! Playing a record against a fresh farm.
+
+use std::fmt;
+use std::io::{self, BufRead, Seek, Write};
+
+use super::lines::Lines;
+use super::writer::{END, FORMAT, Header, OUR_VERSION, RULES, Step, Writer};
+use crate::format::{FormatError, Versioned, to_json};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replayed {
+    pub steps: u64,
+    /// After the last step, under today's rules.
+    pub hash: String,
+    /// The edition of the rules under which the record was made.
+    pub recorded_rules: u64,
+    /// Where today's rules first give another hash than those did.
+    pub first_change: Option<Difference>,
+}
+
+/// A step whose hash is not the recorded one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    pub step: u64,
+    pub line: usize,
+    /// The start of its JSON.
+    pub command: String,
+    pub recorded: String,
+    pub replayed: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    #[error(transparent)]
+    Damaged(#[from] FormatError),
+    #[error("the record was made by Fake Junimo {recorded}, and this is {OUR_VERSION}")]
+    OtherBuild { recorded: String },
+    #[error("{0}; it was recorded under today's rules, so it was edited or the replay diverges")]
+    Differs(Difference),
+    #[error("cannot write the new record: {0}")]
+    Write(io::Error),
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { step, line, command, recorded, replayed } = self;
+        write!(
+            f,
+            "step {step} (line {line}) differs: recorded {recorded}, replayed {replayed}, after {command}"
+        )
+    }
+}
+
+/// A record of today's rules stops at its first difference. One of other rules plays to its end,
+/// and [`Replayed::first_change`] says whether its hashes still hold.
+pub fn replay(record: impl BufRead, allow_other_build: bool) -> Result<Replayed, ReplayError> {
+    play(record, allow_other_build, None::<Writer<io::Empty>>)
+}
+
+/// Replays a record, and writes its commands to `out` with the hashes of today's rules.
+pub fn rewrite(
+    record: impl BufRead,
+    allow_other_build: bool,
+    out: impl Write + Seek,
+) -> Result<Replayed, ReplayError> {
+    play(record, allow_other_build, Some(Writer(out)))
+}
+
+fn play(
+    record: impl BufRead,
+    allow_other_build: bool,
+    mut copy: Option<Writer<impl Write + Seek>>,
+) -> Result<Replayed, ReplayError> {
+    let mut lines = Lines::new(record);
+    let header = read_header(&mut lines, allow_other_build)?;
+    if let Some(copy) = &mut copy {
+        copy.write(&header.renewed()).map_err(ReplayError::Write)?;
+    }
+    let (mut farm, recorded_rules) = (header.farm(), header.rules());
+    let (mut steps, mut first_change) = (0, None);
+    while lines.require("the record is cut short: its end mark is missing")? != END {
+        let Step { step, command, hash: recorded } = lines.parse()?;
+        steps += 1;
+        if step != steps {
+            return Err(lines.error(format!("expected step {steps}, found step {step}")).into());
+        }
+        farm.apply(command.clone());
+        let hash = farm.hash();
+        if hash != recorded && first_change.is_none() {
+            let command = to_json(&command).chars().take(200).collect();
+            let difference = Difference {
+                step,
+                line: lines.number(),
+                command,
+                recorded,
+                replayed: hash.clone(),
+            };
+            if recorded_rules == RULES {
+                return Err(ReplayError::Differs(difference));
+            }
+            first_change = Some(difference);
+        }
+        if let Some(copy) = &mut copy {
+            copy.write(&Step { step, command, hash }).map_err(ReplayError::Write)?;
+        }
+    }
+    if lines.advance()? {
+        return Err(lines.error("there is more after the end mark").into());
+    }
+    Ok(Replayed { steps, hash: farm.hash(), recorded_rules, first_change })
+}
+
+fn read_header(
+    lines: &mut Lines<impl BufRead>,
+    allow_other_build: bool,
+) -> Result<Header, ReplayError> {
+    lines.require("the record is empty")?;
+    lines.parse::<Versioned>()?.check(FORMAT).map_err(|cause| lines.error(cause))?;
+    let header: Header = lines.parse()?;
+    let is_older = header.rules() < RULES;
+    if header.fake_junimo != OUR_VERSION && !is_older && !allow_other_build {
+        return Err(ReplayError::OtherBuild { recorded: header.fake_junimo });
+    }
+    Ok(header)
+}

@@ -1,0 +1,35 @@
+//! What spans several parts of the farm.
+
+pub(crate) mod actions;
+pub(crate) mod banner;
+pub(crate) mod boot;
+pub(crate) mod cabin_placement;
+pub(crate) mod cabin_strategy;
+pub(crate) mod cabins;
+pub(crate) mod crops;
+pub(crate) mod faults;
+pub(crate) mod festivals;
+pub(crate) mod homes;
+pub(crate) mod host;
+pub(crate) mod import;
+pub(crate) mod import_finalize;
+pub(crate) mod info;
+pub(crate) mod joining;
+pub(crate) mod leaving;
+pub(crate) mod loading;
+pub(crate) mod lobby;
+pub(crate) mod lobby_cabins;
+pub(crate) mod lobby_timers;
+pub(crate) mod marriage;
+pub(crate) mod messages;
+pub(crate) mod movement;
+pub(crate) mod new_game;
+pub(crate) mod night;
+pub(crate) mod ownership;
+pub(crate) mod picking;
+pub(crate) mod roles;
+pub(crate) mod scripted;
+pub(crate) mod storage;
+pub(crate) mod test_routes;
+pub(crate) mod test_setup;
+pub(crate) mod views;

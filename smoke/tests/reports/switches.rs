@@ -23,6 +23,7 @@ fn no_failure(checks: &Checks, after: &str) -> Result<(), String> {
 
 #[test]
 fn every_listed_value_goes_on_and_off_and_leaves_a_healthy_stack() {
+    let Some(_) = e2e::tool("ssh") else { return };
     each(&all_switches(), |switch| {
         let rig = Rig::start(sample());
         rig.smoke(Via::Http).are("pass");
@@ -84,6 +85,7 @@ impl Drop for Done<'_> {
 
 #[test]
 fn a_thousand_flips_under_load_never_hang_the_control_api() {
+    let Some(_) = e2e::tool("ssh") else { return };
     let rig = Rig::start(sample().clock(ClockMode::Real));
     let (stack, switches, done) = (&rig.stack, all_switches(), AtomicBool::new(false));
     let control = |line: &str, body: serde_json::Value| {

@@ -1,5 +1,7 @@
 //! The command line, and the exit status.
 
+#[allow(dead_code)]
+mod notify;
 mod verify;
 
 use std::io::Write;
@@ -31,6 +33,8 @@ enum Command {
     Verify(crate::verify::VerifyArgs),
     /// Copy the saves, the mod's data and the settings into a new, verified zip on this machine
     Backup(smoke_core::backup::BackupArgs),
+    /// Send a test message to SMOKE_NOTIFY_URL, and a ping to SMOKE_PING_URL
+    TestAlert(notify::test_alert::TestAlertArgs),
     /// Show where a deployment differs from the fake of its build
     Diff(conformance::diff::DiffArgs),
     /// Add a run to the ledger as evidence, and make its build's fake follow it
@@ -51,6 +55,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run(args),
         Command::Verify(args) => crate::verify::main(args),
         Command::Backup(args) => smoke_core::backup::main(args),
+        Command::TestAlert(args) => notify::test_alert::main(args),
         Command::Diff(args) => conformance::diff::main(args),
         Command::Accept(args) => conformance::accept::main(args),
         Command::Manual(manual) => {

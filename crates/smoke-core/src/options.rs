@@ -176,9 +176,7 @@ pub struct Options {
 
 impl Options {
     pub fn new(args: RunArgs) -> Result<Self, String> {
-        let env_file = args.env_file.as_deref().map(fake_kit::env_file::read).transpose();
-        let env_file: BTreeMap<_, _> =
-            env_file.map_err(|error| error.to_string())?.into_iter().flatten().collect();
+        let env_file = read_env_file(args.env_file.as_deref())?;
         let variable = |name: &str| {
             let given = [std::env::var(name).ok(), env_file.get(name).cloned()];
             given.into_iter().flatten().map(|it| it.trim().to_owned()).find(|it| !it.is_empty())
@@ -266,6 +264,11 @@ impl Options {
             (None, false) => Level::Read,
         }
     }
+}
+
+pub fn read_env_file(path: Option<&Path>) -> Result<BTreeMap<String, String>, String> {
+    let variables = path.map(fake_kit::env_file::read).transpose();
+    Ok(variables.map_err(|error| error.to_string())?.into_iter().flatten().collect())
 }
 
 fn targets(args: &RunArgs, listed: Option<String>) -> Result<Vec<Target>, String> {

@@ -5,6 +5,7 @@ mod websocket;
 use std::sync::Arc;
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::body::Incoming;
@@ -15,7 +16,6 @@ use url::Url;
 use super::budget::Budget;
 use super::dial::Dial;
 use super::pool::Pool;
-use super::target::bare_host;
 use super::{Answer, Engine, Exchange, Failure, FailureKind, Service, USER_AGENT, curl};
 
 pub use websocket::WEBSOCKET_ACCEPT;
@@ -64,11 +64,7 @@ impl Call<'_> {
 
 impl Api {
     pub fn at(service: Service, base: Url) -> Self {
-        let host = bare_host(&base).unwrap_or_default().to_owned();
-        let port = base.port_or_known_default().unwrap_or_default();
-        let tls = base.scheme() == "https";
-        let dial = if tls { Dial::Tls(host, port) } else { Dial::Tcp(host, port) };
-        Self { service, base, way: Way::Direct(dial), key: None }
+        Self { service, way: Way::Direct(Dial::to(&base)), base, key: None }
     }
 
     pub(super) fn forwarded(service: Service, base: Url, dial: Dial) -> Self {
@@ -175,7 +171,12 @@ impl Api {
     }
 }
 
-fn head_of(response: &Response<Incoming>) -> Answer {
+/// The value of `Authorization` for `user:password`.
+pub(super) fn basic_login(login: &[u8]) -> String {
+    format!("Basic {}", BASE64_STANDARD.encode(login))
+}
+
+pub(super) fn head_of(response: &Response<Incoming>) -> Answer {
     let as_text = |(name, value): (&HeaderName, &HeaderValue)| {
         (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())
     };

@@ -18,7 +18,7 @@ use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::pki_types::ServerName;
 use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 
-use super::{Failure, FailureKind};
+use super::{Failure, FailureKind, bare_host};
 
 pub(super) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
@@ -43,6 +43,12 @@ static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
 });
 
 impl Dial {
+    pub(super) fn to(url: &url::Url) -> Self {
+        let host = bare_host(url).unwrap_or_default().to_owned();
+        let port = url.port_or_known_default().unwrap_or_default();
+        if url.scheme() == "https" { Self::Tls(host, port) } else { Self::Tcp(host, port) }
+    }
+
     /// The stream ends after `read_limit` bytes, whatever the other side goes on sending.
     pub async fn send<B>(
         &self,

@@ -6,6 +6,7 @@ mod curl;
 mod dial;
 mod dial_stdio;
 mod download;
+mod endpoint;
 mod engine;
 mod exchange;
 mod game_port;
@@ -19,6 +20,7 @@ mod target;
 
 pub use api::{Api, BODY_LIMIT, WEBSOCKET_ACCEPT};
 pub use budget::{Budget, STEP_LIMIT};
+pub use endpoint::Endpoint;
 pub use engine::Engine;
 pub use exchange::{Answer, Exchange, Failure, FailureKind, Probe, Service};
 pub use game_port::{GAME_PORT, Greeting, JoinAddress};

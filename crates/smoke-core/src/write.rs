@@ -9,6 +9,7 @@ use crate::gather::Facts;
 use crate::judge::{Judged, Restart, Verdict};
 use crate::reach::Budget;
 use crate::reach::{Api, Exchange};
+use crate::text::text;
 use crate::visit::Visit;
 
 /// Room for the server's own 5 s refusals while a night's save holds the game.
@@ -78,7 +79,7 @@ impl Trial<'_> {
         let Setting { name, set, .. } = *self.setting;
         let original = self.read(budget).await?;
         if !(self.setting.is_harmless)(original) {
-            return Err(format!("{name} is not in use").into());
+            return Err(text!("{name} is not in use", name).into());
         }
         let changed = original + 1;
         self.visit.emit("write_started", format!("changing {name} from {original} to {changed}"));
@@ -90,22 +91,35 @@ impl Trial<'_> {
         if !self.undo(&budget.for_clean_up(UNDO_LIMIT), original, was_refused).await {
             self.visit.emit("cleanup_failed", format!("{name} could not be put back"));
             return Ok(Verdict::fail(
-                format!("clean-up failed: {name} may still be {changed}, and was {original}"),
-                format!("Once the server answers, send it: POST {set}{original}"),
+                text!(
+                    "clean-up failed: {name} may still be {changed}, and was {original}",
+                    name,
+                    changed,
+                    original
+                ),
+                text!("Once the server answers, send it: POST {set}{original}", set, original),
                 Restart::HelpsButLosesTheDay,
             ));
         }
         self.visit.emit("write_undone", format!("{name} is {original} again"));
         if budget.is_interrupted() {
-            return Err(format!("interrupted; {name} is {original} again").into());
+            return Err(text!("interrupted; {name} is {original} again", name, original).into());
         }
         Ok(if seen == Ok(changed) {
-            Verdict::pass(format!("{name} went from {original} to {changed} and back"))
+            Verdict::pass(text!(
+                "{name} went from {original} to {changed} and back",
+                name,
+                original,
+                changed
+            ))
         } else {
             let answer = status.map_or("no answer".to_owned(), |status| status.to_string());
             let read = seen.map_or_else(|why| why, |value| format!("then it read {value}"));
             Verdict::warn(
-                format!("{name} did not change when asked to, so panels cannot control the server"),
+                text!(
+                    "{name} did not change when asked to, so panels cannot control the server",
+                    name
+                ),
                 "If there is a proxy, let it pass POST requests.",
             )
             .evidence([format!("POST {set}{changed}: {answer}"), read])

@@ -39,19 +39,6 @@ impl views::Date {
     }
 }
 
-impl Deployment {
-    /// `uniqueIDForThisGame` of the farm that is being played, as far as log and save tell.
-    pub fn loaded_save_id(&self) -> Option<u64> {
-        if self.saves.has_other_loaded {
-            return SaveLog::of(&self.server).name?.rsplit_once('_')?.1.parse().ok();
-        }
-        match &self.saves.content {
-            Some(Content::Whole(farm)) => Some(farm.id),
-            _ => None,
-        }
-    }
-}
-
 /// One server's `Saves`.
 pub(super) struct SavesFolder<'a> {
     pub reader: SaveReader<'a>,

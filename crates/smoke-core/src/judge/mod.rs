@@ -15,6 +15,7 @@ pub use playable::unproven;
 pub use verdict::{CheckResult, Restart, Status, Verdict};
 
 use crate::gather::{Facts, NotChecked};
+use crate::text::Text;
 
 pub struct Check {
     pub id: &'static str,
@@ -42,11 +43,11 @@ pub fn judge(facts: &Facts) -> Vec<CheckResult> {
 }
 
 /// As in `40 s`, `12 min` or `3 h`.
-pub fn span(seconds: i64) -> String {
-    match seconds {
+pub fn span(seconds: i64) -> Text {
+    Text::own(match seconds {
         ..120 => format!("{seconds} s"),
         120..7_200 => format!("{} min", (seconds + 30) / 60),
         7_200..172_800 => format!("{} h", seconds / 3_600),
         _ => format!("{} days", seconds / 86_400),
-    }
+    })
 }

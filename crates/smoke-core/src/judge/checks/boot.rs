@@ -43,8 +43,10 @@ fn limit(facts: &Facts) -> i64 {
     facts.boot_limit.map_or(STAGE_LIMIT_SECONDS, |limit| limit.as_secs() as i64)
 }
 
+/// A later stage is that of another boot: the supervisor can start the script again by itself.
 fn has_ended(server: &Container) -> bool {
-    Mark::BootEnded.last(server.entries()).is_some()
+    let ends = |entry: &LogEntry| Mark::BootEnded.is_in(entry);
+    server.entries().rfind(|entry| ends(entry) || stage_of(entry).is_some()).is_some_and(ends)
 }
 
 fn after_the_boot(facts: &Facts, server: &Container) -> Judged {
@@ -69,7 +71,7 @@ fn in_progress(facts: &Facts, deployment: &Deployment) -> Judged {
     let stage = stages.clone().next_back().map(|(stage, _)| stage);
     let since = stages.filter(|(name, _)| Some(*name) == stage).find_map(|(_, at)| at);
     let seconds = since.and_then(|at| facts.age(at)).or(facts.uptime()).unwrap_or(0);
-    let time = Text::from(span(seconds));
+    let time = span(seconds);
     if stage == Some(WAITING_FOR_FILES) {
         return waiting_for_files(facts, deployment, time);
     }

@@ -18,8 +18,7 @@ pub fn container(facts: &Facts) -> Judged {
     let deployment = facts.deployment()?;
     let server = &deployment.server;
     if server.is_running() {
-        let uptime =
-            facts.uptime().map_or(Text::from("an unknown time"), |it| Text::from(span(it)));
+        let uptime = facts.uptime().map_or(Text::from("an unknown time"), span);
         return Ok(Verdict::pass(text!(
             "{name} has been running for {uptime}",
             name = &server.name,

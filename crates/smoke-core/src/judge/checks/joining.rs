@@ -3,6 +3,7 @@
 use crate::gather::Facts;
 use crate::judge::signatures::SETUP;
 use crate::judge::{Judged, Restart, Verdict};
+use crate::text::text;
 
 const GALAXY_LOST: [&str; 4] =
     ["Galaxy auth lost", "Galaxy auth failure", "GalaxySDK auth", "Galaxy lobby creation failed"];
@@ -75,8 +76,9 @@ pub fn invite_code(facts: &Facts) -> Judged {
         ),
         _ => Verdict::fail(
             "there is no invite code: Steam is out of reach, or the sidecar is not logged in",
-            format!(
-                "Unless it has just started or is LAN only (--lan), run: {SETUP}, then restart the server."
+            text!(
+                "Unless it has just started or is LAN only (--lan), run: {SETUP}, then restart the server.",
+                SETUP
             ),
             Restart::DoesNotHelp,
         ),

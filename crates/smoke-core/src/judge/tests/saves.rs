@@ -99,7 +99,6 @@ fn another_farm_is_told_by_the_log_or_by_its_name() {
     let twin =
         hosted(&[&LOADED.replace("_7", "_8")], json!({}), |it| it.saves.has_other_loaded = true);
     assert_at_risk(&twin, "another farm");
-    assert_eq!(twin.deployment.unwrap().loaded_save_id(), Some(8));
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Judges what was seen of one host, against what is remembered of it.
 
-use crate::events::complain;
 use crate::gather::Facts;
 use crate::judge::{self, CheckResult, Outcome, Status};
 use crate::mask::Judged;
@@ -59,7 +58,7 @@ impl Visit<'_> {
         }
         if let Some(Err(error)) = memory.map(Memory::store) {
             let folder = self.shared.state.path().display();
-            complain(format_args!(
+            self.shared.events.complain(format_args!(
                 "the farm cannot be remembered in {folder}: {error}; set SMOKE_STATE_DIR"
             ));
         }

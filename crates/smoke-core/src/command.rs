@@ -24,8 +24,11 @@ pub fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Error> {
 
 /// Turns true on Ctrl-C, a kill or a closed terminal. The run then winds down and undoes its changes.
 pub fn interruption() -> std::io::Result<watch::Receiver<bool>> {
-    let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()];
-    let mut signals = kinds.into_iter().map(signal).collect::<Result<Vec<_>, _>>()?;
+    interruption_by(&[SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()])
+}
+
+pub fn interruption_by(kinds: &[SignalKind]) -> std::io::Result<watch::Receiver<bool>> {
+    let mut signals = kinds.iter().copied().map(signal).collect::<Result<Vec<_>, _>>()?;
     let (sender, receiver) = watch::channel(false);
     tokio::spawn(async move {
         select_all(signals.iter_mut().map(|signal| Box::pin(signal.recv()))).await;

@@ -34,7 +34,8 @@ pub struct Data {
 }
 
 pub struct Events {
-    started: Timestamp,
+    pub(crate) started: Timestamp,
+    is_silent: bool,
     /// On a terminal each event overwrites the one before.
     is_live: bool,
     kept: Mutex<Vec<Event>>,
@@ -44,11 +45,25 @@ impl Events {
     pub fn new(started: Timestamp) -> Self {
         let is_live = std::io::stderr().is_terminal()
             && anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never;
-        Self { started, is_live, kept: Mutex::default() }
+        Self { started, is_silent: false, is_live, kept: Mutex::default() }
+    }
+
+    /// For a round of the monitor, which would print the same lines for ever.
+    pub(crate) fn silent(started: Timestamp) -> Self {
+        Self { started, is_silent: true, is_live: false, kept: Mutex::default() }
+    }
+
+    pub(crate) fn complain(&self, trouble: impl std::fmt::Display) {
+        if !self.is_silent {
+            complain(trouble);
+        }
     }
 
     /// `target` is a label, and `detail` holds nothing private.
     pub fn emit(&self, event: &'static str, target: &str, detail: impl Into<String>) {
+        if self.is_silent {
+            return;
+        }
         let (ts, detail) = (Timestamp::now(), detail.into());
         let elapsed = ts.duration_since(self.started);
         let line = format!("{:5.1}s {target}: {detail}", elapsed.as_secs_f32());

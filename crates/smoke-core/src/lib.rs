@@ -18,6 +18,7 @@ mod look;
 pub mod mask;
 mod memory;
 pub mod options;
+pub mod patrol;
 pub mod reach;
 pub mod report;
 pub mod run;

@@ -305,7 +305,7 @@ fn mode<T: ValueEnum>(
     })
 }
 
-pub(crate) fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, String> {
     let length = fake_kit::parse_duration(text).ok();
     let length = length.filter(|length: &Duration| !length.is_zero() && *length <= LONGEST);
     length.ok_or_else(|| "give a length such as 500ms, 15s or 2m, of at most 6h".into())

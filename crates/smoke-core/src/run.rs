@@ -9,13 +9,10 @@ use tokio::time::Instant;
 use crate::command::{Error, interruption};
 use crate::events::Events;
 use crate::judge::{Outcome, Status};
-use crate::mask::{Judged, Mask, Private};
-use crate::memory::OldBaselines;
+use crate::mask::Judged;
 use crate::options::{FailOn, Options};
-use crate::reach::Budget;
-use crate::reach::{Target, Unreached};
+use crate::reach::{Budget, Unreached};
 use crate::report::Run;
-use crate::state::StateDir;
 use crate::target::check_target;
 use crate::visit::{Shared, Visit};
 
@@ -24,22 +21,9 @@ const MIN_PAUSE: Duration = Duration::from_millis(250);
 const MAX_PAUSE: Duration = Duration::from_secs(5);
 
 pub async fn run(options: &Options) -> Result<Run, Error> {
-    let state = StateDir::open(&options.state_dir);
-    let mask = Mask::new(state.salt());
-    for (name, value) in &options.env_file {
-        mask.learn_variable(name, value);
-    }
-    if let Some(key) = &options.api_key {
-        mask.learn(Private::Credential, key);
-    }
-    for name in options.targets.iter().flat_map(Target::private_names) {
-        mask.learn(Private::Address, name);
-    }
-
     let interrupted = interruption().map_err(|error| Error::Failed(error.to_string()))?;
     let (started, budget) = (Timestamp::now(), Budget::new(options.timeout, interrupted));
-    let (events, old_baselines) = (Events::new(started), OldBaselines::find(&options.out));
-    let shared = Shared { options, started, mask, events, state, old_baselines };
+    let shared = Shared::new(options, Events::new(started));
     let visits = options.targets.iter().zip(1..).map(|(target, position)| {
         until_verdict(Visit {
             shared: &shared,
@@ -73,7 +57,7 @@ async fn until_verdict(mut visit: Visit<'_>) -> Vec<Judged> {
     let options = visit.shared.options;
     let (end, mut pause) = (Instant::now() + options.wait.unwrap_or_default(), MIN_PAUSE);
     loop {
-        let judged = check_target(&visit).await;
+        let judged = check_target(&visit, &mut None).await;
         let left = end.saturating_duration_since(Instant::now());
         if left.is_zero() || !may_change(&judged) {
             return judged;

@@ -9,7 +9,8 @@ use crate::reach::{Address, Budget, Host, Unreached};
 use crate::visit::{Seen, Visit};
 use crate::{disposable, look};
 
-pub async fn check_target(visit: &Visit<'_>) -> Vec<Judged> {
+/// `kept` is a connection to use in place of a new one. It is given back if the host still answers.
+pub async fn check_target(visit: &Visit<'_>, kept: &mut Option<Host>) -> Vec<Judged> {
     let mut address = visit.target.identity();
     visit.emit("connect_started", "connecting");
     let (seen, present) = match &visit.target.address {
@@ -18,11 +19,14 @@ pub async fn check_target(visit: &Visit<'_>) -> Vec<Judged> {
             (vec![look::over_http(visit, url).await], present)
         }
         Address::Docker => {
-            let host = visit.docker_cli_host(&visit.budget).await;
+            let host = kept_or(visit, kept, visit.docker_cli_host(&visit.budget)).await;
             address = host.as_ref().ok().and_then(|it| it.remote.clone()).unwrap_or(address);
-            on_host(visit, host).await
+            on_host(visit, host, kept).await
         }
-        Address::Ssh(ssh) => on_host(visit, Host::over_ssh(ssh, &visit.budget).await).await,
+        Address::Ssh(ssh) => {
+            let host = kept_or(visit, kept, Host::over_ssh(ssh, &visit.budget)).await;
+            on_host(visit, host, kept).await
+        }
     };
     match seen.iter().find_map(|seen| seen.facts.unreached.as_ref()) {
         Some(Unreached::Disconnected) => visit.emit("host_disconnected", "the host dropped"),
@@ -33,7 +37,24 @@ pub async fn check_target(visit: &Visit<'_>) -> Vec<Judged> {
     visit.assess(seen, &address, &present)
 }
 
-async fn on_host(visit: &Visit<'_>, host: Result<Host, Unreached>) -> (Vec<Seen>, Present) {
+async fn kept_or(
+    visit: &Visit<'_>,
+    kept: &mut Option<Host>,
+    connect: impl Future<Output = Result<Host, Unreached>>,
+) -> Result<Host, Unreached> {
+    if let Some(host) = kept.take()
+        && host.still_answers(&visit.budget).await
+    {
+        return Ok(host);
+    }
+    connect.await
+}
+
+async fn on_host(
+    visit: &Visit<'_>,
+    host: Result<Host, Unreached>,
+    kept: &mut Option<Host>,
+) -> (Vec<Seen>, Present) {
     let not_reached = |unreached| (vec![visit.nothing_seen(Some(unreached))], Present::default());
     let host = match host {
         Ok(host) => host,
@@ -47,6 +68,8 @@ async fn on_host(visit: &Visit<'_>, host: Result<Host, Unreached>) -> (Vec<Seen>
     // What was read from a host that went away meanwhile would blame the wrong thing.
     if !budget.is_interrupted() && !host.still_answers(&visit.budget).await {
         all.iter_mut().for_each(|seen| seen.facts.unreached = Some(Unreached::Disconnected));
+    } else {
+        *kept = Some(host);
     }
     (all, present)
 }

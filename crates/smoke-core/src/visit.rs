@@ -19,6 +19,24 @@ pub(crate) struct Shared<'a> {
     pub old_baselines: Option<OldBaselines>,
 }
 
+impl<'a> Shared<'a> {
+    pub fn new(options: &'a Options, events: Events) -> Self {
+        let state = StateDir::open(&options.state_dir);
+        let mask = Mask::new(state.salt());
+        for (name, value) in &options.env_file {
+            mask.learn_variable(name, value);
+        }
+        if let Some(key) = &options.api_key {
+            mask.learn(Private::Credential, key);
+        }
+        for name in options.targets.iter().flat_map(Target::private_names) {
+            mask.learn(Private::Address, name);
+        }
+        let (started, old_baselines) = (events.started, OldBaselines::find(&options.out));
+        Self { options, started, mask, events, state, old_baselines }
+    }
+}
+
 pub(crate) struct Visit<'a> {
     pub shared: &'a Shared<'a>,
     pub target: &'a Target,

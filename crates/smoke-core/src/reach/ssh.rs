@@ -1,11 +1,11 @@
 //! One connection to a host through the system's `ssh`. Everything else goes over it.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::Write;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -14,6 +14,7 @@ use nix::unistd::Pid;
 use openssh_mux_client::{Connection, ForwardType, Socket};
 use tempfile::{NamedTempFile, TempDir};
 use tokio::process::{Child, Command};
+use tokio::sync::Mutex;
 
 use super::budget::Budget;
 use super::dial::Dial;
@@ -42,6 +43,7 @@ const OPTIONS: [&str; 12] = [
 ];
 
 /// As the host sees it.
+#[derive(Debug)]
 pub enum Remote<'a> {
     Socket(&'a str),
     Port(SocketAddr),
@@ -52,7 +54,8 @@ pub struct Ssh {
     master: Child,
     /// Private to this user. Holds the sockets.
     folder: TempDir,
-    forwards: AtomicUsize,
+    /// The socket that leads to each remote. One lasts as long as the connection.
+    forwards: Mutex<HashMap<String, PathBuf>>,
 }
 
 impl Ssh {
@@ -126,10 +129,7 @@ impl Ssh {
             // Ctrl-C must not end the connection that is needed to undo changes.
             .process_group(0)
             .spawn()?;
-        Ok((
-            Self { target: target.clone(), master, folder, forwards: AtomicUsize::new(0) },
-            key_file,
-        ))
+        Ok((Self { target: target.clone(), master, folder, forwards: Mutex::default() }, key_file))
     }
 
     fn control(&self) -> PathBuf {
@@ -148,8 +148,11 @@ impl Ssh {
     }
 
     pub async fn forward(&self, remote: Remote<'_>) -> Result<Dial, Failure> {
-        let number = self.forwards.fetch_add(1, Ordering::Relaxed);
-        let socket = self.folder.path().join(number.to_string());
+        let (mut forwards, name) = (self.forwards.lock().await, format!("{remote:?}"));
+        if let Some(socket) = forwards.get(&name) {
+            return Ok(Dial::Unix(socket.clone()));
+        }
+        let socket = self.folder.path().join(forwards.len().to_string());
         let here = Socket::UnixSocket { path: socket.as_path().into() };
         let there = match remote {
             Remote::Socket(path) => Socket::UnixSocket { path: Path::new(path).into() },
@@ -160,6 +163,7 @@ impl Ssh {
         let mut master = Connection::connect(self.control()).await.map_err(Failure::other)?;
         let asked = master.request_port_forward(ForwardType::Local, &here, &there).await;
         asked.map_err(|_| Failure::other("ssh could not set up a forward"))?;
+        forwards.insert(name, socket.clone());
         Ok(Dial::Unix(socket))
     }
 

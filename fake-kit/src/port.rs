@@ -2,6 +2,9 @@
 //!
 //! A bound socket that never listens holds the number. A second socket, which shares it by `SO_REUSEPORT`, is the
 //! listener: dropping that one refuses callers, and nobody else can take the port meanwhile.
+//!
+//! Only Linux refuses them. XNU's `tcp_input` drops a SYN for a bound socket in silence, and on a wildcard address its
+//! lookup prefers the holder to the listener. So elsewhere a port is free while nothing listens.
 
 use crate::{
     Error,
@@ -14,6 +17,7 @@ use std::{
 };
 use tokio::net::TcpListener;
 
+const IS_HELD: bool = cfg!(target_os = "linux");
 const BACKLOG: i32 = 8192;
 /// A number that is free for TCP is nearly always free for UDP.
 const MAX_TRIES_FOR_A_PAIR: u32 = 32;
@@ -28,7 +32,7 @@ pub enum PortRole {
 }
 
 pub struct Port {
-    _holder: Socket,
+    _holder: Option<Socket>,
     address: SocketAddr,
     pub(crate) udp: Option<UdpSocket>,
 }
@@ -85,7 +89,7 @@ impl Port {
             second.set_reuse_port(true)?;
             second.bind(&address.into()).ok();
         }
-        Ok(Self { _holder: holder, address, udp: None })
+        Ok(Self { _holder: IS_HELD.then_some(holder), address, udp: None })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -95,7 +99,7 @@ impl Port {
     pub(crate) fn listen(&self) -> io::Result<TcpListener> {
         let listener = socket(self.address)?;
         listener.set_reuse_address(true)?;
-        listener.set_reuse_port(true)?;
+        listener.set_reuse_port(IS_HELD)?;
         // Accepted sockets inherit it, which saves a system call for each.
         listener.set_tcp_nodelay(true)?;
         listener.set_nonblocking(true)?;
@@ -122,6 +126,7 @@ mod tests {
     use super::*;
 
     #[tokio::test]
+    #[cfg_attr(not(target_os = "linux"), ignore = "only Linux holds a port")]
     async fn a_closed_port_refuses_callers_and_stays_ours() {
         let port = Port::reserve(([127, 0, 0, 1], 0).into()).unwrap();
         for _ in 0..2 {

@@ -1,14 +1,28 @@
 #!/usr/bin/env bash
 # Builds target/dist/fake-junimo-<version>-<target>.tar.gz for this machine, with its checksum beside it.
+#
+# Usage: scripts/dist.sh [--glibc VERSION]
+#   --glibc  on Linux, link for this glibc and not the machine's own. Needs cargo-zigbuild, from PyPI.
 set -euo pipefail
 shopt -s nullglob
 cd "$(dirname "$0")/.."
 
 programs=(fakectl smoke fake-server fake-steam fake-client)
-built=${CARGO_TARGET_DIR:-target}/release
-cargo build --release --locked "${programs[@]/#/--package=}"
+flags=(--release --locked "${programs[@]/#/--package=}")
+host=$(rustc --print host-tuple)
+if [ $# = 0 ]; then
+    built=${CARGO_TARGET_DIR:-target}/release
+    cargo build "${flags[@]}"
+elif [ $# = 2 ] && [ "$1" = --glibc ]; then
+    built=${CARGO_TARGET_DIR:-target}/$host/release
+    cargo zigbuild --target "$host.$2" "${flags[@]}"
+    needed=$(objdump -T "${programs[@]/#/$built/}" | grep -o 'GLIBC_[0-9][0-9.]*' | sort -V | tail -n 1)
+    printf '%s\n' "$needed" "GLIBC_$2" | sort -C -V || { echo "error: the binaries need $needed" >&2 && exit 1; }
+else
+    echo "usage: scripts/dist.sh [--glibc VERSION]" >&2 && exit 64
+fi
 
-name=fake-junimo-$("$built/fakectl" --version | cut -d' ' -f2)-$(rustc --print host-tuple)
+name=fake-junimo-$("$built/fakectl" --version | cut -d' ' -f2)-$host
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 root=$stage/$name
@@ -29,6 +43,8 @@ done
 (cd "$stage" && PATH=$root/bin:$PATH fakectl exec -- sh -c 'smoke run --target "$JUNIMO_API_URL"' >/dev/null)
 
 mkdir -p target/dist
-tar -C "$stage" --owner=0 --group=0 --numeric-owner -czf "target/dist/$name.tar.gz" "$name"
-(cd target/dist && sha256sum "$name.tar.gz" >"$name.tar.gz.sha256")
+as_root=(--owner=0 --group=0) sum=(sha256sum)
+[ "$(uname -s)" != Darwin ] || as_root=(--uid 0 --gid 0 --no-mac-metadata --no-xattrs) sum=(shasum -a 256)
+tar -C "$stage" "${as_root[@]}" --numeric-owner -czf "target/dist/$name.tar.gz" "$name"
+(cd target/dist && "${sum[@]}" "$name.tar.gz" >"$name.tar.gz.sha256")
 echo "target/dist/$name.tar.gz"

@@ -1,6 +1,6 @@
 //! The command line, and the exit status.
 
-#[allow(dead_code)]
+mod monitor;
 mod notify;
 mod verify;
 
@@ -29,6 +29,10 @@ struct Cli {
 enum Command {
     /// Check a deployment. By default this only reads.
     Run(RunArgs),
+    /// Check a deployment at an interval, and tell of each change
+    Monitor(monitor::MonitorArgs),
+    /// Hold back the monitor's alerts for a while, as for maintenance
+    Mute(monitor::mute::MuteArgs),
     /// Check that a save or a backup on this machine is whole
     Verify(crate::verify::VerifyArgs),
     /// Copy the saves, the mod's data and the settings into a new, verified zip on this machine
@@ -53,6 +57,8 @@ fn main() -> ExitCode {
     };
     let done = match cli.command {
         Command::Run(args) => run(args),
+        Command::Monitor(args) => monitor::main(args),
+        Command::Mute(args) => monitor::mute::main(args),
         Command::Verify(args) => crate::verify::main(args),
         Command::Backup(args) => smoke_core::backup::main(args),
         Command::TestAlert(args) => notify::test_alert::main(args),

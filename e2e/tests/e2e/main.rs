@@ -22,6 +22,9 @@ mod smoke_http;
 mod smoke_join;
 mod smoke_leaks;
 mod smoke_memory;
+mod smoke_monitor;
+#[cfg(target_os = "linux")]
+mod smoke_monitor_soak;
 mod smoke_outputs;
 mod smoke_saves;
 mod smoke_ssh;

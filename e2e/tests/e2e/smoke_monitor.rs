@@ -44,9 +44,14 @@ impl Receiver {
             for mut stream in listener.incoming().flatten() {
                 let mut reader = BufReader::new(&stream);
                 let lines = reader.by_ref().lines().map_while(Result::ok);
-                let length = |line: String| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok();
+                let length = |line: String| {
+                    line.to_lowercase().strip_prefix("content-length: ")?.parse().ok()
+                };
                 let length = lines.take_while(|it| !it.is_empty()).filter_map(length).last();
-                bodies.lock().unwrap().extend(serde_json::from_reader(reader.take(length.unwrap_or(0))));
+                bodies
+                    .lock()
+                    .unwrap()
+                    .extend(serde_json::from_reader(reader.take(length.unwrap_or(0))));
                 stream.write_all(b"HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n").ok();
             }
         });
@@ -102,7 +107,8 @@ fn an_alert_and_its_recovery_arrive_once_across_a_restart_of_the_monitor() {
 
 #[test]
 fn a_target_that_is_down_is_named_at_the_start_and_told_when_the_mute_ends() {
-    let (folder, port, receiver) = (tempfile::tempdir().unwrap(), HeldPort::free(), Receiver::start());
+    let (folder, port, receiver) =
+        (tempfile::tempdir().unwrap(), HeldPort::free(), Receiver::start());
     let folder = folder.path();
     let flags = ["--target", &format!("http://127.0.0.1:{}", port.number)];
     let (code, said) = finished(folder, &["mute", "1h"]);

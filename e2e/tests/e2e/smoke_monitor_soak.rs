@@ -56,10 +56,13 @@ fn soak() {
 
     let quarters = samples.chunks(samples.len().div_ceil(4));
     let memory: Vec<_> = quarters.map(|it| it.iter().map(|it| it.0).max().unwrap()).collect();
-    let (descriptors, files) = (samples.iter().map(|it| it.1).max().unwrap(), bytes_in(folder.path()));
+    let (descriptors, files) =
+        (samples.iter().map(|it| it.1).max().unwrap(), bytes_in(folder.path()));
     println!("{rounds} rounds; the most {measure} of each quarter: {memory:?} KiB");
     println!("at most {descriptors} descriptors; {files} bytes of files");
-    assert!(memory.iter().all(|kib| *kib < MAX_MEMORY_KIB) && memory[3] <= memory[1] + MAX_GROWTH_KIB);
+    assert!(
+        memory.iter().all(|kib| *kib < MAX_MEMORY_KIB) && memory[3] <= memory[1] + MAX_GROWTH_KIB
+    );
     assert!(descriptors < 100 && files < MAX_FILES_BYTES);
     assert_eq!(warnings(&stack), warnings_before);
     assert_eq!(fs::read_to_string(folder.path().join("out")).unwrap(), "", "nothing is told");

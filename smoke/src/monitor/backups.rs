@@ -1,6 +1,6 @@
 //! `--backup-to`: a verified backup after each new save.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -26,11 +26,13 @@ pub struct Backups<'a> {
     state: &'a StateDir,
     /// By deployment, the save that needs no copy. It spares reading the folder in each round.
     copied: BTreeMap<String, Stamp>,
+    /// The deployments whose last try gave no copy.
+    failed: BTreeSet<String>,
 }
 
 impl<'a> Backups<'a> {
     pub fn new(to: &'a Destination, choice: &'a Choice, state: &'a StateDir) -> Self {
-        Self { to, choice, state, copied: BTreeMap::new() }
+        Self { to, choice, state, copied: BTreeMap::new(), failed: BTreeSet::new() }
     }
 
     pub async fn keep_up(
@@ -52,14 +54,20 @@ impl<'a> Backups<'a> {
         if is_copied && !matches!(facts.own_copy, Some(OwnCopy::Gone)) {
             return Sign::Unseen;
         }
+        let had_failed = self.failed.remove(&deployment.name);
         let sign = match self.copy(host, &deployment.name, &budget.renewed(TIMEOUT)).await {
             Ok(Some(backup)) => report(&backup, mask),
             // Somebody may have made up for a failed one with `smoke backup`.
             Ok(None) => match facts.own_copy {
-                Some(OwnCopy::There { saved }) if saved == stamp.map(|it| it.1) => Sign::Good,
+                Some(OwnCopy::There { saved }) if had_failed && saved == stamp.map(|it| it.1) => {
+                    Sign::Good
+                }
                 _ => Sign::Unseen,
             },
-            Err(error) => return failed(&error, mask),
+            Err(error) => {
+                self.failed.insert(deployment.name.clone());
+                return failed(&error, mask);
+            }
         };
         self.copied.extend(stamp.map(|stamp| (deployment.name.clone(), stamp)));
         sign

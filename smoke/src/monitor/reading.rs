@@ -118,6 +118,11 @@ fn is_worth_telling(check: &CheckResult, facts: &Facts) -> Option<bool> {
         // A locked slot, and not a full farm.
         "free-slots" => check.verdict.restart == Some(Restart::DoesNotHelp),
         "invite-code" => facts.uptime().is_none_or(|seconds| seconds >= LOBBY_SECONDS),
+        // A player who lingers on the night's summary would hold the snapshot.
+        "world-progress" => {
+            facts.status().is_ok_and(|it| it.world.is_night_in_progress())
+                && !facts.is_snapshot_held_by_the_night()
+        }
         _ => return None,
     })
 }

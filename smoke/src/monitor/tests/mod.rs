@@ -1,5 +1,7 @@
 mod deciding;
 mod on_fakes;
+#[allow(dead_code)]
+mod receiver;
 mod rig;
 mod warnings;
 

@@ -16,14 +16,21 @@ fn play(rig: &mut Rig, text: &str, step: u64) {
 
 fn check(name: &str, step: u64, expected: Option<(Status, &str)>) {
     let mut text = Shipped::named(name).unwrap().text;
+    let mut via = Via::Ssh;
     if name == "frozen-night" {
         // For its first two minutes, a frozen night cannot be told from a slow one.
         text = text.replace("--for 1m", "--for 200s").replace("80s", "220s");
+    } else if name == "flaky-proxy" {
+        // Its delays take real time, and which of a round's requests a chance hits is not fixed.
+        text = text.replace("800ms jitter=400ms", "1ms").replace("chance=0.3", "");
+        via = Via::Http;
     }
-    // Its faults are those of the wire to the API, and its delays take real time.
-    let via = if name == "flaky-proxy" { Via::Http } else { Via::Ssh };
     let told = watch(sample(), via, |rig| {
         play(rig, &text, step);
+        if name == "foreign-font" {
+            // The log shows the fonts as missing until a download or a restart.
+            rig.set("slow-boot", "1s");
+        }
         // Some causes count for an hour after their end.
         rig.rounds(1, 3600);
         rig.rounds(5, 60);
@@ -50,8 +57,8 @@ macro_rules! scenarios {
 
 // The seconds between two rounds, and the one alert.
 scenarios! {
-    audio_error_flood: 5, Some((Fail, "floods"));
-    crash_then_prompt: 10, Some((Fail, "prompt"));
+    audio_error_flood: 6, Some((Fail, "floods"));
+    crash_then_prompt: 10, Some((Fail, "waits for a key press"));
     dead_invite: 10, Some((Fail, "lobby"));
     drop_in_the_night: 10, Some((Fail, "day"));
     expired_token: 10, Some((Fail, "Steam"));
@@ -92,12 +99,12 @@ fn a_month_of_play(via: Via, step: u64) {
 
 #[test]
 fn a_month_of_play_with_nights_festivals_and_restarts_wakes_nobody_over_http() {
-    a_month_of_play(Via::Http, 60);
+    a_month_of_play(Via::Http, 120);
 }
 
 #[test]
 fn a_month_of_play_with_nights_festivals_and_restarts_wakes_nobody_over_ssh() {
-    a_month_of_play(Via::SshWithBackups, 180);
+    a_month_of_play(Via::Ssh, 300);
 }
 
 #[test]

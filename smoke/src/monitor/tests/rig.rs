@@ -10,9 +10,10 @@ use smoke_core::reach::Budget;
 use smoke_core::state::StateDir;
 use tokio::runtime::Runtime;
 
+use super::receiver::Receiver;
 use crate::monitor::alarm::Moment;
 use crate::monitor::post::Post;
-use crate::notify::{Message, Status};
+use crate::notify::{Args, Message, Notifier, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Via {
@@ -23,9 +24,12 @@ pub enum Via {
 
 pub struct Rig<'a> {
     pub stack: &'a Stack,
+    /// As the webhook has received it.
     pub told: Vec<Message>,
     pub backups: &'a std::path::Path,
     post: Post<'a>,
+    notifier: Notifier,
+    receiver: Receiver,
     runtime: Runtime,
     now: Timestamp,
 }
@@ -54,11 +58,31 @@ pub fn watch(builder: Builder, via: Via, play: impl FnOnce(&mut Rig)) -> Vec<Mes
     let post =
         Post::open(&options, 0, &state, (via == Via::SshWithBackups).then_some(&to)).unwrap();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    let now = Timestamp::now();
-    let mut rig = Rig { stack: &stack, told: Vec::new(), backups: &to.folder, post, runtime, now };
+    for name in ["SMOKE_NOTIFY_URL", "SMOKE_PING_URL"] {
+        assert!(std::env::var_os(name).is_none(), "unset {name}, or it gets this test's alerts");
+    }
+    let (receiver, now) = (Receiver::start(), Timestamp::now());
+    let url = [("SMOKE_NOTIFY_URL".to_owned(), receiver.endpoint("/hook").url.to_string())];
+    let notifier = Notifier::open(&Args::default().with_env_file(&url.into()), &state, "").unwrap();
+    let mut rig = Rig {
+        stack: &stack,
+        told: Vec::new(),
+        backups: &to.folder,
+        post,
+        notifier,
+        receiver,
+        runtime,
+        now,
+    };
     rig.rounds(1, 0);
     play(&mut rig);
     rig.told
+}
+
+fn received(body: &str) -> Message {
+    let body: serde_json::Value = serde_json::from_str(body).unwrap();
+    let status = serde_json::from_value(body["status"].clone()).unwrap();
+    Message { status, text: body["message"].as_str().unwrap().into() }
 }
 
 pub fn statuses(told: &[Message]) -> Vec<Status> {
@@ -77,15 +101,11 @@ impl Rig<'_> {
             self.now += Duration::from_secs(seconds);
             let budget = Budget::new(Duration::from_secs(60), tokio::sync::watch::channel(false).1);
             let readings = self.runtime.block_on(self.post.look(&budget));
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!(
-                    "{} {:?} {:?}",
-                    self.now,
-                    readings[0].sign,
-                    readings[0].warnings.iter().flat_map(|it| it.1.findings()).collect::<Vec<_>>()
-                );
+            for message in self.post.decide(readings, Moment { now: self.now, is_muted: false }) {
+                self.notifier.push(message);
             }
-            self.told.extend(self.post.decide(readings, Moment { now: self.now, is_muted: false }));
+            self.runtime.block_on(self.notifier.deliver());
+            self.told = self.receiver.bodies().iter().map(|body| received(body)).collect();
         }
     }
 }

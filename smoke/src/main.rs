@@ -1,5 +1,7 @@
 //! The command line, and the exit status.
 
+mod monitor;
+mod notify;
 mod verify;
 
 use std::io::Write;
@@ -27,10 +29,16 @@ struct Cli {
 enum Command {
     /// Check a deployment. By default this only reads.
     Run(RunArgs),
+    /// Check a deployment at an interval, and tell of each change
+    Monitor(monitor::MonitorArgs),
+    /// Hold back the monitor's alerts for a while, as for maintenance
+    Mute(monitor::mute::MuteArgs),
     /// Check that a save or a backup on this machine is whole
     Verify(crate::verify::VerifyArgs),
     /// Copy the saves, the mod's data and the settings into a new, verified zip on this machine
     Backup(smoke_core::backup::BackupArgs),
+    /// Send a test message to SMOKE_NOTIFY_URL, and a ping to SMOKE_PING_URL
+    TestAlert(notify::test_alert::TestAlertArgs),
     /// Show where a deployment differs from the fake of its build
     Diff(conformance::diff::DiffArgs),
     /// Add a run to the ledger as evidence, and make its build's fake follow it
@@ -49,8 +57,11 @@ fn main() -> ExitCode {
     };
     let done = match cli.command {
         Command::Run(args) => run(args),
+        Command::Monitor(args) => monitor::main(args),
+        Command::Mute(args) => monitor::mute::main(args),
         Command::Verify(args) => crate::verify::main(args),
         Command::Backup(args) => smoke_core::backup::main(args),
+        Command::TestAlert(args) => notify::test_alert::main(args),
         Command::Diff(args) => conformance::diff::main(args),
         Command::Accept(args) => conformance::accept::main(args),
         Command::Manual(manual) => {

@@ -116,6 +116,12 @@ impl Stack {
         self.background.deployment().log(service)
     }
 
+    /// A file in a service's container, such as `/tmp/invite-code.txt`, if it is there.
+    pub fn read_file(&self, service: Service, path: &str) -> Option<Vec<u8>> {
+        let container = self.background.deployment().container(service)?;
+        Some(container.files.read(path).ok()?.to_vec())
+    }
+
     /// Like dropping it, but says whether its [record](Builder::record) is whole.
     ///
     /// # Errors

@@ -176,9 +176,7 @@ pub struct Options {
 
 impl Options {
     pub fn new(args: RunArgs) -> Result<Self, String> {
-        let env_file = args.env_file.as_deref().map(runtime::env_file::read).transpose();
-        let env_file: BTreeMap<_, _> =
-            env_file.map_err(|error| error.to_string())?.into_iter().flatten().collect();
+        let env_file = read_env_file(args.env_file.as_deref())?;
         let variable = |name: &str| {
             let given = [std::env::var(name).ok(), env_file.get(name).cloned()];
             given.into_iter().flatten().map(|it| it.trim().to_owned()).find(|it| !it.is_empty())
@@ -268,6 +266,11 @@ impl Options {
     }
 }
 
+pub fn read_env_file(path: Option<&Path>) -> Result<BTreeMap<String, String>, String> {
+    let variables = path.map(runtime::env_file::read).transpose();
+    Ok(variables.map_err(|error| error.to_string())?.into_iter().flatten().collect())
+}
+
 fn targets(args: &RunArgs, listed: Option<String>) -> Result<Vec<Target>, String> {
     let targets: Vec<Target> = if args.targets.is_empty() {
         let listed = listed.ok_or("give a --target, or set SDVD_DOCKER_HOSTS")?;
@@ -302,7 +305,7 @@ fn mode<T: ValueEnum>(
     })
 }
 
-pub(crate) fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, String> {
     let length = runtime::parse_duration(text).ok();
     let length = length.filter(|length: &Duration| !length.is_zero() && *length <= LONGEST);
     length.ok_or_else(|| "give a length such as 500ms, 15s or 2m, of at most 6h".into())

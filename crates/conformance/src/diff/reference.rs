@@ -132,9 +132,9 @@ impl<'a> Tour<'a> {
     }
 
     fn read_files(&mut self) {
-        let server = self.stack.fakes().deployment().container(fake_junimo::Service::Server);
+        let read = |path| self.stack.read_file(fake_junimo::Service::Server, path);
         self.entries.extend(FILES.into_iter().filter_map(|path| {
-            let text = String::from_utf8_lossy(&server?.files.read(path).ok()?).into();
+            let text = String::from_utf8_lossy(&read(path)?).into();
             Some(Entry::File { path: path.into(), text })
         }));
     }

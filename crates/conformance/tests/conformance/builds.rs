@@ -181,8 +181,7 @@ async fn preview_127_lacks_the_catalogue_and_the_pages() {
         api(&stack).post(&budget(), "/roles/admin?name=Alice", "").await;
         stack.say("Alice", "!lobby help").unwrap();
         assert_eq!(stack.behaviours_used().contains(&"chat.paging"), has_them);
-        let server = stack.fakes().deployment().container(Service::Server).unwrap();
-        assert_eq!(server.files.exists("/tmp/server-commands"), has_them);
+        assert_eq!(stack.read_file(Service::Server, "/tmp/server-commands").is_some(), has_them);
     }
 }
 

@@ -1,11 +1,12 @@
 //! Decides when one watched thing is worth a message. It has no I/O and no clock of its own.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::finding::{Finding, Kind, Proof, Sign};
+use super::finding::{Finding, Proof, Sign};
+use super::told::{Ended, Streak, Told, extend};
 
 /// Trouble is confirmed once the rounds of the window weigh this much together.
 const CONFIRMED: u32 = 15;
@@ -13,15 +14,9 @@ const WINDOW: usize = 12;
 const GOOD_ROUNDS: u32 = 3;
 /// For trouble that has paused before.
 const GOOD_ROUNDS_IF_UNSTEADY: u32 = 5;
-/// One cause that is told this often, each within `RELAPSE` of its end, is flapping.
+/// One cause that is told this often in a row is flapping.
 const FLAPPING: u32 = 3;
-const RELAPSE: SignedDuration = SignedDuration::from_hours(1);
 const GOOD_ROUNDS_IF_FLAPPING: u32 = 30;
-const NEW_CAUSE_ROUNDS: u32 = 3;
-/// A cause that takes another's place is often a step of the repair, such as a restart.
-const REPLACED_FOR: SignedDuration = SignedDuration::from_mins(3);
-/// After so many rounds without it, a cause is news again.
-const FORGET_ROUNDS: u32 = 30;
 
 #[derive(Clone, Copy)]
 pub struct Moment {
@@ -64,36 +59,6 @@ struct Incident {
     is_unsteady: bool,
     /// `None` while a mute holds the alert back.
     told: Option<Told>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Told {
-    at: Timestamp,
-    first: Finding,
-    worst: Kind,
-    /// Each check that a message has named, with the rounds since it was last seen.
-    checks: BTreeMap<String, u32>,
-    untold: Option<Streak>,
-    times: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Streak {
-    since: Timestamp,
-    rounds: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Ended {
-    check: String,
-    at: Timestamp,
-    times: u32,
-}
-
-fn extend(streak: &mut Option<Streak>, now: Timestamp) -> Streak {
-    let streak = streak.get_or_insert(Streak { since: now, rounds: 0 });
-    streak.rounds = streak.rounds.saturating_add(1);
-    *streak
 }
 
 impl Alarm {
@@ -205,44 +170,5 @@ impl Alarm {
         self.last_ended = Some(Ended { check: first.check.clone(), at: now, times });
         let [lasted, began_ago] = [good.since, now].map(|it| it.duration_since(incident.since));
         Some(News::Recovered { was: first, lasted, began_ago })
-    }
-}
-
-impl Told {
-    fn new(findings: &[Finding], before: Option<&Ended>, now: Timestamp) -> Option<Self> {
-        let first = findings.first()?.clone();
-        let is_relapse =
-            |it: &&Ended| it.check == first.check && now.duration_since(it.at) < RELAPSE;
-        let times = before.filter(is_relapse).map_or(1, |it| it.times + 1);
-        let (worst, checks) = (first.kind, BTreeMap::new());
-        let mut told = Self { at: now, first, worst, checks, untold: None, times };
-        told.note(findings, now);
-        Some(told)
-    }
-
-    fn note(&mut self, findings: &[Finding], now: Timestamp) {
-        (self.at, self.untold) = (now, None);
-        for finding in findings {
-            self.worst = self.worst.max(finding.kind);
-            self.checks.insert(finding.check.clone(), 0);
-        }
-    }
-
-    fn has_new_cause(&mut self, findings: &[Finding], now: Timestamp) -> bool {
-        self.checks.retain(|check, absent| {
-            *absent = if findings.iter().any(|it| it.check == *check) { 0 } else { *absent + 1 };
-            *absent <= FORGET_ROUNDS
-        });
-        let is_told = |finding: &Finding| self.checks.contains_key(&finding.check);
-        let is_worse =
-            self.worst < Kind::Failure && findings.iter().any(|it| it.kind == Kind::Failure);
-        if !is_worse && findings.iter().all(is_told) {
-            self.untold = None;
-            return false;
-        }
-        let is_on_top = findings.iter().any(is_told);
-        let untold = extend(&mut self.untold, now);
-        untold.rounds >= NEW_CAUSE_ROUNDS
-            && (is_worse || is_on_top || now.duration_since(untold.since) >= REPLACED_FOR)
     }
 }

@@ -15,6 +15,7 @@ mod post;
 mod reading;
 #[cfg(test)]
 mod tests;
+mod told;
 mod words;
 
 use std::io::{self, IsTerminal};

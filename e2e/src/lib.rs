@@ -11,12 +11,14 @@ mod project;
 pub mod real_host;
 mod stack;
 mod stack_in_docker;
+mod terminal;
 
 pub use docker::Docker;
 pub use port::HeldPort;
 pub use process::{Spawned, binary, command, skip_for_lack_of, tool};
 pub use project::{Project, docker_file, image};
 pub use stack::{Addresses, Stack};
+pub use terminal::Terminal;
 
 use std::time::{Duration, Instant};
 

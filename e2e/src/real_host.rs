@@ -24,6 +24,11 @@ pub struct Sshd {
 
 impl Sshd {
     pub fn start(folder: &Path) -> Option<Self> {
+        Self::start_with(folder, "")
+    }
+
+    /// The lines of `settings` win over the usual ones.
+    pub fn start_with(folder: &Path, settings: &str) -> Option<Self> {
         let sshd = tool("sshd")?;
         let at = |name: &str| folder.join(name).display().to_string();
         for key in ["host", "user"] {
@@ -41,7 +46,7 @@ impl Sshd {
         let held = HeldPort::free();
         let port = held.number;
         let config = format!(
-            "ListenAddress 127.0.0.1:{port}\nHostKey {}\nAuthorizedKeysFile {}\nPidFile none\n\
+            "{settings}ListenAddress 127.0.0.1:{port}\nHostKey {}\nAuthorizedKeysFile {}\nPidFile none\n\
              StrictModes no\nAuthenticationMethods publickey\nMaxSessions 0\n",
             at("host"),
             at("user.pub"),

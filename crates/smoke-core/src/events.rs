@@ -69,6 +69,7 @@ impl Events {
         let line = format!("{:5.1}s {target}: {detail}", elapsed.as_secs_f32());
         let line = escape::printable(&line);
         let _ = match self.is_live {
+            _ if crate::reach::is_asking() => Ok(()),
             true => write!(std::io::stderr(), "{CLEAR_LINE}{line:.79}"),
             false => writeln!(std::io::stderr(), "{line}"),
         };

@@ -7,13 +7,14 @@ use crate::visit::{Seen, Visit};
 use crate::write::write;
 
 pub async fn over_http(visit: &Visit<'_>, url: &url::Url) -> Seen {
-    let api = Api::at(Service::Server, url.clone());
+    let api = Api::at(Service::Server, url.clone()).behind(&visit.shared.options.proxy);
     let (key, budget) = (visit.shared.options.api_key.as_deref(), visit.budget.with_reserve());
     let (api, mut seen) = (api.with_key(key), visit.nothing_seen(None));
     seen.facts.has_key = key.is_some();
     let game_port = visit.shared.options.joining().ask_at(url, &budget);
     (seen.facts.exchanges, seen.facts.game_port) =
         tokio::join!(gather::read_api(&api, &budget), game_port);
+    seen.facts.is_key_displaced = api.is_key_displaced();
     match &seen.facts.exchanges[0].outcome {
         Err(it) if !matches!(it.kind, FailureKind::TooLarge | FailureKind::Malformed) => {
             seen.facts.unreached = Some(Unreached::Connection(it.clone()));

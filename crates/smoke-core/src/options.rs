@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use crate::gather::{Choice, Joining};
-use crate::reach::{Address, JoinAddress, SshFiles, Target, hosts};
+use crate::reach::{Address, JoinAddress, Proxy, SshFiles, Target, hosts};
 use crate::state::StateDir;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -55,7 +55,7 @@ pub struct RunArgs {
     /// Where friends join by address, which is asked over UDP [default with --lan: the target's host]
     #[arg(long, value_name = "HOST[:PORT]", conflicts_with = "disposable")]
     pub join_address: Option<JoinAddress>,
-    /// Read API_KEY and SDVD_* from this file, unless the environment sets them
+    /// Read API_KEY, SMOKE_PROXY_LOGIN, SMOKE_HEADER_* and SDVD_* from this file, unless the environment sets them
     #[arg(long, value_name = "FILE")]
     pub env_file: Option<PathBuf>,
     /// The private key for SSH
@@ -64,6 +64,9 @@ pub struct RunArgs {
     /// The file that holds the hosts' keys, in place of ~/.ssh/known_hosts
     #[arg(long, value_name = "FILE")]
     pub known_hosts: Option<PathBuf>,
+    /// Run docker with sudo where its socket is closed to the user
+    #[arg(long)]
+    pub sudo: bool,
     /// Go on sampling the world for this long, as in 15s
     #[arg(long, value_parser = duration)]
     pub watch: Option<Duration>,
@@ -170,6 +173,8 @@ pub struct Options {
     pub screenshots: Screenshots,
     /// For `http://` targets, and for a server that refuses its container's.
     pub api_key: Option<String>,
+    /// For `http://` targets.
+    pub proxy: Proxy,
     /// All of the env file, so that its secrets can be masked.
     pub env_file: BTreeMap<String, String>,
 }
@@ -181,8 +186,11 @@ impl Options {
             let given = [std::env::var(name).ok(), env_file.get(name).cloned()];
             given.into_iter().flatten().map(|it| it.trim().to_owned()).find(|it| !it.is_empty())
         };
-        let ssh_files =
-            SshFiles { identity: args.identity.clone(), known_hosts: args.known_hosts.clone() };
+        let ssh_files = SshFiles {
+            identity: args.identity.clone(),
+            known_hosts: args.known_hosts.clone(),
+            may_sudo: args.sudo,
+        };
         let mut targets = targets(&args, variable(hosts::VARIABLE))?;
         targets.iter_mut().for_each(|target| target.use_files(&ssh_files));
         if args.disposable && targets.iter().any(|it| matches!(it.address, Address::Http(_))) {
@@ -195,6 +203,8 @@ impl Options {
         if api_key.as_ref().is_some_and(|key| key.contains(char::is_control)) {
             return Err("API_KEY holds a line break or control character".into());
         }
+        let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+        let proxy = Proxy::from_variables(names.chain(env_file.keys().cloned()), variable)?;
         let usual = if args.disposable { DISPOSABLE_TIMEOUT } else { TIMEOUT };
         let timeout = args.timeout.unwrap_or(usual + args.watch.unwrap_or_default());
         if args.watch.is_some_and(|watch| watch >= timeout) {
@@ -244,6 +254,7 @@ impl Options {
             disposable: disposable.transpose()?,
             screenshots: screenshots.unwrap_or(unasked),
             api_key,
+            proxy,
             env_file,
         })
     }

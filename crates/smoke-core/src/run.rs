@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use jiff::Timestamp;
-use tokio::time::Instant;
 
 use crate::command::{Error, interruption};
 use crate::events::Events;
@@ -55,10 +54,10 @@ pub async fn run(options: &Options) -> Result<Run, Error> {
 
 async fn until_verdict(mut visit: Visit<'_>) -> Vec<Judged> {
     let options = visit.shared.options;
-    let (end, mut pause) = (Instant::now() + options.wait.unwrap_or_default(), MIN_PAUSE);
+    let (end, mut pause) = (visit.budget.now() + options.wait.unwrap_or_default(), MIN_PAUSE);
     loop {
         let judged = check_target(&visit, &mut None).await;
-        let left = end.saturating_duration_since(Instant::now());
+        let left = end.saturating_duration_since(visit.budget.now());
         if left.is_zero() || !may_change(&judged) {
             return judged;
         }
@@ -72,7 +71,9 @@ async fn until_verdict(mut visit: Visit<'_>) -> Vec<Judged> {
 
 fn may_change(judged: &[Judged]) -> bool {
     // A refused login stays refused, and repeating it gets the caller banned.
-    let is_refused = judged.iter().any(|it| matches!(it.facts.unreached, Some(Unreached::Ssh(..))));
+    let is_refused = judged
+        .iter()
+        .any(|it| matches!(it.facts.unreached, Some(Unreached::Ssh(..) | Unreached::Sudo(_))));
     let worst = judged.iter().map(|it| it.outcome).max();
     !is_refused && matches!(worst, Some(Outcome::Unknown | Outcome::Unreachable))
 }

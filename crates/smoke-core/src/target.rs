@@ -30,7 +30,9 @@ pub async fn check_target(visit: &Visit<'_>, kept: &mut Option<Host>) -> Vec<Jud
     };
     match seen.iter().find_map(|seen| seen.facts.unreached.as_ref()) {
         Some(Unreached::Disconnected) => visit.emit("host_disconnected", "the host dropped"),
-        Some(Unreached::Docker(_)) => visit.emit("docker_preflight_failed", "no Docker"),
+        Some(Unreached::Docker(_) | Unreached::Sudo(_)) => {
+            visit.emit("docker_preflight_failed", "no Docker")
+        }
         Some(_) => visit.emit("connect_failed", "not reached"),
         None => {}
     }

@@ -26,8 +26,8 @@ impl<'a> Shared<'a> {
         for (name, value) in &options.env_file {
             mask.learn_variable(name, value);
         }
-        if let Some(key) = &options.api_key {
-            mask.learn(Private::Credential, key);
+        for secret in options.proxy.secrets().chain(options.api_key.as_deref()) {
+            mask.learn(Private::Credential, secret);
         }
         for name in options.targets.iter().flat_map(Target::private_names) {
             mask.learn(Private::Address, name);

@@ -15,17 +15,20 @@ mod lifecycle;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manuals;
+mod smoke_alerts;
 mod smoke_backup;
 mod smoke_bad_input;
 mod smoke_exit;
 mod smoke_http;
 mod smoke_join;
 mod smoke_leaks;
+mod smoke_logins;
 mod smoke_memory;
 mod smoke_monitor;
 #[cfg(target_os = "linux")]
 mod smoke_monitor_soak;
 mod smoke_outputs;
+mod smoke_proxy;
 mod smoke_saves;
 mod smoke_ssh;
 mod smoke_support;

@@ -7,7 +7,7 @@ use std::{
     io::{BufRead, BufReader, Write},
     net::{TcpListener, TcpStream},
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Stdio},
     sync::Arc,
 };
 
@@ -22,6 +22,8 @@ pub fn smoke(folder: &Path, flags: &[impl AsRef<str>]) -> Command {
     let mut command = Command::new(binary("smoke"));
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(folder);
     command.env("SMOKE_STATE_DIR", folder.join("smoke-state"));
+    // At the terminal of whoever runs the tests, smoke would ask for passwords.
+    command.stdin(Stdio::null());
     command.args(["run", "--json"]).args(flags.iter().map(AsRef::as_ref));
     command
 }

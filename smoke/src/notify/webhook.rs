@@ -65,6 +65,10 @@ impl Webhook {
         match answer {
             Err(why) => self.fail(why.into(), Duration::ZERO),
             Ok(Some(answer)) if known_refusal(self.format, &answer).is_some() => self.note(&answer),
+            // Not in Discord's own words, so a message is still worth a try.
+            Ok(Some(answer)) if self.is_unknown_to_discord(answer.status) => {
+                self.fail(describe(&answer), Duration::ZERO);
+            }
             Ok(_) => (self.is_verified, self.outage) = (true, None),
         }
     }
@@ -111,6 +115,10 @@ impl Webhook {
         endpoint
     }
 
+    fn is_unknown_to_discord(&self, status: u16) -> bool {
+        self.format == Format::Discord && matches!(status, 401 | 404)
+    }
+
     fn pace(&self) -> Duration {
         if self.format == Format::Slack { PACE } else { Duration::ZERO }
     }
@@ -127,7 +135,7 @@ impl Webhook {
             408 | 500.. => self.fail(why, asked.unwrap_or_default()),
             status => {
                 // Discord restricts a caller who goes on using a webhook that is gone.
-                let is_final = self.format == Format::Discord && matches!(status, 401 | 404);
+                let is_final = self.is_unknown_to_discord(status);
                 self.outage = Some(Outage { since: now, failures: MAX_FAILURES, why });
                 self.not_before = (!is_final).then_some(now + MAX_BACKOFF);
             }

@@ -58,6 +58,9 @@ pub struct BackupArgs {
     /// The file that holds the hosts' keys, in place of ~/.ssh/known_hosts
     #[arg(long, value_name = "FILE")]
     known_hosts: Option<PathBuf>,
+    /// Run docker with sudo where its socket is closed to the user
+    #[arg(long)]
+    sudo: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -86,6 +89,7 @@ pub fn main(args: BackupArgs) -> Result<u8, command::Error> {
         state_dir: args.state_dir,
         identity: args.identity,
         known_hosts: args.known_hosts,
+        sudo: args.sudo,
         ..RunArgs::default()
     };
     let options = Options::new(args).map_err(command::Error::Usage)?;

@@ -26,6 +26,8 @@ pub struct Facts {
     pub lan: bool,
     /// Whether a key was sent.
     pub has_key: bool,
+    /// By a proxy's login, which goes in the same header.
+    pub is_key_displaced: bool,
     /// `--boot-limit`.
     pub boot_limit: Option<std::time::Duration>,
     /// This machine's time when the run began.

@@ -5,18 +5,18 @@ mod websocket;
 use std::sync::Arc;
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use bytes::Bytes;
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use http_body_util::Full;
 use hyper::body::Incoming;
-use hyper::header::{HeaderName, HeaderValue};
+use hyper::header::HeaderValue;
 use hyper::{Method, Request, Response};
 use url::Url;
 
 use super::budget::Budget;
 use super::dial::Dial;
+use super::http::{head_of, read_answer};
 use super::pool::Pool;
-use super::{Answer, Engine, Exchange, Failure, FailureKind, Service, USER_AGENT, curl};
+use super::{Answer, Engine, Exchange, Failure, Proxy, Service, USER_AGENT, curl};
 
 pub use websocket::WEBSOCKET_ACCEPT;
 
@@ -32,6 +32,7 @@ pub struct Api {
     base: Url,
     way: Way,
     key: Option<String>,
+    proxy: Proxy,
 }
 
 #[derive(Clone)]
@@ -63,18 +64,22 @@ impl Call<'_> {
 }
 
 impl Api {
+    fn new(service: Service, way: Way, base: Url) -> Self {
+        Self { service, base, way, key: None, proxy: Proxy::default() }
+    }
+
     pub fn at(service: Service, base: Url) -> Self {
-        Self { service, way: Way::Direct(Dial::to(&base)), base, key: None }
+        Self::new(service, Way::Direct(Dial::to(&base)), base)
     }
 
     pub(super) fn forwarded(service: Service, base: Url, dial: Dial) -> Self {
-        Self { service, base, way: Way::Forwarded(Pool::new(dial, MAX_IDLE).into()), key: None }
+        Self::new(service, Way::Forwarded(Pool::new(dial, MAX_IDLE).into()), base)
     }
 
     /// `base` is the address as `container` sees it.
     pub fn inside(service: Service, base: Url, engine: &Engine, container: &str) -> Self {
         let way = Way::Inside { engine: engine.clone(), container: container.to_owned() };
-        Self { service, base, way, key: None }
+        Self::new(service, way, base)
     }
 
     pub fn on_port_inside(service: Service, port: u16, engine: &Engine, container: &str) -> Self {
@@ -84,6 +89,15 @@ impl Api {
 
     pub fn with_key(self, key: Option<&str>) -> Self {
         Self { key: key.map(str::to_owned), ..self }
+    }
+
+    pub fn behind(self, proxy: &Proxy) -> Self {
+        Self { proxy: proxy.afresh(), ..self }
+    }
+
+    /// Whether a proxy's login has taken the header that the key would go in.
+    pub fn is_key_displaced(&self) -> bool {
+        self.proxy.displaces_key()
     }
 
     pub fn key(&self) -> Option<&str> {
@@ -153,6 +167,14 @@ impl Api {
     }
 
     async fn request(&self, call: &Call<'_>) -> Result<Response<Incoming>, Failure> {
+        let response = self.request_once(call).await?;
+        if self.key.is_some() && self.proxy.takes_challenge(&response) {
+            return self.request_once(call).await;
+        }
+        Ok(response)
+    }
+
+    async fn request_once(&self, call: &Call<'_>) -> Result<Response<Incoming>, Failure> {
         let mut request = Request::builder().method(&call.method).uri(self.path(call));
         request = request.header("host", self.base.authority()).header("user-agent", USER_AGENT);
         for (name, value) in &call.headers {
@@ -162,36 +184,12 @@ impl Api {
             request = request.header("authorization", value);
         }
         let request = request.body(Full::new(Bytes::from(call.body.to_owned())));
-        let (request, limit) = (request.map_err(Failure::other)?, 8 * call.body_limit() as u64);
+        let (mut request, limit) = (request.map_err(Failure::other)?, 8 * call.body_limit() as u64);
+        self.proxy.add_to(request.headers_mut());
         match &self.way {
             Way::Direct(dial) => dial.send(request, limit).await,
             Way::Forwarded(pool) => pool.send(request, limit).await,
             Way::Inside { .. } => Err(Failure::other("the API's port is not published")),
         }
     }
-}
-
-/// The value of `Authorization` for `user:password`.
-pub(super) fn basic_login(login: &[u8]) -> String {
-    format!("Basic {}", BASE64_STANDARD.encode(login))
-}
-
-pub(super) fn head_of(response: &Response<Incoming>) -> Answer {
-    let as_text = |(name, value): (&HeaderName, &HeaderValue)| {
-        (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())
-    };
-    let headers = response.headers().iter().map(as_text).collect();
-    Answer { status: response.status().as_u16(), headers, body: String::new() }
-}
-
-async fn read_answer(response: Response<Incoming>, limit: usize) -> Result<Answer, Failure> {
-    let head = head_of(&response);
-    let body = Limited::new(response.into_body(), limit).collect().await.map_err(|error| {
-        if error.is::<LengthLimitError>() {
-            Failure::too_large(limit)
-        } else {
-            Failure::new(FailureKind::Closed, "the answer broke off")
-        }
-    })?;
-    Ok(Answer { body: String::from_utf8_lossy(&body.to_bytes()).into(), ..head })
 }

@@ -1,7 +1,9 @@
 //! The run's time: its deadline, Ctrl-C, and the limit on any one step.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
@@ -13,14 +15,33 @@ pub const STEP_LIMIT: Duration = Duration::from_secs(8);
 #[derive(Clone)]
 pub struct Budget {
     started: Instant,
+    /// By the clock of [`Self::now`].
     deadline: Instant,
+    typing: Arc<Mutex<Duration>>,
     interrupted: watch::Receiver<bool>,
 }
 
 impl Budget {
     pub fn new(total: Duration, interrupted: watch::Receiver<bool>) -> Self {
         let started = Instant::now();
-        Self { started, deadline: started + total, interrupted }
+        Self { started, deadline: started + total, typing: Arc::default(), interrupted }
+    }
+
+    /// The run's clock, which leaves out the time that the user spent typing.
+    pub fn now(&self) -> Instant {
+        Instant::now() - *self.typing.lock()
+    }
+
+    /// For waiting on the user. `None` after `limit`, or on Ctrl-C.
+    pub(super) async fn off_the_clock<T>(
+        &self,
+        limit: Duration,
+        work: impl Future<Output = T>,
+    ) -> Option<T> {
+        let own = Self::new(limit, self.interrupted.clone());
+        let done = own.within(limit, async { Ok(work.await) }).await;
+        *self.typing.lock() += own.started.elapsed();
+        done.ok()
     }
 
     /// Ends a little sooner, which leaves time to say what went unanswered.
@@ -31,7 +52,7 @@ impl Budget {
 
     /// For another try in the same run.
     pub fn renewed(&self, total: Duration) -> Self {
-        Self { deadline: Instant::now() + total, ..self.clone() }
+        Self { deadline: self.now() + total, ..self.clone() }
     }
 
     /// Undoing a change must outlive both the deadline and Ctrl-C.
@@ -44,7 +65,7 @@ impl Budget {
     }
 
     pub fn left(&self) -> Duration {
-        self.deadline.saturating_duration_since(Instant::now())
+        self.deadline.saturating_duration_since(self.now())
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -86,5 +107,19 @@ impl Budget {
             Ok(())
         })
         .await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn typing_outlasts_the_deadline_and_is_given_back_to_every_part_of_the_run() {
+        let (total, typing) = (Duration::from_secs(3600), Duration::from_millis(50));
+        let run = Budget::new(total, watch::channel(false).1);
+        let spent = run.renewed(Duration::ZERO);
+        assert!(spent.off_the_clock(total, tokio::time::sleep(typing)).await.is_some());
+        assert!(run.left() + run.started.elapsed() >= total + typing);
     }
 }

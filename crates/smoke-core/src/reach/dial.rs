@@ -11,7 +11,7 @@ use hyper::body::{Body, Incoming};
 use hyper::client::conn::http1::{Builder, SendRequest};
 use hyper::{Request, Response};
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpStream, UnixStream};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::rustls::crypto::ring;
@@ -28,8 +28,11 @@ pub enum Dial {
     Tcp(String, u16),
     Tls(String, u16),
     Unix(PathBuf),
-    /// A program and its arguments. Its standard input and output are the stream.
-    Command(Vec<OsString>),
+    /// The program's standard input and output are the stream, once it has read `first_input`.
+    Command {
+        words: Vec<OsString>,
+        first_input: String,
+    },
 }
 
 #[expect(deprecated, reason = "the provider that rustls prefers needs cmake to build")]
@@ -73,13 +76,15 @@ impl Dial {
                 Box::new(stream.map_err(tls_failure)?)
             }
             Self::Unix(path) => Box::new(UnixStream::connect(path).await?),
-            Self::Command(words) => {
+            Self::Command { words, first_input } => {
                 // A pipe could not be half closed, which is how a command's input is ended.
                 let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
                 let (input, output) = (OwnedFd::from(theirs.try_clone()?), OwnedFd::from(theirs));
                 command(words).stdin(input).stdout(output).stderr(Stdio::null()).spawn()?;
                 ours.set_nonblocking(true)?;
-                Box::new(UnixStream::from_std(ours)?)
+                let mut ours = UnixStream::from_std(ours)?;
+                ours.write_all(first_input.as_bytes()).await?;
+                Box::new(ours)
             }
         })
     }

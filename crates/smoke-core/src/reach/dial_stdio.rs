@@ -1,9 +1,10 @@
 //! The way to Docker that its own CLI takes over SSH. sshd does not say why it refused a forward;
 //! this command does, and it also works with rootless Docker and where forwarding is forbidden.
 
+use std::ffi::OsString;
 use std::process::Stdio;
 
-use tokio::io::AsyncReadExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::dial::{Dial, command};
 use super::ssh::Ssh;
@@ -11,24 +12,41 @@ use super::target::DOCKER_SOCKET;
 use super::{Failure, FailureKind};
 
 const COMPLAINT_LIMIT: u64 = 16 << 10;
-const NO_SUCH_COMMAND: i32 = 127;
+pub const NO_SUCH_COMMAND: i32 = 127;
 
-/// Tries the command once with no input, so that it only connects.
-pub async fn try_on(ssh: &Ssh, socket: &str) -> Result<Dial, Failure> {
-    let words = ssh.command(&line(socket));
-    let mut probe = command(&words);
-    probe.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).kill_on_drop(true);
-    let (mut probe, mut said) = (probe.spawn()?, Vec::new());
-    if let Some(stderr) = probe.stderr.take() {
-        stderr.take(COMPLAINT_LIMIT).read_to_end(&mut said).await?;
-    }
-    match probe.wait().await?.code() {
-        Some(0) => Ok(Dial::Command(words)),
-        code => Err(explain(code, &String::from_utf8_lossy(&said))),
+pub struct Ending {
+    pub code: Option<i32>,
+    pub said: String,
+}
+
+impl Ending {
+    pub fn result(&self) -> Result<(), Failure> {
+        if self.code == Some(0) { Ok(()) } else { Err(explain(self.code, &self.said)) }
     }
 }
 
-fn line(socket: &str) -> String {
+pub async fn try_on(ssh: &Ssh, socket: &str) -> Result<Dial, Failure> {
+    let words = ssh.command(&line(socket));
+    probe(&words, "").await?.result()?;
+    Ok(Dial::Command { words, first_input: String::new() })
+}
+
+/// Runs the command once with no request, so that it only connects.
+pub async fn probe(words: &[OsString], first_input: &str) -> Result<Ending, Failure> {
+    let mut probe = command(words);
+    probe.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).kill_on_drop(true);
+    let (mut probe, mut said) = (probe.spawn()?, Vec::new());
+    if let Some(mut stdin) = probe.stdin.take() {
+        // A command that ends without reading says why on stderr.
+        let _ = stdin.write_all(first_input.as_bytes()).await;
+    }
+    if let Some(stderr) = probe.stderr.take() {
+        stderr.take(COMPLAINT_LIMIT).read_to_end(&mut said).await?;
+    }
+    Ok(Ending { code: probe.wait().await?.code(), said: String::from_utf8_lossy(&said).into() })
+}
+
+pub fn line(socket: &str) -> String {
     match socket {
         // The user's own context then applies.
         DOCKER_SOCKET => "docker system dial-stdio".into(),
@@ -40,7 +58,7 @@ fn explain(code: Option<i32>, said: &str) -> Failure {
     let last = said.lines().map(str::trim).rfind(|line| !line.is_empty());
     let last = last.unwrap_or("docker system dial-stdio failed without saying why");
     let has = |text| last.to_lowercase().contains(text);
-    let kind = if code == Some(NO_SUCH_COMMAND) {
+    let kind = if code == Some(NO_SUCH_COMMAND) || has("command not found") {
         FailureKind::NoProgram
     } else if has("permission denied") {
         FailureKind::Denied

@@ -9,8 +9,8 @@ use hyper::{Method, Request};
 use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
-use super::api::{basic_login, head_of};
 use super::dial::Dial;
+use super::http::{basic_login, head_of};
 use super::{Answer, Failure, FailureKind, STEP_LIMIT, USER_AGENT};
 
 const MAX_BODY: usize = 16 << 10;

@@ -9,8 +9,8 @@ use super::dial::Dial;
 use super::ssh::{Remote, Ssh};
 use super::target::{DOCKER_SOCKET, bare_host};
 use super::{
-    Address, Api, Engine, Failure, FailureKind, Service, SshFiles, SshRefusal, SshTarget, Target,
-    dial_stdio,
+    Address, Api, Engine, Failure, FailureKind, Service, SshFiles, SshRefusal, SshTarget,
+    SudoRefusal, Target, dial_stdio, sudo,
 };
 
 /// About as many as one deployment is read through at once.
@@ -23,6 +23,7 @@ pub enum Unreached {
     /// With the last line that `ssh` printed.
     Ssh(SshRefusal, String),
     Docker(Failure),
+    Sudo(SudoRefusal),
     Disconnected,
 }
 
@@ -54,10 +55,17 @@ impl Host {
                 connected => Ok((connected?, Ports::InReach)),
             }
         };
-        match budget.step(engine).await {
+        let connected = match budget.step(engine).await {
+            Err(failure) if failure.kind == FailureKind::Denied && target.may_sudo => {
+                let engine = through_sudo(Some(&ssh), &target.socket, budget).await;
+                engine.map(|engine| (engine, Ports::OutOfReach))
+            }
+            connected => connected.map_err(Unreached::Docker),
+        };
+        match connected {
             Ok((engine, ports)) => Ok(Self { engine, ports, ssh: Some(ssh), remote: None }),
             Err(_) if ssh.has_ended().await => Err(Unreached::Disconnected),
-            Err(failure) => Err(Unreached::Docker(failure)),
+            Err(unreached) => Err(unreached),
         }
     }
 
@@ -89,12 +97,18 @@ impl Host {
             }
         }
         // Whatever daemon the CLI is set up for, with its certificates.
-        let through_cli = ["docker", "system", "dial-stdio"].map(Into::into).into();
-        let (dial, ports) = match endpoint.strip_prefix("unix://") {
+        let words = ["docker", "system", "dial-stdio"].map(Into::into).into();
+        let socket = endpoint.strip_prefix("unix://");
+        let (dial, ports) = match socket {
             Some(path) => (Dial::Unix(path.into()), Ports::InReach),
-            None => (Dial::Command(through_cli), Ports::OutOfReach),
+            None => (Dial::Command { words, first_input: String::new() }, Ports::OutOfReach),
         };
-        let engine = budget.step(Engine::connect(dial, 0)).await.map_err(Unreached::Docker)?;
+        let engine = match (budget.step(Engine::connect(dial, 0)).await, socket) {
+            (Err(failure), Some(path)) if failure.kind == FailureKind::Denied && files.may_sudo => {
+                through_sudo(None, path, budget).await?
+            }
+            (connected, _) => connected.map_err(Unreached::Docker)?,
+        };
         Ok(Self { engine, ports, ssh: None, remote: None })
     }
 
@@ -128,6 +142,15 @@ impl Host {
     pub async fn still_answers(&self, budget: &Budget) -> bool {
         budget.step(async { Ok(self.engine.docker.ping().await?) }).await.is_ok()
     }
+}
+
+async fn through_sudo(
+    ssh: Option<&Ssh>,
+    socket: &str,
+    budget: &Budget,
+) -> Result<Engine, Unreached> {
+    let dial = sudo::to_docker(ssh, socket, budget).await?;
+    budget.step(Engine::connect(dial, 0)).await.map_err(Unreached::Docker)
 }
 
 fn on_the_host(bound_to: Option<IpAddr>) -> IpAddr {

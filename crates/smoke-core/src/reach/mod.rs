@@ -1,6 +1,7 @@
 //! Stage 1: turn a target into something that answers.
 
 mod api;
+pub mod askpass;
 mod budget;
 mod curl;
 mod dial;
@@ -12,11 +13,16 @@ mod exchange;
 mod game_port;
 mod host;
 pub mod hosts;
+mod http;
 mod log_stream;
 mod pool;
+mod proxy;
 mod ssh;
+mod ssh_options;
 mod ssh_refusal;
+mod sudo;
 mod target;
+mod terminal;
 
 pub use api::{Api, BODY_LIMIT, WEBSOCKET_ACCEPT};
 pub use budget::{Budget, STEP_LIMIT};
@@ -26,7 +32,10 @@ pub use exchange::{Answer, Exchange, Failure, FailureKind, Probe, Service};
 pub use game_port::{GAME_PORT, Greeting, JoinAddress};
 pub use host::{Host, Unreached};
 pub use log_stream::LogPart;
+pub use proxy::Proxy;
 pub use ssh_refusal::SshRefusal;
+pub use sudo::SudoRefusal;
 pub use target::{Address, SshFiles, SshKey, SshTarget, Target, bare_host, is_loopback};
+pub use terminal::is_asking;
 
 const USER_AGENT: &str = concat!("fake-junimo-smoke/", env!("CARGO_PKG_VERSION"));

@@ -40,7 +40,7 @@ where
     B::Error: Into<Box<dyn std::error::Error + Send + Sync>>,
 {
     pub fn new(dial: Dial, max_idle: Duration) -> Self {
-        let is_command = matches!(dial, Dial::Command(_));
+        let is_command = matches!(dial, Dial::Command { .. });
         let slots = if is_command { MAX_COMMANDS } else { Semaphore::MAX_PERMITS };
         let (give_back, idle) = mpsc::unbounded_channel();
         Self { dial, max_idle, idle: idle.into(), give_back, slots: Semaphore::new(slots).into() }

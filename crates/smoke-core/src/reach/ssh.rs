@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::Write;
 use std::net::SocketAddr;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
@@ -13,40 +14,29 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use openssh_mux_client::{Connection, ForwardType, Socket};
 use tempfile::{NamedTempFile, TempDir};
-use tokio::process::{Child, Command};
+use tokio::process::Child;
 use tokio::sync::Mutex;
 
+use super::askpass::Askpass;
 use super::budget::Budget;
 use super::dial::Dial;
+use super::ssh_options::{OPTIONS, configured, file_option, private_folder, ssh_to};
 use super::ssh_refusal::{is_locked, refusal};
 use super::{Failure, SshKey, SshRefusal, SshTarget, Unreached};
 
 const LOGIN_LIMIT: Duration = Duration::from_secs(15);
-/// A socket's path has 103 bytes on macOS. Our names take 20, and ssh adds 17 while it binds.
-const MAX_TMPDIR_BYTES: usize = 66;
-
-/// These win over `~/.ssh/config`.
-const OPTIONS: [&str; 12] = [
-    // A save and a log shrink to a twentieth.
-    "Compression=yes",
-    "BatchMode=yes",
-    "ConnectTimeout=7",
-    "StrictHostKeyChecking=yes",
-    "UpdateHostKeys=no",
-    "ControlPersist=no",
-    "ClearAllForwardings=yes",
-    "ForwardAgent=no",
-    "PermitLocalCommand=no",
-    "LogLevel=ERROR",
-    "ServerAliveInterval=5",
-    "ServerAliveCountMax=2",
-];
 
 /// As the host sees it.
 #[derive(Debug)]
 pub enum Remote<'a> {
     Socket(&'a str),
     Port(SocketAddr),
+}
+
+enum Login {
+    Done,
+    Ended,
+    Unanswered,
 }
 
 pub struct Ssh {
@@ -56,6 +46,7 @@ pub struct Ssh {
     folder: TempDir,
     /// The socket that leads to each remote. One lasts as long as the connection.
     forwards: Mutex<HashMap<String, PathBuf>>,
+    askpass: Option<Askpass>,
 }
 
 impl Ssh {
@@ -66,11 +57,20 @@ impl Ssh {
             }
             _ => Unreached::Connection(error.into()),
         })?;
-        if budget.within(LOGIN_LIMIT, ssh.logged_in()).await.map_err(Unreached::Connection)? {
-            return Ok(ssh);
-        }
-        let said = std::fs::read(ssh.folder.path().join("log")).unwrap_or_default();
-        match refusal(&String::from_utf8_lossy(&said)) {
+        let refused = match ssh.log_in(budget).await.map_err(Unreached::Connection)? {
+            Login::Done => return Ok(ssh),
+            Login::Unanswered => Unreached::Ssh(SshRefusal::Login, "ssh got no answer".into()),
+            Login::Ended => {
+                let said = std::fs::read(ssh.folder.path().join("log")).unwrap_or_default();
+                refusal(&String::from_utf8_lossy(&said))
+            }
+        };
+        match refused {
+            Unreached::Ssh(SshRefusal::Login, said)
+                if ssh.askpass.as_ref().is_some_and(Askpass::give_up) =>
+            {
+                Err(Unreached::Ssh(SshRefusal::Password, said))
+            }
             Unreached::Ssh(SshRefusal::Login, said) => {
                 let locked = budget.step(async { Ok(ssh.has_locked_key(key_file.as_ref()).await) });
                 let is_locked = locked.await.unwrap_or_default();
@@ -119,6 +119,7 @@ impl Ssh {
         if let Some(path) = &target.known_hosts {
             command.args(["-o", &file_option("UserKnownHostsFile", path)]);
         }
+        let askpass = Askpass::offer(&mut command, target, folder.path())?;
         let master = command
             .args(OPTIONS.iter().flat_map(|option| ["-o", option]))
             .args(["-M", "-N", "-S"])
@@ -129,22 +130,40 @@ impl Ssh {
             // Ctrl-C must not end the connection that is needed to undo changes.
             .process_group(0)
             .spawn()?;
-        Ok((Self { target: target.clone(), master, folder, forwards: Mutex::default() }, key_file))
+        Ok((
+            Self { target: target.clone(), master, folder, forwards: Mutex::default(), askpass },
+            key_file,
+        ))
     }
 
     fn control(&self) -> PathBuf {
         self.folder.path().join("control")
     }
 
-    /// ssh makes its control socket once the login has succeeded.
-    async fn logged_in(&mut self) -> Result<bool, Failure> {
-        while !self.control().exists() {
-            if self.master.try_wait()?.is_some() {
-                return Ok(false);
+    pub fn login(&self) -> String {
+        self.target.login()
+    }
+
+    async fn log_in(&mut self, budget: &Budget) -> Result<Login, Failure> {
+        let control = self.control();
+        let Some(askpass) = &mut self.askpass else {
+            return budget.within(LOGIN_LIMIT, login_ends(&mut self.master, &control)).await;
+        };
+        loop {
+            let next = async {
+                tokio::select! {
+                    login = login_ends(&mut self.master, &control) => login.map(Break),
+                    asked = askpass.next() => Ok(Continue(asked?)),
+                }
+            };
+            let asked = match budget.within(LOGIN_LIMIT, next).await? {
+                Break(login) => return Ok(login),
+                Continue(asked) => asked,
+            };
+            if !askpass.answer(asked, budget).await && !budget.is_interrupted() {
+                return Ok(Login::Unanswered);
             }
-            tokio::time::sleep(Duration::from_millis(5)).await;
         }
-        Ok(true)
     }
 
     pub async fn forward(&self, remote: Remote<'_>) -> Result<Dial, Failure> {
@@ -190,38 +209,13 @@ impl Drop for Ssh {
     }
 }
 
-/// `ssh` with what names the target.
-fn ssh_to(target: &SshTarget) -> Command {
-    let mut command = Command::new("ssh");
-    if let Some(user) = &target.user {
-        command.args(["-l", user]);
+/// ssh makes its control socket once the login has succeeded.
+async fn login_ends(master: &mut Child, control: &Path) -> Result<Login, Failure> {
+    while !control.exists() {
+        if master.try_wait()?.is_some() {
+            return Ok(Login::Ended);
+        }
+        tokio::time::sleep(Duration::from_millis(5)).await;
     }
-    if let Some(port) = target.port {
-        command.args(["-p", &port.to_string()]);
-    }
-    command.stdin(Stdio::null());
-    command
-}
-
-/// The values of one setting, once `~/.ssh/config` has been applied. This connects to nothing.
-async fn configured(target: &SshTarget, name: &str) -> Vec<String> {
-    let output = ssh_to(target).args(["-G", &target.host]).kill_on_drop(true).output().await;
-    let printed = output.map(|output| output.stdout).unwrap_or_default();
-    let value = |line: &str| Some(line.strip_prefix(name)?.strip_prefix(' ')?.to_owned());
-    String::from_utf8_lossy(&printed).lines().filter_map(value).collect()
-}
-
-/// An option that names a file. ssh would split its path at spaces, and expand `%`.
-fn file_option(name: &str, path: &Path) -> String {
-    format!("{name}={:?}", path.to_string_lossy().replace('%', "%%"))
-}
-
-/// In `TMPDIR`, unless a socket's path would be too long there, or ssh would expand a part of it.
-fn private_folder() -> std::io::Result<TempDir> {
-    let suits = |path: &str| path.len() <= MAX_TMPDIR_BYTES && !path.contains(['%', '$']);
-    let usual = std::path::absolute(std::env::temp_dir()).ok();
-    let parent = usual.filter(|it| it.is_dir() && it.to_str().is_some_and(suits));
-    let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-    let mut builder = tempfile::Builder::new();
-    builder.prefix("smoke").permissions(private).tempdir_in(parent.unwrap_or("/tmp".into()))
+    Ok(Login::Done)
 }

@@ -10,6 +10,8 @@ pub enum SshRefusal {
     UnknownHostKey,
     ChangedHostKey,
     Login,
+    /// It was asked for, and was wrong or not given.
+    Password,
     LockedKey,
     /// Others may read its file, so ssh ignores it.
     UnprotectedKey,

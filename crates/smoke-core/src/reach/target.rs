@@ -29,6 +29,16 @@ pub struct SshTarget {
     pub key: Option<SshKey>,
     pub known_hosts: Option<PathBuf>,
     pub socket: String,
+    pub may_sudo: bool,
+}
+
+impl SshTarget {
+    /// As in `me@vps:2200`. Private.
+    pub(super) fn login(&self) -> String {
+        let user = self.user.as_ref().map(|user| format!("{user}@")).unwrap_or_default();
+        let port = self.port.map(|port| format!(":{port}")).unwrap_or_default();
+        format!("{user}{}{port}", self.host)
+    }
 }
 
 #[derive(Clone)]
@@ -37,10 +47,11 @@ pub enum SshKey {
     Inline(String),
 }
 
-/// `--identity` and `--known-hosts`.
+/// `--identity`, `--known-hosts` and `--sudo`.
 pub struct SshFiles {
     pub identity: Option<PathBuf>,
     pub known_hosts: Option<PathBuf>,
+    pub may_sudo: bool,
 }
 
 impl Target {
@@ -48,6 +59,7 @@ impl Target {
         if let Address::Ssh(ssh) = &mut self.address {
             ssh.key = ssh.key.take().or(files.identity.clone().map(SshKey::File));
             ssh.known_hosts = files.known_hosts.clone();
+            ssh.may_sudo = files.may_sudo;
         }
     }
 
@@ -131,7 +143,7 @@ impl FromStr for Target {
         let url = Url::parse(&text).map_err(|error| format!("{error}; {FORMS}"))?;
         let host = bare_host(&url).ok_or(FORMS)?;
         if url.password().is_some() || url.query().is_some() {
-            return Err("a target holds no password or query; put the key in API_KEY".into());
+            return Err("a target holds no password or query; put the key in API_KEY, and a proxy's login in SMOKE_PROXY_LOGIN".into());
         }
         let address = match url.scheme() {
             "http" | "https" if url.username().is_empty() => Address::Http(url.clone()),
@@ -144,6 +156,7 @@ impl FromStr for Target {
                     key: None,
                     known_hosts: None,
                     socket: socket.unwrap_or(DOCKER_SOCKET).to_owned(),
+                    may_sudo: false,
                 })
             }
             _ => return Err(FORMS.into()),

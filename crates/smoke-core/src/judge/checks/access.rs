@@ -32,11 +32,11 @@ pub fn api(facts: &Facts) -> Judged {
         ),
         300..=399 => (
             "the address redirects, and smoke sends its key nowhere else",
-            "Give the final address as the target: usually https:// in place of http://.",
+            "Give the final address as the target: usually https:// in place of http://. If it leads to a login page, set the proxy's token in SMOKE_HEADER_<NAME>.",
         ),
         401 | 403 | 407 => (
             "a proxy in front of the server wants a login of its own",
-            "Let this machine past the proxy, or use --target ssh://user@host.",
+            "Set or correct SMOKE_PROXY_LOGIN=USER:PASSWORD, or SMOKE_HEADER_<NAME> for a token. Or use --target ssh://user@host.",
         ),
         404 => (
             "there is no /status here: the path prefix or the port is wrong",
@@ -109,6 +109,10 @@ pub fn key(facts: &Facts) -> Judged {
         }));
     }
     let (cause, fix) = match (facts.via, facts.has_key) {
+        _ if facts.is_key_displaced => (
+            "the proxy's login takes the Authorization header, so the API key does not reach the server",
+            "Have the proxy set Authorization to Bearer and the API_KEY once it has checked the login. Or use --target ssh://user@host.",
+        ),
         (_, false) => (
             "the server wants an API key, and none was given",
             "Set API_KEY, or pass the deployment's .env with --env-file.",

@@ -3,7 +3,7 @@
 use crate::gather::{Facts, Via};
 use crate::judge::Restart::DoesNotHelp;
 use crate::judge::{Judged, Verdict};
-use crate::reach::{Failure, FailureKind, SshRefusal, Unreached};
+use crate::reach::{Failure, FailureKind, SshRefusal, SudoRefusal, Unreached};
 use crate::text::{Text, quote, text};
 
 pub fn reach(facts: &Facts) -> Judged {
@@ -65,10 +65,14 @@ fn ssh_refused(refusal: SshRefusal) -> Verdict {
         ),
         SshRefusal::Login => (
             "the SSH login was refused",
-            "Check the user, and pass --identity FILE or load the key with ssh-add. smoke never asks for a password.",
+            "Check the user, and pass --identity FILE or load the key with ssh-add. For a password, run smoke at a terminal.",
+        ),
+        SshRefusal::Password => (
+            "the SSH login was refused: the password or passphrase was wrong, or was not typed",
+            "Check the user, and start smoke again. To need no typing, pass --identity FILE or load the key with ssh-add.",
         ),
         SshRefusal::LockedKey => (
-            "the SSH login was refused: the key is locked with a passphrase, which smoke never asks for",
+            "the SSH login was refused: the key is locked with a passphrase, which smoke asks for only at a terminal",
             "Unlock it for your agent with: ssh-add FILE. If it is there already, check the user.",
         ),
         SshRefusal::UnprotectedKey => (
@@ -80,7 +84,32 @@ fn ssh_refused(refusal: SshRefusal) -> Verdict {
     Verdict::fail(cause, fix, DoesNotHelp)
 }
 
+fn sudo_refused(refusal: SudoRefusal) -> Verdict {
+    const JOIN_GROUP: &str = "Have the host's administrator add this user to the group docker, or log in as another user.";
+    let (cause, fix) = match refusal {
+        SudoRefusal::NeedsPassword => (
+            "sudo wants a password, and none was typed",
+            "Run smoke at a terminal. Or, to need no typing, on the host run: sudo usermod -aG docker $USER, and log in again.",
+        ),
+        SudoRefusal::WrongPassword => (
+            "sudo refused the password",
+            "Start smoke again, and type this user's password on that host.",
+        ),
+        SudoRefusal::NotAllowed => ("sudo does not let this user run docker", JOIN_GROUP),
+        SudoRefusal::NeedsTerminal => {
+            ("sudo is set to requiretty, and a terminal cannot carry Docker's data", JOIN_GROUP)
+        }
+        SudoRefusal::NoProgram => {
+            ("this user has no right to the Docker socket, and the host has no sudo", JOIN_GROUP)
+        }
+    };
+    Verdict::fail(cause, fix, DoesNotHelp)
+}
+
 pub fn docker(facts: &Facts) -> Judged {
+    if let Some(Unreached::Sudo(refusal)) = facts.unreached {
+        return Ok(sudo_refused(refusal));
+    }
     let Some(Unreached::Docker(failure)) = &facts.unreached else {
         let machine = facts.machine.as_ref().ok_or("needs a docker or ssh:// target")?;
         let (version, architecture) = (&machine.docker_version, &machine.architecture);
@@ -94,7 +123,7 @@ pub fn docker(facts: &Facts) -> Judged {
         }
         (FailureKind::Denied, _) => (
             "this user has no right to the Docker socket",
-            "On the host, run: sudo usermod -aG docker $USER, and log in again.",
+            "If this user runs docker with sudo, give smoke the flag --sudo. Or on the host, run: sudo usermod -aG docker $USER, and log in again.",
         ),
         (FailureKind::Interrupted, _) => ("the run was interrupted", "Run smoke again."),
         (FailureKind::NoProgram, _) => (

@@ -1,6 +1,6 @@
 //! What `smoke` asks at a terminal, with OpenSSH's own client and server. `sudo` is a stand-in.
 
-use crate::backup_support::{backup, exits};
+use crate::backup_support::{backup, exits, stored};
 use crate::smoke_support::{Report, Running, smoke};
 use e2e::{Stack, Terminal, real_host::Sshd, tool};
 use std::{fs, os::unix::fs::PermissionsExt, process::Command};
@@ -136,4 +136,22 @@ fn sudos_password_is_asked_at_a_terminal_and_reaches_no_argument_or_file() {
     for text in [calls, journal, terminal.screen(), report.file("recording.jsonl")] {
         assert!(!text.contains("made up"), "{text}");
     }
+}
+
+#[test]
+fn the_monitor_asks_once_and_backs_up_through_sudo() {
+    let Some(host) = Host::start(true, &[]) else { return };
+    let folder = host.stack.folder();
+    fs::write(folder.join("password"), SECRET).unwrap();
+    let mut command = Command::new(e2e::binary("smoke"));
+    command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(folder);
+    command.args(
+        "monitor --sudo --every 10ms --rounds 3 --state-dir state --backup-to backups".split(' '),
+    );
+    command.args(host.sshd.flags(host.sshd.port));
+    let (terminal, mut running) = at_a_terminal(command);
+    terminal.wait_for("[sudo]", 1);
+    terminal.press(&format!("{SECRET}\n"));
+    assert!(running.process.wait().success());
+    assert_eq!((terminal.screen().matches("[sudo]").count(), stored(folder).len()), (1, 1));
 }

@@ -51,7 +51,7 @@ pub struct MonitorArgs {
     /// Stop after this many rounds
     #[arg(long, value_name = "N")]
     rounds: Option<NonZeroU64>,
-    /// Read API_KEY, SMOKE_*_URL and SDVD_* from this file, unless the environment sets them
+    /// Read API_KEY, SMOKE_*_URL, SMOKE_PROXY_LOGIN, SMOKE_HEADER_* and SDVD_* from this file, unless the environment sets them
     #[arg(long, value_name = "FILE")]
     env_file: Option<PathBuf>,
     /// Where farms and open alerts are remembered [default: $XDG_STATE_HOME/fake-junimo/smoke]
@@ -63,6 +63,9 @@ pub struct MonitorArgs {
     /// The file that holds the hosts' keys, in place of ~/.ssh/known_hosts
     #[arg(long, value_name = "FILE")]
     known_hosts: Option<PathBuf>,
+    /// Run docker with sudo where its socket is closed to the user
+    #[arg(long)]
+    sudo: bool,
 }
 
 pub struct Plan {
@@ -87,6 +90,7 @@ impl Plan {
             state_dir: args.state_dir,
             identity: args.identity,
             known_hosts: args.known_hosts,
+            sudo: args.sudo,
             ..RunArgs::default()
         })?;
         if let Some(folder) = &args.backup_to {

@@ -100,8 +100,9 @@ impl<'a> Post<'a> {
             readings.push(reading);
         }
         self.has_looked = true;
-        let is_refused =
-            all.iter().any(|it| matches!(it.facts.unreached, Some(Unreached::Ssh(..))));
+        let is_refused = all
+            .iter()
+            .any(|it| matches!(it.facts.unreached, Some(Unreached::Ssh(..) | Unreached::Sudo(_))));
         let pause = self.refused.take().map_or(1, |it| MAX_ROUNDS_BETWEEN_LOGINS.min(2 * it.pause));
         self.refused =
             is_refused.then(|| Refused { readings: readings.clone(), pause, rounds_left: pause });

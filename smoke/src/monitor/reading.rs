@@ -105,7 +105,7 @@ fn kind_of(unreached: &Unreached) -> Kind {
     match unreached {
         Unreached::Connection(it) if matches!(it.kind, Refused | Closed | Tls) => Kind::Refusal,
         Unreached::Connection(_) | Unreached::Disconnected => Kind::Silence,
-        Unreached::Ssh(..) | Unreached::Docker(_) => Kind::Refusal,
+        Unreached::Ssh(..) | Unreached::Sudo(_) | Unreached::Docker(_) => Kind::Refusal,
     }
 }
 

@@ -29,6 +29,16 @@ pub fn markdown(text: &str) -> String {
     escaped.replace("://", "\\://").replace("www.", "www\\.")
 }
 
+/// One word for a POSIX shell.
+pub fn shell(text: &str) -> String {
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || "/._-:@".contains(it);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
 /// One part of a path, which cannot lead anywhere else.
 pub fn file_name(text: &str) -> String {
     let safe = |it: char| if it.is_ascii_alphanumeric() || "._-".contains(it) { it } else { '_' };

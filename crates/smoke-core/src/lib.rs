@@ -13,6 +13,7 @@ pub mod escape;
 pub mod events;
 mod extras;
 pub mod gather;
+mod image;
 pub mod judge;
 mod look;
 pub mod mask;

@@ -9,6 +9,8 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 
+use crate::escape::printable;
+
 /// Like `format!`, with every argument named: `text!("{name} left at {hour}", name, hour = 6)`.
 #[macro_export]
 macro_rules! text {
@@ -32,6 +34,7 @@ pub struct Text(Vec<Piece>);
 enum Piece {
     Own(Cow<'static, str>),
     Quoted(String),
+    UnlessMasked { value: String, words: String, otherwise: Text },
 }
 
 /// What the target, or anybody else but smoke, has said.
@@ -43,6 +46,27 @@ impl Text {
     /// For words that smoke has put together itself, with nothing of the target's in them.
     pub fn own(words: impl Display) -> Self {
         Self(vec![Piece::Own(words.to_string().into())])
+    }
+
+    /// For a command, which a mask would break: `words` if the mask leaves `value` as it is.
+    /// They must hold nothing of the target's but `value`.
+    pub fn unless_masked(value: &str, words: String, otherwise: Self) -> Self {
+        Self(vec![Piece::UnlessMasked { value: value.to_owned(), words, otherwise }])
+    }
+
+    /// Replaces what smoke's own words hold between backticks.
+    pub(crate) fn replace_marked(&self, mut replace: impl FnMut(&str) -> Self) -> Self {
+        let mut pieces = Vec::new();
+        for piece in &self.0 {
+            let Piece::Own(words) = piece else {
+                pieces.push(piece.clone());
+                continue;
+            };
+            for (index, part) in words.split('`').enumerate() {
+                pieces.extend(if index % 2 == 0 { Self::own(part) } else { replace(part) }.0);
+            }
+        }
+        Self(pieces)
     }
 
     pub fn join(parts: impl IntoIterator<Item = impl Into<Self>>, between: &'static str) -> Self {
@@ -72,9 +96,17 @@ impl Text {
 
     /// The whole text, with each of the target's parts put through `mask`.
     pub(crate) fn render(&self, mask: impl Fn(&str) -> String) -> String {
+        self.render_with(&mask)
+    }
+
+    fn render_with(&self, mask: &dyn Fn(&str) -> String) -> String {
         let piece = |piece: &Piece| match piece {
             Piece::Own(words) => words.to_string(),
             Piece::Quoted(words) => mask(words),
+            Piece::UnlessMasked { value, words, .. } if printable(&mask(value)) == *value => {
+                words.clone()
+            }
+            Piece::UnlessMasked { otherwise, .. } => otherwise.render_with(mask),
         };
         self.0.iter().map(piece).collect()
     }

@@ -71,7 +71,9 @@ impl Visit<'_> {
         };
         let (lan, started) = (self.shared.options.lan, self.shared.started);
         let boot_limit = self.shared.options.boot_limit;
-        let facts = Facts { via, lan, boot_limit, started, unreached, ..Facts::default() };
+        let target_flags = self.target.docker_flags();
+        let facts =
+            Facts { via, target_flags, lan, boot_limit, started, unreached, ..Facts::default() };
         Seen { name: None, facts, extras: Extras::default() }
     }
 }

@@ -29,6 +29,7 @@ mod smoke_monitor;
 mod smoke_monitor_soak;
 mod smoke_outputs;
 mod smoke_proxy;
+mod smoke_reader;
 mod smoke_saves;
 mod smoke_ssh;
 mod smoke_support;

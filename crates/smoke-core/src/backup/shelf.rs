@@ -14,6 +14,7 @@ use tempfile::NamedTempFile;
 use super::Error;
 use super::manifest::Manifest;
 use super::retention::survivors;
+use crate::image;
 use crate::reach::Budget;
 use crate::reach::FailureKind;
 
@@ -48,6 +49,7 @@ impl Shelf {
         make_private(folder)?;
         let mut options = File::options();
         let lock = options.append(true).create(true).mode(0o600).open(folder.join(LOCK))?;
+        image::hand_over(&lock, folder);
         while let Err(error) = lock.try_lock() {
             if let TryLockError::Error(error) = error {
                 return Err(error.into());
@@ -100,6 +102,10 @@ impl Shelf {
         let path = if is_whole { self.folder.join(name) } else { self.damaged(name) };
         let folder = path.parent().unwrap_or(&self.folder);
         make_private(folder)?;
+        if !is_whole {
+            image::hand_over(&File::open(folder)?, &self.folder);
+        }
+        image::hand_over(file.as_file(), &self.folder);
         file.persist_noclobber(&path)?;
         // The new name must be on the disk before an older backup leaves it.
         File::open(folder)?.sync_all()?;

@@ -36,6 +36,7 @@ pub struct Container {
     pub project: Option<String>,
     pub working_folder: Option<String>,
     pub service: Option<String>,
+    pub compose_files: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub mounts: Vec<Mount>,
     pub ports: Vec<Port>,
@@ -127,6 +128,9 @@ impl Container {
             project: label("com.docker.compose.project"),
             working_folder: label("com.docker.compose.project.working_dir"),
             service: label("com.docker.compose.service"),
+            compose_files: label("com.docker.compose.project.config_files")
+                .map(|files| files.split_terminator(',').map(str::to_owned).collect())
+                .unwrap_or_default(),
             image: config.image,
             mounts: mounts.chain(in_memory).collect(),
             ports: ports.collect(),

@@ -22,6 +22,8 @@ pub enum Via {
 #[derive(Debug, Default)]
 pub struct Facts {
     pub via: Via,
+    /// The flags, each with its value, by which another command would reach this host's Docker.
+    pub target_flags: Vec<(&'static str, String)>,
     /// `--lan`: no invite code is expected.
     pub lan: bool,
     /// Whether a key was sent.

@@ -21,7 +21,8 @@ pub(super) fn is_server(container: &Container, has_sidecar: bool) -> bool {
     if is_named_as_server(&container.image, &container.name) {
         return true;
     }
-    if is_test_client(container) || is_upstreams(&container.image, "steam-service") {
+    let is_smoke = container.env.contains_key(crate::image::VARIABLE);
+    if is_smoke || is_test_client(container) || is_upstreams(&container.image, "steam-service") {
         return false;
     }
     let has_any = |names: &[&str]| names.iter().any(|name| container.env.contains_key(*name));

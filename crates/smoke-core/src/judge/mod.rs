@@ -1,9 +1,11 @@
 //! Stage 3: one list of small, pure checks over the facts.
 
+mod advice;
 mod checks;
 mod errors;
 mod outcome;
 mod playable;
+mod questions;
 pub mod signatures;
 #[cfg(test)]
 mod tests;
@@ -12,6 +14,7 @@ mod verdict;
 pub use checks::{CHECKS, gone};
 pub use outcome::{Outcome, first_unseen};
 pub use playable::unproven;
+pub use questions::{Answer, answers};
 pub use verdict::{CheckResult, Restart, Status, Verdict};
 
 use crate::gather::{Facts, NotChecked};
@@ -35,7 +38,9 @@ pub fn judge(facts: &Facts) -> Vec<CheckResult> {
         let root_cause = needed.filter_map(CheckResult::holds_up).next().map(str::to_owned);
         let result = match root_cause.and_then(|id| results.iter().find(|it| it.id == id)) {
             Some(cause) => CheckResult::held_up(check.id, cause),
-            None => CheckResult::new(check.id, (check.judge)(facts)),
+            None => {
+                CheckResult::new(check.id, (check.judge)(facts).map(|it| advice::fit(it, facts)))
+            }
         };
         results.push(result);
     }

@@ -12,7 +12,8 @@ const TO_PLAY: [&str; 8] = [
     "free-slots",
     "active-save",
 ];
-const TO_JOIN_BY_CODE: [&str; 4] = ["steam-sidecar", "steam-login", "invite-code", "lobbies"];
+pub(super) const TO_JOIN_BY_CODE: [&str; 4] =
+    ["steam-sidecar", "steam-login", "invite-code", "lobbies"];
 
 /// The checks that did not pass, and would have to.
 pub fn unproven<Words>(checks: &[CheckResult<Words>]) -> Vec<&'static str> {

@@ -55,20 +55,35 @@ pub struct Verdict<Words = Text> {
     pub status: Status,
     /// The cause, or what was seen.
     pub message: Words,
-    /// Empty for a pass or a skip.
+    /// Empty for a pass or a skip. A check puts its commands between backticks, as they would read
+    /// in upstream's compose project, and `judge` fits them to the deployment.
     pub fix: Words,
+    /// The parts of `fix` that can be pasted into a shell, in its order.
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<Words>,
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Words>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub restart: Option<Restart>,
     #[serde(skip)]
     blocks: bool,
+    #[serde(skip)]
+    pub(super) is_partial: bool,
 }
 
 impl Verdict {
     fn new(status: Status, message: Text, fix: Text) -> Self {
         let blocks = status == Status::Fail;
-        Self { status, message, fix, evidence: Vec::new(), restart: None, blocks }
+        Self {
+            status,
+            message,
+            fix,
+            commands: Vec::new(),
+            evidence: Vec::new(),
+            restart: None,
+            blocks,
+            is_partial: false,
+        }
     }
 
     pub fn pass(message: impl Into<Text>) -> Self {
@@ -92,6 +107,11 @@ impl Verdict {
         self.evidence.dedup();
         self.evidence.truncate(MAX_EVIDENCE);
         self
+    }
+
+    /// For a pass that saw no fault, and too little for a yes to an operator's question.
+    pub fn partial(self) -> Self {
+        Self { is_partial: true, ..self }
     }
 
     /// For a warning after which the dependent checks would have nothing to look at.
@@ -123,14 +143,17 @@ impl CheckResult {
     }
 
     pub fn map_words<Words>(&self, convert: impl Fn(&Text) -> Words) -> CheckResult<Words> {
-        let Verdict { status, message, fix, evidence, restart, blocks } = &self.verdict;
+        let Verdict { status, message, fix, commands, evidence, restart, blocks, is_partial } =
+            &self.verdict;
         let verdict = Verdict {
             status: *status,
             message: convert(message),
             fix: convert(fix),
+            commands: commands.iter().map(&convert).collect(),
             evidence: evidence.iter().map(&convert).collect(),
             restart: *restart,
             blocks: *blocks,
+            is_partial: *is_partial,
         };
         CheckResult { id: self.id.clone(), verdict, skipped_for: self.skipped_for.clone() }
     }

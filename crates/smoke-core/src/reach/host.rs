@@ -12,6 +12,7 @@ use super::{
     Address, Api, Engine, Failure, FailureKind, Service, SshFiles, SshRefusal, SshTarget,
     SudoRefusal, Target, dial_stdio, sudo,
 };
+use crate::image;
 
 /// About as many as one deployment is read through at once.
 const SPARE_CONNECTIONS: usize = 14;
@@ -100,6 +101,8 @@ impl Host {
         let words = ["docker", "system", "dial-stdio"].map(Into::into).into();
         let socket = endpoint.strip_prefix("unix://");
         let (dial, ports) = match socket {
+            // A container's loopback is not its host's.
+            Some(path) if image::is_inside() => (Dial::Unix(path.into()), Ports::OutOfReach),
             Some(path) => (Dial::Unix(path.into()), Ports::InReach),
             None => (Dial::Command { words, first_input: String::new() }, Ports::OutOfReach),
         };
@@ -135,6 +138,7 @@ impl Host {
         match (&self.ssh, &self.remote) {
             (Some(ssh), _) => budget.step(ssh.host_name()).await.ok(),
             (None, Some(endpoint)) => bare_host(&Url::parse(endpoint).ok()?).map(str::to_owned),
+            (None, None) if image::is_inside() => None,
             (None, None) => Some(on_the_host(bound_to).to_string()),
         }
     }

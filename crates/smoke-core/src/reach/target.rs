@@ -75,6 +75,27 @@ impl Target {
         }
     }
 
+    /// The flags that name this target, with their values. None for a bare API.
+    pub fn docker_flags(&self) -> Vec<(&'static str, String)> {
+        let ssh = match &self.address {
+            Address::Http(_) => return Vec::new(),
+            Address::Docker => return vec![("--target", "docker".into())],
+            Address::Ssh(ssh) => ssh,
+        };
+        // In a URL, the mask would take the user for a credential, even under `--reveal`.
+        let user = ssh.user.as_ref().map_or("ssh://".into(), |it| it.replace('@', "%40") + "@");
+        let host =
+            if ssh.host.contains(':') { format!("[{}]", ssh.host) } else { ssh.host.clone() };
+        let port = ssh.port.map(|port| format!(":{port}")).unwrap_or_default();
+        let socket = if ssh.socket == DOCKER_SOCKET { "" } else { &ssh.socket };
+        let mut flags = vec![("--target", format!("{user}{host}{port}{socket}"))];
+        if let Some(SshKey::File(key)) = &ssh.key {
+            flags.push(("--identity", key.display().to_string()));
+        }
+        flags.extend(ssh.known_hosts.iter().map(|it| ("--known-hosts", it.display().to_string())));
+        flags
+    }
+
     /// The host's address and user, which no report may show.
     pub fn private_names(&self) -> impl Iterator<Item = &str> {
         let host = self.private_host().filter(|host| self.public_id() != Some(host));

@@ -3,10 +3,18 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Timestamp, civil::DateTime, tz::Offset};
 
 use crate::escape;
 use crate::mask::Mask;
+
+const TIME: &str = "%Y-%m-%dT%H-%M-%S%.3fZ";
+
+/// When the run of this folder's name began.
+pub(super) fn time_of(name: &str) -> Option<Timestamp> {
+    let time = DateTime::strptime(TIME, &name[..=name.find('Z')?]).ok()?;
+    Offset::UTC.to_timestamp(time).ok()
+}
 
 pub struct RunFolder<'a> {
     path: PathBuf,
@@ -25,7 +33,7 @@ impl<'a> RunFolder<'a> {
         let build = escape::file_name(build);
         std::fs::create_dir_all(results)?;
         loop {
-            let path = results.join(format!("{}-{build}", time.strftime("%Y-%m-%dT%H-%M-%S%.3fZ")));
+            let path = results.join(format!("{}-{build}", time.strftime(TIME)));
             match std::fs::create_dir(&path) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
                     time += SignedDuration::from_millis(1);

@@ -4,8 +4,9 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::outline::{self, Step};
 use super::{Run, Summary, TargetSummary, timing_plot};
-use crate::judge::{CheckResult, Status, Verdict};
+use crate::judge::{CheckResult, Status, Verdict, answers};
 use crate::mask::{Checked, MediaKind};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
@@ -22,10 +23,16 @@ pub(super) fn render(summary: &Summary, run: &Run) -> String {
                 style { (PreEscaped(include_str!("report.css"))) }
             }
             body {
-                h1 { "smoke" }
-                p.quiet { (summary.started.strftime("%Y-%m-%d %H:%M:%S UTC")) " · " (summary.tally()) }
+                header {
+                    h1 { "smoke" }
+                    span.quiet { (outline::time(summary.started)) }
+                }
                 @for (target, checked) in summary.targets.iter().zip(&run.checked) {
                     (section(target, checked))
+                }
+                footer.quiet {
+                    p { (outline::MASKED) " The farm's name and pictures are not." }
+                    p { (summary.tally()) }
                 }
             }
         }
@@ -49,21 +56,44 @@ pub(super) fn embed_pictures(mut page: String, summary: &Summary, run: &Run) -> 
 
 fn section(target: &TargetSummary, checked: &Checked) -> Markup {
     let (status, headline) = target.headline();
+    let (alarms, unchecked) = (outline::alarms(target), outline::unchecked(target));
     html! {
         section {
             h2 {
                 (target.target) " "
                 span.quiet { (target.build_id) @if target.fake { ", a fake" } }
             }
+            dl.answers {
+                @for answer in answers(&target.checks) {
+                    div.(answer.status.word()) {
+                        dt { (answer.question) }
+                        dd.word { (answer.word()) }
+                        dd { (answer.reason) }
+                    }
+                }
+            }
             p.headline.(status.word()) { (headline) }
-            table {
-                @for status in [Status::Fail, Status::Warn, Status::Pass, Status::Skip] {
-                    @for check in target.with(status) { (row(check, target.flaky.contains(&check.id))) }
+            (history(target))
+            @if !alarms.is_empty() {
+                h3 { "What to do" }
+                @if let Some(note) = outline::where_to_run(&alarms) { p.quiet { (note) } }
+                @for check in alarms { (alarm(check, target.flaky.contains(&check.id))) }
+            }
+            @if !unchecked.is_empty() {
+                h3 { "Not checked" }
+                dl.checks { @for (ids, why) in unchecked { (row(&ids, &why)) } }
+            }
+            @let passed = target.with(Status::Pass).count();
+            @if passed > 0 {
+                details {
+                    summary { (passed) " passed" }
+                    dl.checks {
+                        @for check in target.with(Status::Pass) { (row(&check.id, &check.verdict.message)) }
+                    }
                 }
             }
             @if checked.exchanges().next().is_some() {
-                h3 { "Requests" }
-                (timing_plot::render(checked.exchanges()))
+                details { summary { "Requests" } (timing_plot::render(checked.exchanges())) }
             }
             @for (media, path) in checked.media.iter().zip(&target.media) {
                 @match media.kind {
@@ -78,18 +108,40 @@ fn section(target: &TargetSummary, checked: &Checked) -> Markup {
     }
 }
 
-fn row(check: &CheckResult<String>, is_flaky: bool) -> Markup {
-    let Verdict { status, message, fix, evidence, restart, .. } = &check.verdict;
+fn history(target: &TargetSummary) -> Markup {
     html! {
-        tr.(status.word()) {
-            td.status { (status.word()) }
-            th scope="row" { (check.id) @if is_flaky { " (flaky)" } }
-            td {
-                (message)
-                @if !evidence.is_empty() { pre { (evidence.join("\n")) } }
-                @if !fix.is_empty() { p { b { "Fix: " } (fix) } }
-                @if let Some(restart) = restart { p { (restart.advice()) } }
+        @if let Some(caption) = outline::history_caption(target) {
+            div.history {
+                ol aria-label="The latest runs, oldest first" {
+                    @for run in &target.history {
+                        @let label = format!("{}: {}", outline::time(run.started), run.status.word());
+                        li.(run.status.word()) title=(label) aria-label=(label) { (outline::sign(run.status)) }
+                    }
+                }
+                span { (caption) }
             }
         }
     }
+}
+
+fn alarm(check: &CheckResult<String>, is_flaky: bool) -> Markup {
+    let Verdict { status, message, evidence, restart, .. } = &check.verdict;
+    html! {
+        article.(status.word()) {
+            h4 { span.word { (status.word()) } " " (check.id) @if is_flaky { " (flaky)" } }
+            p { (message) }
+            @if let Some(restart) = restart { p { b { (restart.advice()) } } }
+            @for step in outline::steps(&check.verdict) {
+                @match step {
+                    Step::Words(words) => p { (words) },
+                    Step::Command(command) => pre.command { code { (command) } },
+                }
+            }
+            @for line in evidence { p.seen.quiet { "Seen: " (line) } }
+        }
+    }
+}
+
+fn row(ids: &str, words: &str) -> Markup {
+    html! { div { dt { (ids) } dd { (words) } } }
 }

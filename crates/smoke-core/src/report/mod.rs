@@ -6,6 +6,7 @@ mod folder;
 mod html;
 mod junit;
 mod markdown;
+mod outline;
 pub mod seal;
 mod summary;
 pub mod terminal;

@@ -24,6 +24,8 @@ pub struct Summary {
     pub aborted: bool,
     pub withheld: Vec<String>,
     pub targets: Vec<TargetSummary>,
+    #[serde(skip)]
+    pub is_revealed: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,8 +37,21 @@ pub struct TargetSummary {
     pub checks: Vec<CheckResult<String>>,
     /// Checks that have gone back and forth between failing and passing.
     pub flaky: Vec<String>,
+    /// The latest runs into the same `--out`, oldest first, and this one last.
+    #[serde(default)]
+    pub history: Vec<PastRun>,
+    /// The start of the earliest run since which the first failing check has not been seen to recover.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failing_since: Option<Timestamp>,
     /// Paths inside the run folder.
     pub media: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PastRun {
+    pub started: Timestamp,
+    /// The worst of its checks, or a skip if it saw no game and no failure.
+    pub status: Status,
 }
 
 impl Summary {
@@ -53,6 +68,7 @@ impl Summary {
             aborted: run.events.iter().any(|event| event.event == "run_aborted"),
             withheld: Vec::new(),
             targets,
+            is_revealed: false,
         }
     }
 
@@ -68,6 +84,7 @@ impl Summary {
         for (target, checked) in self.targets.iter_mut().zip(&run.checked) {
             if let Some(revealed) = &checked.revealed {
                 target.checks.clone_from(revealed);
+                self.is_revealed = true;
             }
         }
     }
@@ -104,6 +121,8 @@ impl TargetSummary {
             result: checked.outcome,
             checks: checked.checks.clone(),
             flaky: Vec::new(),
+            history: Vec::new(),
+            failing_since: None,
             media: media.collect(),
         }
     }

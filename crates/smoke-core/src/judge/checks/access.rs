@@ -11,7 +11,7 @@ pub fn api(facts: &Facts) -> Judged {
     if facts.deployment.as_ref().is_some_and(|it| !it.server.is_api_enabled()) {
         return Ok(Verdict::warn(
             "the API is turned off, so the game itself cannot be checked",
-            "Set API_ENABLED=true and API_KEY in .env, then run: docker compose up -d",
+            "Set API_ENABLED=true and API_KEY in .env, then run: `docker compose up -d`",
         )
         .blocking());
     }
@@ -28,7 +28,7 @@ pub fn api(facts: &Facts) -> Judged {
     let (cause, fix) = match answer.status {
         502..=504 | 520..=530 => (
             "a proxy answers with its error page: it cannot reach the server behind it",
-            "Check the proxy's upstream address and port, and run: docker compose ps",
+            "Check the proxy's upstream address and port, and run: `docker compose ps`",
         ),
         300..=399 => (
             "the address redirects, and smoke sends its key nowhere else",
@@ -69,7 +69,7 @@ fn unanswered(facts: &Facts, failure: &Failure) -> Judged {
         ),
         FailureKind::Refused | FailureKind::Closed => (
             "the server's API does not answer",
-            "See whether the mod loaded: docker compose logs server. The image tagged latest (1.4.1) has no API.".into(),
+            "See whether the mod loaded: `docker compose logs server`. The image tagged latest (1.4.1) has no API.".into(),
             DoesNotHelp,
         ),
         // Such as an image without curl, which says nothing about the server.
@@ -123,7 +123,7 @@ pub fn key(facts: &Facts) -> Judged {
         ),
         _ => (
             "the server rejects the API_KEY of its own container, and any that smoke was given",
-            "Look for spaces or quotes around API_KEY in .env, then run: docker compose up -d",
+            "Look for spaces or quotes around API_KEY in .env, then run: `docker compose up -d`",
         ),
     };
     Ok(Verdict::fail(cause, fix, DoesNotHelp).evidence(["401 Unauthorized"]))

@@ -13,8 +13,7 @@ const END_OF_FIRST_WEEK: (u32, usize, u32) = (1, 0, 7);
 /// The size of a zip file with nothing in it.
 const EMPTY_ZIP: i64 = 22;
 
-const BACK_UP: &str =
-    "On another machine, run: smoke backup --target ssh://user@host --to farm-backups";
+const BACK_UP: &str = "Make one, and keep it on another machine than the server: `smoke backup`";
 
 pub fn backup(facts: &Facts) -> Judged {
     let active = facts.deployment()?.saves.active.as_ref();
@@ -71,12 +70,11 @@ fn copies_on_the_host(facts: &Facts, saved: Option<Timestamp>) -> Judged {
             return Ok(Verdict::warn(cause, fix)
                 .evidence([text!("none in {COPIES_FOLDER}", COPIES_FOLDER)]));
         }
-        return Err(text!(
-            "{cause}, and other tools' backups cannot be seen. {BACK_UP}",
-            cause,
-            BACK_UP
-        )
-        .into());
+        let why = text!(
+            "{cause}, and other tools' backups cannot be seen; smoke backup makes one",
+            cause
+        );
+        return Err(why.into());
     };
     let made = Text::own(copy.made);
     if copy.bytes <= EMPTY_ZIP {
@@ -91,7 +89,7 @@ fn copies_on_the_host(facts: &Facts, saved: Option<Timestamp>) -> Judged {
         Verdict::pass(text!(
             "SMAPI copied the saves on {made}; on the same host that is no backup, so keep one elsewhere with smoke backup",
             made
-        ))
+        )).partial()
     })
 }
 

@@ -16,7 +16,7 @@ use crate::text::{Text, text};
 const STAGE_LIMIT_SECONDS: i64 = 15 * 60;
 /// An error is the boot's last word if nothing follows it for this long.
 const SILENCE_SECONDS: i64 = 60;
-const MEND: &str = "Mend what the last lines say, then run: docker compose restart server";
+const MEND: &str = "Mend what the last lines say, then run: `docker compose restart server`";
 const WAIT: &str = "Wait a few minutes, then run smoke again.";
 
 pub fn boot(facts: &Facts) -> Judged {
@@ -86,7 +86,7 @@ fn in_progress(facts: &Facts, deployment: &Deployment) -> Judged {
     let verdict = match last {
         Some(entry) if is_prompt(entry) => Verdict::fail(
             text!("the boot is hung at a prompt that nobody can answer: {words}", words = gist(entry)),
-            "Remove what makes it ask, then run: docker compose restart server",
+            "Remove what makes it ask, then run: `docker compose restart server`",
             Restart::DoesNotHelp,
         ),
         Some(entry) if is_last_word(entry) && silence >= SILENCE_SECONDS => Verdict::fail(
@@ -161,7 +161,7 @@ fn without_its_mod(facts: &Facts, server: &Container) -> Option<Verdict> {
     server.log_is_whole().ok()?;
     let verdict = Verdict::fail(
         "the game runs without the server's mod, so nothing listens behind the port",
-        "Mount your mods in a folder below /data/Mods, not over it. Then run: docker compose up -d",
+        "Mount your mods in a folder below /data/Mods, not over it. Then run: `docker compose up -d`",
         Restart::DoesNotHelp,
     );
     Some(verdict.evidence([&launched.text]))
@@ -189,7 +189,7 @@ pub fn world_loaded(facts: &Facts) -> Judged {
     let error = error.map(|it| text!("; it says: {words}", words = gist(it))).unwrap_or_default();
     let verdict = Verdict::fail(
         text!("no save is loaded, {time} after {since}{error}", time = span(seconds), since, error),
-        "If somebody is reloading the farm just now, wait. If not, take a copy with smoke backup, and let smoke verify read it.",
+        "If somebody is reloading the farm just now, wait. If not, take a copy (`smoke backup`), and let smoke verify read it.",
         Restart::DoesNotHelp,
     );
     Ok(verdict.evidence(began.map(|entry| &entry.text)))

@@ -6,9 +6,9 @@ use crate::gather::{Container, Facts, Port};
 use crate::judge::{Judged, Restart, Verdict, span};
 use crate::text::{Text, text};
 
-const MORE_MEMORY: &str = "Give the host more memory or swap, or raise the container's limit. Then run: docker compose up -d";
+const MORE_MEMORY: &str = "Give the host more memory or swap, or raise the container's limit. Then run: `docker compose up -d`";
 const READ_THE_LOG: &str =
-    "Mend what the last lines say; see more with: docker compose logs server";
+    "Mend what the last lines say; see more with: `docker compose logs server`";
 /// A container that has restarted this often and is again this young is in a loop.
 const LOOP: (i64, i64) = (3, 60);
 pub(super) const VNC_PORTS: [&str; 2] = ["5800/tcp", "5900/tcp"];
@@ -31,7 +31,7 @@ pub fn container(facts: &Facts) -> Judged {
     // An emulator can run the image on ARM, until somebody stops it.
     let was_stopped = matches!(code, 0 | 137 | 143) && server.state != "restarting";
     Ok(if server.state == "paused" {
-        let fix = "Run: docker compose unpause server";
+        let fix = "Run: `docker compose unpause server`";
         Verdict::fail("the server's container is paused", fix, Restart::LosesData)
     } else if let Some(refused) = never_started(facts, server, "the server") {
         refused
@@ -50,7 +50,7 @@ pub fn container(facts: &Facts) -> Judged {
             state = &server.state,
             code
         );
-        Verdict::fail(cause, "Run: docker compose up -d", Restart::Helps)
+        Verdict::fail(cause, "Run: `docker compose up -d`", Restart::Helps)
     } else {
         Verdict::fail(
             text!("the server crashed with exit {code}{how}", code, how = how_it_ended(server)),
@@ -76,7 +76,10 @@ pub fn restarts(facts: &Facts) -> Judged {
             time = span(uptime),
             count
         );
-        Verdict::warn(cause, "Look for the cause before the last start: docker compose logs server")
+        Verdict::warn(
+            cause,
+            "Look for the cause before the last start: `docker compose logs server`",
+        )
     } else {
         Verdict::pass(text!("no recent restart or memory kill (restart count {count})", count))
     })

@@ -45,7 +45,8 @@ pub fn direct_join(facts: &Facts) -> Judged {
         Some(asked @ GamePort { answer: Err(failure), .. }) => unanswered(facts, asked, failure),
         None if allowed == Some(true) && !is_wanted => Ok(Verdict::pass(
             "joining by address is on and its UDP port is published; --lan or --join-address would try it",
-        )),
+        ).partial()),
+        None if facts.lan => Err("from here, the game's port needs --join-address".into()),
         None => Err("the game's port was not asked: that needs --lan or --join-address".into()),
     }
 }
@@ -56,11 +57,11 @@ fn closed_port(deployment: &Deployment) -> Option<(&'static str, &'static str)> 
     match server.game_port() {
         None if server.network_mode != "host" => Some((
             "nobody can join by address: port 24642 is not published for UDP",
-            "Add \"24642:24642/udp\" to the server's ports, then run: docker compose up -d",
+            "Add \"24642:24642/udp\" to the server's ports, then run: `docker compose up -d`",
         )),
         Some(port) if port.is_on_loopback() && !server.is_disposable => Some((
             "UDP port 24642 is published only on the host's loopback (127.0.0.1), which no friend can reach",
-            "Publish it as \"24642:24642/udp\", then run: docker compose up -d. If a tunnel leads there, pass its --join-address.",
+            "Publish it as \"24642:24642/udp\", then run: `docker compose up -d`. If a tunnel leads there, pass its --join-address.",
         )),
         _ => None,
     }

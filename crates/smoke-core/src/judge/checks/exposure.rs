@@ -40,7 +40,7 @@ pub fn exposure(facts: &Facts) -> Judged {
             open
         ),
         text!(
-            "Set {settings} in .env, or publish on 127.0.0.1 only; Docker's ports bypass ufw. When nobody is playing, run: docker compose up -d",
+            "Set {settings} in .env, or publish on 127.0.0.1 only; Docker's ports bypass ufw. When nobody is playing, run: `docker compose up -d`",
             settings
         ),
     ))

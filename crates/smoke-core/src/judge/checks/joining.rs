@@ -33,7 +33,7 @@ pub fn invite_code(facts: &Facts) -> Judged {
         }
         None if joining.has_gog_code() => Verdict::warn(
             "only the GOG invite code exists: the Steam lobby was not created",
-            "Hand out the GOG code for now. The cause is in: docker compose logs steam-auth",
+            "Hand out the GOG code for now. The cause is in: `docker compose logs steam-auth`",
         ),
         Some("steamRelayPending") => wait("the invite code works for GOG, but not yet for Steam"),
         Some("reconnecting") => Verdict::warn(
@@ -41,7 +41,7 @@ pub fn invite_code(facts: &Facts) -> Judged {
                 true => "the server is reconnecting to Steam or GOG: the invite code may not work",
                 false => "there is no invite code while the server is reconnecting to GOG",
             },
-            "Run smoke again in a minute. If it lasts, run: docker compose restart server",
+            "Run smoke again in a minute. If it lasts, run: `docker compose restart server`",
         )
         .restart(Restart::HelpsButLosesTheDay),
         Some("starting") if is_young => wait("the invite code is still being made"),
@@ -55,7 +55,7 @@ pub fn invite_code(facts: &Facts) -> Judged {
         ),
         _ if let Some(line) = galaxy_lost => Verdict::fail(
             "there is no invite code: the sign-in to GOG Galaxy, which makes both codes, is lost",
-            "Run smoke again in a minute, as it may come back. If not, run: docker compose restart server",
+            "Run smoke again in a minute, as it may come back. If not, run: `docker compose restart server`",
             Restart::HelpsButLosesTheDay,
         )
         .evidence([&line.text]),
@@ -66,18 +66,18 @@ pub fn invite_code(facts: &Facts) -> Judged {
         ),
         Some("starting") if is_signed_in => Verdict::fail(
             "there is no invite code: Steam is signed in, but there is no GOG Galaxy lobby",
-            "If it started in the last two minutes, wait. If not, read why: docker compose logs server",
+            "If it started in the last two minutes, wait. If not, read why: `docker compose logs server`",
             Restart::HelpsButLosesTheDay,
         ),
         _ if facts.deployment.is_some() => Verdict::fail(
             "there is no invite code: the server got no lobby from Steam when it started",
-            "If it started in the last minute, wait. If not, run: docker compose restart server",
+            "If it started in the last minute, wait. If not, run: `docker compose restart server`",
             Restart::HelpsButLosesTheDay,
         ),
         _ => Verdict::fail(
             "there is no invite code: Steam is out of reach, or the sidecar is not logged in",
             text!(
-                "Unless it has just started or is LAN only (--lan), run: {SETUP}, then restart the server.",
+                "Unless it has just started or is LAN only (--lan), run: {SETUP}, then restart the server: `docker compose restart server`",
                 SETUP
             ),
             Restart::DoesNotHelp,

@@ -116,7 +116,7 @@ fn wrong_app_id(server: &Container) -> Option<Verdict> {
             "Steam runs the server under app id {id}, not the game's, so every Steam join times out",
             id
         ),
-        "Hand out the GOG code for now. See that /data/game/steam_appid.txt holds 413150, which a newer image writes: docker compose pull && docker compose up -d",
+        "Hand out the GOG code for now. See that /data/game/steam_appid.txt holds 413150, which a newer image writes: `docker compose pull && docker compose up -d`",
         Restart::DoesNotHelp,
     );
     Some(verdict.evidence([&entry.text]))

@@ -48,7 +48,7 @@ pub fn error_loop(facts: &Facts) -> Judged {
     let mut warned = group(warnings.into_iter()).into_iter().filter_map(|it| it.flood(facts));
     if let Some(flood) = warned.find(|it| it.seconds() >= MIXED_FLOOD_SECONDS) {
         let fix =
-            "Ask the players whether they notice anything, and read: docker compose logs server";
+            "Ask the players whether they notice anything, and read: `docker compose logs server`";
         let cause = floods(facts, "one warning floods", &flood);
         return Ok(Verdict::warn(cause, fix).evidence(flood.evidence()));
     }
@@ -119,7 +119,7 @@ pub fn errors(facts: &Facts) -> Judged {
             count = groups.iter().map(Repeat::count).sum::<usize>(),
             error = gist(most.last())
         );
-        let fix = "Read around them with: docker compose logs server";
+        let fix = "Read around them with: `docker compose logs server`";
         return Ok(Verdict::warn(cause, fix).evidence(evidence));
     }
     server.log_is_whole()?;

@@ -11,7 +11,7 @@ const COMFORTABLE_MIB: u64 = 1024;
 const SKEW_LIMIT_SECONDS: i64 = 60;
 
 pub fn disk_space(facts: &Facts) -> Judged {
-    const FIX: &str = "Free some space on the host before the players sleep. Old images go with: docker image prune";
+    const FIX: &str = "Free some space on the host before the players sleep. Old images go with: `docker image prune`";
     let deployment = facts.deployment()?;
     let saved = deployment.saves.active.iter().flatten().find_map(|save| save.written);
     // A later save has made up for it.
@@ -61,6 +61,6 @@ pub fn clock_skew(facts: &Facts) -> Judged {
             way,
             time = span(skew.abs())
         ),
-        "On whichever is wrong, run: sudo timedatectl set-ntp true",
+        "On whichever is wrong, run: `sudo timedatectl set-ntp true`",
     ))
 }

@@ -41,7 +41,7 @@ fn no_connection(failure: &Failure, via: Via) -> Verdict {
         ),
         (FailureKind::Refused, _) => (
             "the host refuses SSH connections: sshd is down, or on another port",
-            "Check the port. From your provider's console, run: sudo systemctl start ssh",
+            "Check the port. From your provider's console, run: `sudo systemctl start ssh`",
         ),
         (FailureKind::Closed, Via::Http) => (
             "the port accepts and then closes: it is published, but nothing listens behind it",
@@ -119,7 +119,7 @@ pub fn docker(facts: &Facts) -> Judged {
     };
     let (cause, fix) = match (failure.kind, facts.via) {
         (FailureKind::TimedOut, _) => {
-            ("Docker does not answer", "On the host, run: sudo systemctl status docker")
+            ("Docker does not answer", "On the host, run: `sudo systemctl status docker`")
         }
         (FailureKind::Denied, _) => (
             "this user has no right to the Docker socket",
@@ -132,10 +132,10 @@ pub fn docker(facts: &Facts) -> Judged {
         ),
         (FailureKind::Refused | FailureKind::NotFound, Via::Ssh) => (
             "Docker is not running on the host",
-            "There, run: sudo systemctl start docker. For rootless Docker, put the socket's path after the host in the target.",
+            "There, run: `sudo systemctl start docker`. For rootless Docker, put the socket's path after the host in the target.",
         ),
         (FailureKind::Refused | FailureKind::NotFound, _) => {
-            ("Docker is not running", "Run: sudo systemctl start docker, or check DOCKER_HOST.")
+            ("Docker is not running", "Run: `sudo systemctl start docker`, or check DOCKER_HOST.")
         }
         (_, Via::Ssh) => (
             "Docker gives no usable answer over SSH",
@@ -162,7 +162,7 @@ fn not_found(facts: &Facts) -> Verdict {
         _ => "no JunimoServer container was found on this host".into(),
     };
     if facts.passed_over.is_empty() {
-        let fix = "Check the host. In the server's folder, run: docker compose up -d. If the server runs, name it as docker ps does, with --container NAME.";
+        let fix = "Check the host. In the server's folder, run: `docker compose up -d`. If the server runs, name it as docker ps does, with --container NAME.";
         return Verdict::fail(cause, fix, DoesNotHelp);
     }
     let names = Text::join(&facts.passed_over, ", ");

@@ -36,7 +36,7 @@ pub fn same_farm(facts: &Facts) -> Judged {
         let date = Text::own(&before.date);
         return Ok(Verdict::pass(text!("the same farm and farmhands as on {date}", date)));
     };
-    let fix = "Take a backup before anybody sleeps (smoke backup --target TARGET --to backups), then restore your farm. If the compose project or its folder was renamed, the farm is still on the old project's volume: docker volume ls. If this was meant, run once with --new-baseline.";
+    let fix = "Take a backup before anybody sleeps (`smoke backup`), then restore your farm. If the compose project or its folder was renamed, the farm is still on the old project's volume: `docker volume ls`. If this was meant, run once with --new-baseline.";
     Ok(Verdict::fail(cause, fix, DoesNotHelp)
         .evidence([describe("then", before), describe("now", now)]))
 }

@@ -6,7 +6,7 @@ use crate::judge::{Judged, Verdict};
 use crate::text::{Text, quote, text};
 
 /// It makes a new file each time, so it is safe to paste twice.
-pub(super) const BACKUP: &str = "smoke backup --target TARGET --to farm-backups";
+pub(super) const BACKUP: &str = "`smoke backup`";
 
 fn saves_mount(deployment: &Deployment) -> Option<&Mount> {
     deployment.server.mount_over(&format!("{}/Saves", deployment.layout.saves_folder))
@@ -36,7 +36,7 @@ pub fn volume(facts: &Facts) -> Judged {
     if !mount.is_writable {
         let cause = "the saves are mounted read-only: no night can be saved";
         let fix = text!(
-            "Have the players stop, and take a backup ({backup}). Then remove :ro or read_only from the saves' mount, and run docker compose up -d. The farm goes back to its last save.",
+            "Have the players stop, and take a backup ({backup}). Then remove :ro or read_only from the saves' mount, and run `docker compose up -d`. The farm goes back to its last save.",
             backup = BACKUP
         );
         return Ok(Verdict::fail(cause, fix, LosesData));

@@ -7,7 +7,7 @@ use crate::gather::views::{Cabins, Diagnostics};
 use crate::judge::{Judged, Restart, Verdict};
 use crate::text::{Text, text};
 
-const CONSOLE: &str = "the server's console (docker compose exec server attach-cli)";
+const CONSOLE: &str = "the server's console (`docker compose exec server attach-cli`)";
 
 pub fn free_slots(facts: &Facts) -> Judged {
     facts.require("/status", &["playerCount", "maxPlayers"])?;

@@ -42,7 +42,7 @@ pub fn sidecar(facts: &Facts) -> Judged {
         }
         Some(sidecar) => silent(facts, sidecar, failure),
         None => {
-            fail("the steam-auth sidecar is not running", "Run: docker compose up -d steam-auth")
+            fail("the steam-auth sidecar is not running", "Run: `docker compose up -d steam-auth`")
         }
     };
     Ok(verdict.evidence([why]).evidence(facts.deployment()?.sidecar.iter().flat_map(last_lines)))
@@ -50,14 +50,17 @@ pub fn sidecar(facts: &Facts) -> Judged {
 
 fn stopped(facts: &Facts, sidecar: &Container) -> Verdict {
     if sidecar.state == "paused" {
-        return fail("the steam-auth sidecar is paused", "Run: docker compose unpause steam-auth");
+        return fail(
+            "the steam-auth sidecar is paused",
+            "Run: `docker compose unpause steam-auth`",
+        );
     }
     let known = never_started(facts, sidecar, "the steam-auth sidecar")
         .or_else(|| Some(worst(facts, Topic::SteamSidecar, sidecar.entries())?.verdict(facts)));
     if let Some(known) = known {
         return known;
     }
-    let start = "Run: docker compose up -d steam-auth";
+    let start = "Run: `docker compose up -d steam-auth`";
     if sidecar.out_of_memory {
         return fail("the steam-auth sidecar is not running: it ran out of memory", start);
     }
@@ -78,7 +81,13 @@ fn stopped(facts: &Facts, sidecar: &Container) -> Verdict {
 fn silent(facts: &Facts, sidecar: &Container, failure: Option<FailureKind>) -> Verdict {
     if waits_for_sign_in(sidecar) {
         let cause = "the steam-auth sidecar is not hung: it waits for somebody to sign in to Steam";
-        return fail(cause, text!("Run: {setup}, then restart it.", setup = SETUP));
+        return fail(
+            cause,
+            text!(
+                "Run: {setup}, then restart it: `docker compose restart steam-auth`",
+                setup = SETUP
+            ),
+        );
     }
     let age = |at: Option<jiff::Timestamp>| facts.age(at?);
     let login = Mark::LoggedIn.last(sidecar.entries());

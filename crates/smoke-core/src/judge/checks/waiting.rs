@@ -36,7 +36,8 @@ pub(super) fn waiting(facts: &Facts, world: &World, check: &ReadyCheck) -> Verdi
         }
     };
     if facts.has_waited() < HOST_FOLLOWS_WITHIN {
-        let fix = "That can take a moment. See whether it lasts with: smoke run --watch 15s";
+        let fix =
+            "That can take a moment. To see whether it lasts, run smoke again with --watch 15s.";
         return Verdict::warn(cause, fix).restart(Restart::LosesData);
     }
     if is_last_minute {

@@ -63,7 +63,7 @@ fn playing(facts: &Facts, world: &World, state: &Diagnostics) -> Verdict {
         .restart(Restart::LosesData),
         (Some(menu), _) if facts.watched_while(|_| true) < TWO_STEPS => Verdict::warn(
             text!("{moment}: the host has a {menu} open, which may hold the clock", moment, menu),
-            "See whether the clock runs with: smoke run --watch 15s",
+            "To see whether the clock runs, run smoke again with --watch 15s.",
         ),
         _ => Verdict::pass(match world.date.festival() {
             Some(festival) => {
@@ -106,7 +106,7 @@ fn empty(facts: &Facts, world: &World) -> Verdict {
     if seconds < TWO_STEPS {
         return Verdict::warn(
             text!("{moment}: nobody is online, yet the farm is not paused", moment),
-            "Somebody may just have left. See whether the clock runs with: smoke run --watch 15s",
+            "Somebody may just have left. To see whether the clock runs, run smoke again with --watch 15s.",
         );
     }
     let first = facts.status_samples().first().map(|(_, status)| status.world.moment());

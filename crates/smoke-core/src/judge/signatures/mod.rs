@@ -14,10 +14,10 @@ pub use self::table::{Evidence, Mark, Meaning, Signature, Topic};
 use self::table::{Phrases, TABLE};
 use crate::gather::LogEntry;
 
-pub const DOWNLOAD: &str = "docker compose run --rm -it steam-auth download";
-pub const SETUP: &str = "docker compose run --rm -it steam-auth setup";
-pub const PULL: &str = "docker compose pull && docker compose up -d";
-pub const RESTART: &str = "Run: docker compose restart server";
+pub const DOWNLOAD: &str = "`docker compose run --rm -it steam-auth download`";
+pub const SETUP: &str = "`docker compose run --rm -it steam-auth setup`";
+pub const PULL: &str = "`docker compose pull && docker compose up -d`";
+pub const RESTART: &str = "Run: `docker compose restart server`";
 pub const NO_SPACE: &str = "No space left on device";
 
 pub const WAITING_FOR_FILES: &str = "waiting for the game's files";

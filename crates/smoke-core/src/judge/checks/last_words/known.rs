@@ -20,7 +20,7 @@ pub fn never_started(facts: &Facts, container: &Container, who: &'static str) ->
         Some(seen) => seen.verdict_with(facts, failed(seen.cause())),
         None => Verdict::fail(
             failed(quote(error)),
-            "Mend what Docker names, in docker-compose.yml or on the host. Then run: docker compose up -d",
+            "Mend what Docker names, in docker-compose.yml or on the host. Then run: `docker compose up -d`",
             Restart::DoesNotHelp,
         ),
     })
@@ -56,7 +56,7 @@ pub fn known_cause(facts: &Facts, server: &Container, run: &[&LogEntry]) -> Opti
         .evidence([&entry.text])
     } else if Mark::GameEnded.last(open.iter().copied()).is_some() {
         let cause = text!("the game has ended; it says: {words}", words = fatal_words(run)?);
-        fail(cause, "Mend what it names, then run: docker compose up -d --force-recreate server")
+        fail(cause, "Mend what it names, then run: `docker compose up -d --force-recreate server`")
     } else if stage_reached(run) == Some(INSTALLING_SMAPI) {
         let words = fatal_words(run)?;
         fail(
@@ -92,7 +92,7 @@ fn failed_script(run: &[&LogEntry]) -> Option<Verdict> {
             script = quote(script),
             words = quote(cause.map_or(status, |(_, words)| words))
         ),
-        "Set the variable, or mend the mount or the owner, that it names. Then run: docker compose up -d",
+        "Set the variable, or mend the mount or the owner, that it names. Then run: `docker compose up -d`",
         Restart::DoesNotHelp,
     );
     Some(verdict.evidence(cause.map(|(entry, _)| &entry.text)).evidence([&end.text]))

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Makes a base image without a registry: this machine's own release, from the mirror that its apt uses.
-# Usage: docker/bootstrap-base.sh IMAGE
+# Usage: docker/bootstrap-base.sh IMAGE PACKAGE[,PACKAGE...]
 set -euo pipefail
-image=$1
+image=$1 packages=$2
 PATH=$PATH:/usr/sbin
 
 if ! command -v debootstrap >/dev/null; then
@@ -30,7 +30,7 @@ work=$(mktemp -d)
 trap '"${as_root[@]}" rm -rf --one-file-system "$work"' EXIT
 
 echo "Making $image with debootstrap, once." >&2
-"${as_root[@]}" debootstrap --variant=minbase --include=curl "$release" "$work/root" "$mirror" >"$work/log" ||
+"${as_root[@]}" debootstrap --variant=minbase --include="$packages" "$release" "$work/root" "$mirror" >"$work/log" ||
     { tail "$work/log" >&2 && exit 1; }
 
 # The first row would tell of this machine and its mirror. The second is what a slim image lacks.

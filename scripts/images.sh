@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Builds fake-junimo/server, fake-junimo/steam-service and fake-junimo/test-client.
+# Builds fake-junimo/server, fake-junimo/steam-service, fake-junimo/test-client and fake-junimo/smoke.
 #
 # Usage: scripts/images.sh [--binaries DIR] [--tag TAG] [--base IMAGE|debootstrap]
-#   --binaries  take fake-server, fake-steam and fake-client from DIR, and compile nothing
+#   --binaries  take fake-server, fake-steam, fake-client and smoke from DIR, and compile nothing
 #   --tag       the images' tag (default: latest)
 #   --base      what they stand on (default: $FAKE_BASE_IMAGE, or debian:stable-slim). If that cannot
 #               be pulled, debootstrap makes a base from the mirror that apt uses on this machine.
 #
-# The base is kept as fake-junimo/base. Remove that image, or pass --base, to have it made anew.
+# The bases are kept as fake-junimo/base and fake-junimo/smoke-base. Pass --base to have them made anew.
 set -euo pipefail
 
 fail() {
@@ -16,8 +16,8 @@ fail() {
 }
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-programs=(fake-server fake-steam fake-client)
-packages=(-p fake-server -p fake-steam -p fake-client)
+programs=(fake-server fake-steam fake-client smoke)
+packages=("${programs[@]/#/--package=}")
 base=${FAKE_BASE_IMAGE:-debian:stable-slim} renew_base=false binaries='' tag=latest
 while [ $# -gt 0 ]; do
     case $1 in
@@ -42,7 +42,16 @@ make_base() {
     if [ "$base" != debootstrap ] && { has_image "$base" || docker pull --quiet "$base"; }; then
         build --tag fake-junimo/base --build-arg "BASE=$base" - <"$root/docker/base.Dockerfile"
     else
-        "$root/docker/bootstrap-base.sh" fake-junimo/base
+        "$root/docker/bootstrap-base.sh" fake-junimo/base curl
+    fi
+}
+
+# The image adds ssh and the CA roots by apt. A base from debootstrap names no mirror, and so must bring them.
+make_smoke_base() {
+    if docker run --rm fake-junimo/base sh -c 'grep -qrs . /etc/apt/sources.list*'; then
+        docker tag fake-junimo/base fake-junimo/smoke-base
+    else
+        "$root/docker/bootstrap-base.sh" fake-junimo/smoke-base ca-certificates,openssh-client
     fi
 }
 
@@ -72,10 +81,13 @@ compile() {
 if $renew_base || ! has_image fake-junimo/base; then
     make_base
 fi
+if $renew_base || ! has_image fake-junimo/smoke-base; then
+    make_smoke_base
+fi
 [ -n "$binaries" ] || compile
 
 mkdir "$work/context"
-cp "$root"/docker/{Dockerfile,attach-cli,dotnet} "$work/context"
+cp "$root"/docker/{Dockerfile,smoke.Dockerfile,attach-cli,dotnet} "$work/context"
 for program in "${programs[@]}"; do
     [ -x "$binaries/$program" ] || fail "$binaries holds no $program"
     cp "$binaries/$program" "$work/context"
@@ -84,3 +96,6 @@ for image in test-client steam-service server; do
     build --target "$image" --tag "fake-junimo/$image:$tag" "$work/context"
     echo "fake-junimo/$image:$tag"
 done
+build --file "$work/context/smoke.Dockerfile" --tag "fake-junimo/smoke:$tag" \
+    --build-arg BUILDER=fake-junimo/smoke-base --build-arg BASE=fake-junimo/smoke-base "$work/context"
+echo "fake-junimo/smoke:$tag"

@@ -8,6 +8,7 @@ mod dashboard;
 mod docker_backup;
 mod docker_contract;
 mod docker_control;
+mod docker_guard;
 mod docker_safety;
 mod docker_smoke;
 mod host;

@@ -69,6 +69,20 @@ impl Text {
         Self(pieces)
     }
 
+    pub(crate) fn replace_own(&self, from: &str, to: &str) -> Self {
+        let mut pieces = self.0.clone();
+        for piece in &mut pieces {
+            match piece {
+                Piece::Own(words) => *words = words.replace(from, to).into(),
+                Piece::Quoted(_) => {}
+                Piece::UnlessMasked { otherwise, .. } => {
+                    *otherwise = otherwise.replace_own(from, to)
+                }
+            }
+        }
+        Self(pieces)
+    }
+
     pub fn join(parts: impl IntoIterator<Item = impl Into<Self>>, between: &'static str) -> Self {
         let parts: Vec<_> = parts.into_iter().map(|part| part.into().0).collect();
         Self(parts.join(&Piece::Own(between.into())))

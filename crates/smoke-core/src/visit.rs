@@ -71,9 +71,18 @@ impl Visit<'_> {
         };
         let (lan, started) = (self.shared.options.lan, self.shared.started);
         let boot_limit = self.shared.options.boot_limit;
-        let target_flags = self.target.docker_flags();
-        let facts =
-            Facts { via, target_flags, lan, boot_limit, started, unreached, ..Facts::default() };
+        let (target_flags, may_sudo) =
+            (self.target.docker_flags(), self.shared.options.ssh_files.may_sudo);
+        let facts = Facts {
+            via,
+            target_flags,
+            may_sudo,
+            lan,
+            boot_limit,
+            started,
+            unreached,
+            ..Facts::default()
+        };
         Seen { name: None, facts, extras: Extras::default() }
     }
 }

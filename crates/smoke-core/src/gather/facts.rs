@@ -24,6 +24,8 @@ pub struct Facts {
     pub via: Via,
     /// The flags, each with its value, by which another command would reach this host's Docker.
     pub target_flags: Vec<(&'static str, String)>,
+    /// `--sudo`.
+    pub may_sudo: bool,
     /// `--lan`: no invite code is expected.
     pub lan: bool,
     /// Whether a key was sent.

@@ -24,7 +24,8 @@ pub(super) fn where_to_run(alarms: &[&CheckResult<String>]) -> Option<&'static s
     if has("docker compose ") {
         Some("Run docker commands on the server, in the folder of its compose file.")
     } else {
-        (has("cd ") || has("docker ")).then_some("Run docker commands on the server.")
+        (has("cd ") || has("docker ") || has("sudo docker "))
+            .then_some("Run docker commands on the server.")
     }
 }
 

@@ -36,8 +36,11 @@ pub(super) fn fit(mut verdict: Verdict, facts: &Facts) -> Verdict {
             _ => vec![Step::Command(Text::own(usual))],
         };
         let mut parts = Vec::new();
-        for step in steps {
-            if let Step::Command(command) = &step {
+        for mut step in steps {
+            if let Step::Command(command) = &mut step {
+                if facts.may_sudo && facts.machine.is_some() {
+                    *command = command.replace_own("docker ", "sudo docker ");
+                }
                 verdict.commands.push(command.clone());
             }
             let (Step::Command(part) | Step::Words(part)) = step;
@@ -121,6 +124,7 @@ fn back_up(facts: &Facts) -> Text {
     if let Some(deployment) = &facts.deployment {
         words.extend(["--container".into(), name_of(&deployment.server)]);
     }
+    words.extend(facts.may_sudo.then(|| "--sudo".into()));
     let command = Text::join(words, " ");
     if image::is_inside() {
         // Docker names a container's host after its id.

@@ -148,6 +148,16 @@ fn a_backup_names_its_target_or_asks_for_it() {
 }
 
 #[test]
+fn a_host_that_needs_sudo_gets_it_before_each_docker() {
+    let facts =
+        Facts { may_sudo: true, machine: Some(Default::default()), ..deployed(Some("/srv/farm")) };
+    let update = "cd /srv/farm && sudo docker compose pull && sudo docker compose up -d";
+    assert_eq!(shown(UPDATE, &facts).commands, [update]);
+    let backup = shown("`smoke backup`", &facts).fix;
+    assert!(backup.starts_with("smoke backup") && backup.contains(" --sudo "), "{backup}");
+}
+
+#[test]
 fn the_targets_own_backticks_make_no_command() {
     let fix = text!("Remove {name}", name = String::from("`rm -r /`"));
     assert!(shown(fix, &deployed(None)).commands.is_empty());

@@ -6,9 +6,10 @@ cd "$(dirname "$0")/.."
 cargo test --workspace --no-run --quiet
 target="${CARGO_TARGET_DIR:-$PWD/target}"
 [ -x "$target/venv/bin/pip" ] || python3 -m venv "$target/venv"
-"$target/venv/bin/pip" install --quiet --disable-pip-version-check pytest 'moto[s3]' flask flask-cors
+"$target/venv/bin/pip" install --quiet --disable-pip-version-check pytest ruff 'moto[s3]' flask flask-cors
 export PATH="$target/debug:$target/venv/bin:$PATH"
 
+ruff check --no-cache scripts/tests/test_install.py
 pytest --quiet -p no:cacheprovider examples/python scripts/tests
 # The example workflow's last step, as it is written there.
 (cd examples/node && bash -c "$(sed -n '$s/.*run: //p' ../workflow.yml)")

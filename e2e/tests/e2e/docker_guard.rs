@@ -99,10 +99,12 @@ fn the_operators_page_leads_to_a_backup_an_alert_and_a_recovery() {
     );
     let summary: Value = serde_json::from_str(&farm.compose(&run)).unwrap();
     let checks = summary["targets"][0]["checks"].as_array().unwrap();
-    assert!(
-        checks.iter().all(|it| it["status"] == "pass" || it["status"] == "skip"),
-        "{summary:#}"
-    );
+    let alarms = checks.iter().filter(|it| it["status"] == "warn" || it["status"] == "fail");
+    // That one is true anywhere: the fakes' compose file publishes the game on loopback only.
+    let [on_loopback] = alarms.collect::<Vec<_>>()[..] else { panic!("{summary:#}") };
+    assert!(on_loopback["message"].as_str().unwrap().contains("only on the host's loopback"));
+    let command = on_loopback["commands"][0].as_str().unwrap();
+    assert!(command.ends_with(&format!("compose -p {} up -d", farm.project.name)), "{command}");
     assert_eq!(farm.statuses(), [""; 0]);
 
     farm.compose("stop server");

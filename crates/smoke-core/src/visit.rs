@@ -26,8 +26,8 @@ impl<'a> Shared<'a> {
         for (name, value) in &options.env_file {
             mask.learn_variable(name, value);
         }
-        if let Some(key) = &options.api_key {
-            mask.learn(Private::Credential, key);
+        for secret in options.proxy.secrets().chain(options.api_key.as_deref()) {
+            mask.learn(Private::Credential, secret);
         }
         for name in options.targets.iter().flat_map(Target::private_names) {
             mask.learn(Private::Address, name);
@@ -71,7 +71,18 @@ impl Visit<'_> {
         };
         let (lan, started) = (self.shared.options.lan, self.shared.started);
         let boot_limit = self.shared.options.boot_limit;
-        let facts = Facts { via, lan, boot_limit, started, unreached, ..Facts::default() };
+        let (target_flags, may_sudo) =
+            (self.target.docker_flags(), self.shared.options.ssh_files.may_sudo);
+        let facts = Facts {
+            via,
+            target_flags,
+            may_sudo,
+            lan,
+            boot_limit,
+            started,
+            unreached,
+            ..Facts::default()
+        };
         Seen { name: None, facts, extras: Extras::default() }
     }
 }

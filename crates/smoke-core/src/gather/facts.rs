@@ -22,10 +22,16 @@ pub enum Via {
 #[derive(Debug, Default)]
 pub struct Facts {
     pub via: Via,
+    /// The flags, each with its value, by which another command would reach this host's Docker.
+    pub target_flags: Vec<(&'static str, String)>,
+    /// `--sudo`.
+    pub may_sudo: bool,
     /// `--lan`: no invite code is expected.
     pub lan: bool,
     /// Whether a key was sent.
     pub has_key: bool,
+    /// By a proxy's login, which goes in the same header.
+    pub is_key_displaced: bool,
     /// `--boot-limit`.
     pub boot_limit: Option<std::time::Duration>,
     /// This machine's time when the run began.

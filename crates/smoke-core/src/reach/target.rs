@@ -29,6 +29,16 @@ pub struct SshTarget {
     pub key: Option<SshKey>,
     pub known_hosts: Option<PathBuf>,
     pub socket: String,
+    pub may_sudo: bool,
+}
+
+impl SshTarget {
+    /// As in `me@vps:2200`. Private.
+    pub(super) fn login(&self) -> String {
+        let user = self.user.as_ref().map(|user| format!("{user}@")).unwrap_or_default();
+        let port = self.port.map(|port| format!(":{port}")).unwrap_or_default();
+        format!("{user}{}{port}", self.host)
+    }
 }
 
 #[derive(Clone)]
@@ -37,10 +47,11 @@ pub enum SshKey {
     Inline(String),
 }
 
-/// `--identity` and `--known-hosts`.
+/// `--identity`, `--known-hosts` and `--sudo`.
 pub struct SshFiles {
     pub identity: Option<PathBuf>,
     pub known_hosts: Option<PathBuf>,
+    pub may_sudo: bool,
 }
 
 impl Target {
@@ -48,6 +59,7 @@ impl Target {
         if let Address::Ssh(ssh) = &mut self.address {
             ssh.key = ssh.key.take().or(files.identity.clone().map(SshKey::File));
             ssh.known_hosts = files.known_hosts.clone();
+            ssh.may_sudo = files.may_sudo;
         }
     }
 
@@ -61,6 +73,27 @@ impl Target {
                 format!("ssh://{}:{}{socket}", ssh.host, ssh.port.unwrap_or(22))
             }
         }
+    }
+
+    /// The flags that name this target, with their values. None for a bare API.
+    pub fn docker_flags(&self) -> Vec<(&'static str, String)> {
+        let ssh = match &self.address {
+            Address::Http(_) => return Vec::new(),
+            Address::Docker => return vec![("--target", "docker".into())],
+            Address::Ssh(ssh) => ssh,
+        };
+        // In a URL, the mask would take the user for a credential, even under `--reveal`.
+        let user = ssh.user.as_ref().map_or("ssh://".into(), |it| it.replace('@', "%40") + "@");
+        let host =
+            if ssh.host.contains(':') { format!("[{}]", ssh.host) } else { ssh.host.clone() };
+        let port = ssh.port.map(|port| format!(":{port}")).unwrap_or_default();
+        let socket = if ssh.socket == DOCKER_SOCKET { "" } else { &ssh.socket };
+        let mut flags = vec![("--target", format!("{user}{host}{port}{socket}"))];
+        if let Some(SshKey::File(key)) = &ssh.key {
+            flags.push(("--identity", key.display().to_string()));
+        }
+        flags.extend(ssh.known_hosts.iter().map(|it| ("--known-hosts", it.display().to_string())));
+        flags
     }
 
     /// The host's address and user, which no report may show.
@@ -131,7 +164,7 @@ impl FromStr for Target {
         let url = Url::parse(&text).map_err(|error| format!("{error}; {FORMS}"))?;
         let host = bare_host(&url).ok_or(FORMS)?;
         if url.password().is_some() || url.query().is_some() {
-            return Err("a target holds no password or query; put the key in API_KEY".into());
+            return Err("a target holds no password or query; put the key in API_KEY, and a proxy's login in SMOKE_PROXY_LOGIN".into());
         }
         let address = match url.scheme() {
             "http" | "https" if url.username().is_empty() => Address::Http(url.clone()),
@@ -144,6 +177,7 @@ impl FromStr for Target {
                     key: None,
                     known_hosts: None,
                     socket: socket.unwrap_or(DOCKER_SOCKET).to_owned(),
+                    may_sudo: false,
                 })
             }
             _ => return Err(FORMS.into()),

@@ -11,7 +11,7 @@ pub fn api(facts: &Facts) -> Judged {
     if facts.deployment.as_ref().is_some_and(|it| !it.server.is_api_enabled()) {
         return Ok(Verdict::warn(
             "the API is turned off, so the game itself cannot be checked",
-            "Set API_ENABLED=true and API_KEY in .env, then run: docker compose up -d",
+            "Set API_ENABLED=true and API_KEY in .env, then run: `docker compose up -d`",
         )
         .blocking());
     }
@@ -28,15 +28,15 @@ pub fn api(facts: &Facts) -> Judged {
     let (cause, fix) = match answer.status {
         502..=504 | 520..=530 => (
             "a proxy answers with its error page: it cannot reach the server behind it",
-            "Check the proxy's upstream address and port, and run: docker compose ps",
+            "Check the proxy's upstream address and port, and run: `docker compose ps`",
         ),
         300..=399 => (
             "the address redirects, and smoke sends its key nowhere else",
-            "Give the final address as the target: usually https:// in place of http://.",
+            "Give the final address as the target: usually https:// in place of http://. If it leads to a login page, set the proxy's token in SMOKE_HEADER_<NAME>.",
         ),
         401 | 403 | 407 => (
             "a proxy in front of the server wants a login of its own",
-            "Let this machine past the proxy, or use --target ssh://user@host.",
+            "Set or correct SMOKE_PROXY_LOGIN=USER:PASSWORD, or SMOKE_HEADER_<NAME> for a token. Or use --target ssh://user@host.",
         ),
         404 => (
             "there is no /status here: the path prefix or the port is wrong",
@@ -69,7 +69,7 @@ fn unanswered(facts: &Facts, failure: &Failure) -> Judged {
         ),
         FailureKind::Refused | FailureKind::Closed => (
             "the server's API does not answer",
-            "See whether the mod loaded: docker compose logs server. The image tagged latest (1.4.1) has no API.".into(),
+            "See whether the mod loaded: `docker compose logs server`. The image tagged latest (1.4.1) has no API.".into(),
             DoesNotHelp,
         ),
         // Such as an image without curl, which says nothing about the server.
@@ -109,6 +109,10 @@ pub fn key(facts: &Facts) -> Judged {
         }));
     }
     let (cause, fix) = match (facts.via, facts.has_key) {
+        _ if facts.is_key_displaced => (
+            "the proxy's login takes the Authorization header, so the API key does not reach the server",
+            "Have the proxy set Authorization to Bearer and the API_KEY once it has checked the login. Or use --target ssh://user@host.",
+        ),
         (_, false) => (
             "the server wants an API key, and none was given",
             "Set API_KEY, or pass the deployment's .env with --env-file.",
@@ -119,7 +123,7 @@ pub fn key(facts: &Facts) -> Judged {
         ),
         _ => (
             "the server rejects the API_KEY of its own container, and any that smoke was given",
-            "Look for spaces or quotes around API_KEY in .env, then run: docker compose up -d",
+            "Look for spaces or quotes around API_KEY in .env, then run: `docker compose up -d`",
         ),
     };
     Ok(Verdict::fail(cause, fix, DoesNotHelp).evidence(["401 Unauthorized"]))

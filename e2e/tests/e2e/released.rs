@@ -33,7 +33,11 @@ fn its_scenario_on_its_farm_file_ends_in_the_same_state() {
     let then: Value =
         serde_json::from_slice(&fs::read(stored("evening-state.json")).unwrap()).unwrap();
     let now = stack.ctl(&["state"]);
-    assert_eq!((&now["farm"], &now["hash"]), (&then["farm"], &then["hash"]));
+    assert_eq!(now["hash"], then["hash"]);
+    // Later versions may add fields.
+    for (field, value) in then["farm"].as_object().unwrap() {
+        assert_eq!(&now["farm"][field], value, "{field}");
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::state::StateDir;
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// Copying the game, booting twice and playing a night take minutes on a small host.
 const DISPOSABLE_TIMEOUT: Duration = Duration::from_secs(30 * 60);
-const LONGEST: Duration = Duration::from_secs(6 * 3600);
+const MAX_DURATION: Duration = Duration::from_secs(6 * 3600);
 
 #[derive(Args, Default)]
 pub struct RunArgs {
@@ -318,6 +318,6 @@ fn mode<T: ValueEnum>(
 
 pub fn duration(text: &str) -> Result<Duration, String> {
     let length = runtime::parse_duration(text).ok();
-    let length = length.filter(|length: &Duration| !length.is_zero() && *length <= LONGEST);
+    let length = length.filter(|length: &Duration| !length.is_zero() && *length <= MAX_DURATION);
     length.ok_or_else(|| "give a length such as 500ms, 15s or 2m, of at most 6h".into())
 }

@@ -5,7 +5,7 @@ use smoke_core::escape;
 use smoke_core::reach::Endpoint;
 
 use super::Status;
-use super::queue::Queued;
+use super::message::Queued;
 
 const MAX_DISCORD_CHARACTERS: usize = 2000;
 /// Slack advises 4,000 characters, and ntfy turns 4,096 bytes into an attachment.

@@ -1,6 +1,7 @@
 //! Tells the operator: on stdout, through a webhook, and by a dead man's ping that stops.
 
 mod format;
+mod message;
 mod ping;
 mod queue;
 mod reply;
@@ -13,7 +14,6 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 use smoke_core::command::Error;
 use smoke_core::escape::printable;
 use smoke_core::events::complain;
@@ -21,6 +21,7 @@ use smoke_core::reach::Endpoint;
 use smoke_core::state::StateDir;
 
 use format::Format;
+pub use message::{Message, Status};
 use ping::Ping;
 use queue::Queue;
 use webhook::Webhook;
@@ -68,22 +69,6 @@ impl Args {
     fn ping(&self) -> Result<Option<Ping>, Error> {
         Ok(self.endpoint(PING_URL)?.map(Ping::new))
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Ok,
-    Warn,
-    Fail,
-    Unknown,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Message {
-    pub status: Status,
-    /// Plain text, already masked. It may have several lines, of which the first matters most.
-    pub text: String,
 }
 
 pub struct Notifier {

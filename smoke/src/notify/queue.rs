@@ -9,18 +9,12 @@ use smoke_core::events::complain;
 use smoke_core::state::{Record, StateDir};
 
 use super::format::shortened;
+use super::message::Queued;
 use super::{Message, Status};
 
 pub const MAX_WAITING: usize = 30;
 /// An older message says when it was written.
 const MAX_DELAY: SignedDuration = SignedDuration::from_mins(5);
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Queued {
-    pub time: Timestamp,
-    #[serde(flatten)]
-    pub message: Message,
-}
 
 #[derive(Default, Serialize, Deserialize)]
 struct Backlog {

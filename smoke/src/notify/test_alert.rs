@@ -8,7 +8,7 @@ use smoke_core::command::{Error, block_on};
 use smoke_core::events::complain;
 use smoke_core::options::read_env_file;
 
-use super::queue::Queued;
+use super::message::Queued;
 use super::{Args, Message, NOTIFY_URL, PING_URL, Status};
 
 const TEXT: &str = "This is a test from smoke. Alerts about your JunimoServer will arrive here.";

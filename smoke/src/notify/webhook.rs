@@ -6,7 +6,7 @@ use smoke_core::reach::{Answer, Endpoint};
 use tokio::time::Instant;
 
 use super::format::Format;
-use super::queue::Queued;
+use super::message::Queued;
 use super::reply::{asked_wait, describe, known_refusal};
 
 /// Slack takes one message a second. A pause of this length is sat out within the round.

@@ -8,9 +8,9 @@ use crate::diff::{Comparer, Comparison, Discrepancy, Seen};
 use smoke_core::command::Error;
 
 /// A new status shows new headers and a new body, and a renamed field shows what is in it.
-const MOST_ROUNDS: usize = 5;
+const MAX_ROUNDS: usize = 5;
 /// A header with more values than this, over all routes, is taken to be a counter or an id.
-const MOST_FIXED_VALUES: usize = 4;
+const MAX_FIXED_VALUES: usize = 4;
 
 /// Adds changes to `profile` for as long as that helps, and gives what still differs then.
 pub async fn follow(
@@ -20,7 +20,7 @@ pub async fn follow(
 ) -> Result<Comparison, Error> {
     let had = profile.changes.len();
     let mut left = comparer.with_profile(seen, profile).await?;
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let mut next = changes(seen, &left);
         next.retain(|change| !profile.changes[had..].contains(change));
         if next.is_empty() {
@@ -50,7 +50,7 @@ fn changes(seen: &Seen, comparison: &Comparison) -> Vec<Change> {
             let mut own = values()
                 .filter(|(it, reply, _)| it.question == *question && reply.status == *status);
             let distinct: BTreeSet<_> = values().map(|(.., value)| value).collect();
-            *varies = own.any(|(.., other)| other != value) || distinct.len() > MOST_FIXED_VALUES;
+            *varies = own.any(|(.., other)| other != value) || distinct.len() > MAX_FIXED_VALUES;
             // One value for all routes, so that they can share one change.
             if let Some(first) = distinct.first().filter(|_| *varies) {
                 value.clone_from(first);

@@ -17,7 +17,7 @@ use smoke_core::escape::printable;
 use smoke_core::mask::recording;
 
 /// More than any build could differ by: something else has answered.
-const MOST_DISCREPANCIES: usize = 2000;
+const MAX_DISCREPANCIES: usize = 2000;
 
 #[derive(clap::Args)]
 pub struct AcceptArgs {
@@ -59,8 +59,8 @@ pub async fn accept(args: &AcceptArgs, mut show: impl FnMut(String)) -> Result<(
 
     let is_known = builds::find(&comparer.profiles, &build).is_ok();
     let compared = comparer.compare(&seen, is_known.then_some(&*build)).await?;
-    if compared.comparison.changed.len() > MOST_DISCREPANCIES {
-        let why = format!("more than {MOST_DISCREPANCIES} discrepancies; nothing was written");
+    if compared.comparison.changed.len() > MAX_DISCREPANCIES {
+        let why = format!("more than {MAX_DISCREPANCIES} discrepancies; nothing was written");
         return Err(Error::Failed(why));
     }
     let base = &compared.profile;

@@ -12,7 +12,7 @@ use super::sample::OPENAPI;
 use super::shape::Shape;
 
 /// In one answer. The walk ends with the item in which it gets there, so that what it counted stays whole.
-pub const MOST_FINDINGS: usize = 1000;
+pub const MAX_FINDINGS: usize = 1000;
 
 /// A place in a body.
 #[derive(Clone, Default)]
@@ -91,7 +91,7 @@ impl Walk<'_> {
                 if items.types.is_empty() && matches!(leeway, Leeway::Any) => {}
             (Value::Array(all), Some(items)) => {
                 for (index, item) in all.iter().enumerate() {
-                    if self.found.len() >= MOST_FINDINGS {
+                    if self.found.len() >= MAX_FINDINGS {
                         break;
                     }
                     self.value(items, leeway, item, &place.item(index));
@@ -104,7 +104,7 @@ impl Walk<'_> {
     fn object(&mut self, shape: &Shape, outer: Leeway, real: &Map<String, Value>, place: &Place) {
         let context = self.context;
         let at = String::new;
-        let most_fields = shape.fields.len() + MOST_FINDINGS;
+        let most_fields = shape.fields.len() + MAX_FINDINGS;
         let may_rename = !self.lists_routes() && real.len() <= most_fields;
         let matching = Matching::of(context, shape, real, may_rename);
         for &name in &matching.missing {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use aho_corasick::{AhoCorasick, MatchKind};
 use serde_json::{Value, json};
 
-use super::body::MOST_FINDINGS;
+use super::body::MAX_FINDINGS;
 use super::finding::{Finding, Kind};
 use super::leeway::{Context, Ruling};
 use super::reference::Reference;
@@ -97,8 +97,8 @@ pub fn compare(ruling: &Ruling, reference: &Reference, seen: &Seen) -> Compariso
         let context = Context { ruling, seen, redacted, question, changes, body };
         let findings =
             answer::content(&context, &reference.answers[&(question.clone(), status)], reply);
-        if findings.len() >= MOST_FINDINGS {
-            let why = format!("only the first {MOST_FINDINGS} differences of an answer are listed");
+        if findings.len() >= MAX_FINDINGS {
+            let why = format!("only the first {MAX_FINDINGS} differences of an answer are listed");
             comparison.skip(question, &why);
         }
         tally.add(Peers::ForContent(question.clone(), status), status, findings);

@@ -9,7 +9,7 @@ use smoke_core::command::Error;
 use smoke_core::mask::recording::{self, Entry, FORMAT};
 use smoke_core::report::seal::{SEAL, SUMMARY, Seal, line_digest, lines};
 
-const LARGEST_FILE: u64 = 256 << 20;
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub struct Recorded {
     pub started: Timestamp,
@@ -29,8 +29,8 @@ impl<'a> File<'a> {
         let unreadable = |cause: String| Error::Failed(format!("{}: {cause}", path.display()));
         let missing = |error| unreadable(format!("{error}; give the folder of one run"));
         let size = path.metadata().map_err(missing)?;
-        if !size.is_file() || size.len() > LARGEST_FILE {
-            return Err(unreadable(format!("not a file of at most {} MiB", LARGEST_FILE >> 20)));
+        if !size.is_file() || size.len() > MAX_FILE_BYTES {
+            return Err(unreadable(format!("not a file of at most {} MiB", MAX_FILE_BYTES >> 20)));
         }
         let bytes = std::fs::read(&path).map_err(|error| unreadable(error.to_string()))?;
         let file = Self { folder, name, text: String::from_utf8_lossy(&bytes).into() };

@@ -22,7 +22,7 @@ const LIMIT: Duration = Duration::from_secs(60);
 const WRITES: [&str; 3] = ["/rendering?fps=1", "/rendering?fps=0", "/auth/timeout?value=121"];
 /// Until the clock has taken a bot to bed, there is no ready check to see.
 const EVENING_STEP: Duration = Duration::from_secs(5);
-const MOST_EVENING_STEPS: usize = 30;
+const MAX_EVENING_STEPS: usize = 30;
 
 #[derive(Debug, Default)]
 pub struct Expected {
@@ -94,7 +94,7 @@ impl<'a> Tour<'a> {
         self.get("/farmhands").await;
         stack.bots(7)?;
         self.server.post(&self.budget, "/time?value=2200", "").await;
-        for _ in 0..MOST_EVENING_STEPS {
+        for _ in 0..MAX_EVENING_STEPS {
             stack.advance(EVENING_STEP)?;
             let state = self.server.get(&self.budget, "/diagnostics/state").await.json::<Value>();
             if state.map_or(true, |state| is_anybody_in_bed(&state)) {

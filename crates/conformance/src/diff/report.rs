@@ -13,7 +13,7 @@ use super::witness::Witnesses;
 use smoke_core::escape::printable;
 use smoke_core::judge::Outcome;
 
-const LONGEST_SHOWN: usize = 100;
+const MAX_SHOWN: usize = 100;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Report {
@@ -87,7 +87,7 @@ impl Listed {
 impl std::fmt::Display for Listed {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { service, request, answer, place, kind, fake, real, behaviours, .. } = self;
-        let short = |text: String| match text.floor_char_boundary(LONGEST_SHOWN) {
+        let short = |text: String| match text.floor_char_boundary(MAX_SHOWN) {
             end if end < text.len() => format!("{}…", &text[..end]),
             _ => text,
         };

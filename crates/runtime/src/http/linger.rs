@@ -3,7 +3,7 @@
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy, sink};
 
-const LONGEST: Duration = Duration::from_secs(5);
+const MAX_DURATION: Duration = Duration::from_secs(5);
 
 /// Closing a socket with unread input resets it, and the caller then sees a broken pipe instead of the answer.
 pub async fn linger(mut stream: impl AsyncRead + AsyncWrite + Unpin) {
@@ -11,5 +11,5 @@ pub async fn linger(mut stream: impl AsyncRead + AsyncWrite + Unpin) {
         stream.shutdown().await?;
         copy(&mut stream, &mut sink()).await
     };
-    tokio::time::timeout(LONGEST, discard).await.ok();
+    tokio::time::timeout(MAX_DURATION, discard).await.ok();
 }

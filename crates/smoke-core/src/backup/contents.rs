@@ -6,9 +6,8 @@ use std::path::Path;
 
 use junimo_save_file::{Checked, INFO_FILE, Save, Source};
 
-use super::manifest::MOD_DATA;
+use super::manifest::{MOD_DATA, text_in_zip};
 use crate::gather::{SAVE_POINTER, SAVES_FOLDER, save_name};
-use crate::reach::BODY_LIMIT;
 
 pub struct Contents {
     /// Each whole save, by its name.
@@ -54,13 +53,6 @@ impl Contents {
 /// Where a backup has the mod's note of the save to load.
 pub fn pointer_in_zip() -> String {
     SAVE_POINTER.replacen(&format!("{SAVES_FOLDER}/.smapi"), MOD_DATA, 1)
-}
-
-/// A small file of a zip, without its byte order mark.
-pub fn text_in_zip(path: &Path, name: &str) -> Option<String> {
-    let mut zip = zip::ZipArchive::new(File::open(path).ok()?).ok()?;
-    let text = io::read_to_string(zip.by_name(name).ok()?.take(BODY_LIMIT as u64)).ok()?;
-    Some(text.replace('\u{feff}', ""))
 }
 
 pub fn active_save(zip: &Path) -> Option<String> {

@@ -1,11 +1,13 @@
 //! What a backup holds besides the saves, and what it says of itself.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::contents::text_in_zip;
+use crate::reach::BODY_LIMIT;
 
 /// The one folder of a backup that is no save.
 pub const SERVER_DATA: &str = "server-data";
@@ -47,3 +49,11 @@ impl Manifest {
         self.save == other.save && self.deployment == other.deployment
     }
 }
+
+/// A small file of a zip, without its byte order mark.
+pub fn text_in_zip(path: &Path, name: &str) -> Option<String> {
+    let mut zip = zip::ZipArchive::new(File::open(path).ok()?).ok()?;
+    let text = io::read_to_string(zip.by_name(name).ok()?.take(BODY_LIMIT as u64)).ok()?;
+    Some(text.replace('\u{feff}', ""))
+}
+

@@ -7,8 +7,8 @@ use std::path::Path;
 use junimo_save_file::{Save, Source};
 use zip::ZipArchive;
 
-use super::contents::{self, Contents, pointer_in_zip, text_in_zip};
-use super::manifest::{MANIFEST, MOD_DATA, SETTINGS_COPY};
+use super::contents::{self, Contents, pointer_in_zip};
+use super::manifest::{MANIFEST, MOD_DATA, SETTINGS_COPY, text_in_zip};
 
 pub struct Restorable {
     /// The save that the server is to load, and what it holds.

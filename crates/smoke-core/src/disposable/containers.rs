@@ -15,7 +15,7 @@ use futures_util::TryStreamExt;
 use runtime::OWNERSHIP_MARKER;
 
 use super::images::Images;
-use super::rehearse::open_to_addresses;
+use super::settings::open_to_addresses;
 use super::sweep::Owner;
 use crate::backup::Restorable;
 use crate::gather::{Found, SAVES_FOLDER, SETTINGS};

@@ -5,6 +5,7 @@ mod containers;
 mod images;
 mod play;
 mod rehearse;
+mod settings;
 mod steps;
 mod sweep;
 

@@ -63,7 +63,7 @@ pub async fn read_deployment(
         let layout = Layout::find(engine, &server, budget).await;
         let disk = server.is_running().then(|| budget.step(saves::disk(engine, &server, &layout)));
         let stored = tokio::join!(
-            saves::read(reader, &server, &layout),
+            super::save_folder::read(reader, &server, &layout),
             budget.step(copies::newest(engine, &server)),
             OptionFuture::from(disk),
         );

@@ -5,9 +5,9 @@ use std::time::Duration;
 use futures_util::future::OptionFuture;
 use junimo_save_file::{Date, Season, Slot};
 
-use super::saves::{Pointer, SAVE_POINTER, Stat, read_text, stat};
+use super::saves::{DOWNLOAD_MARKER, Files, Pointer, SAVE_POINTER, Stat, read_text, stat};
 use super::views::{self, Status};
-use super::{Container, Content, Deployment, Layout, SaveFile, SaveLog, SaveReader};
+use super::{Container, Content, Deployment, Layout, SETTINGS, SaveFile, SaveLog, SaveReader};
 use crate::reach::{Exchange, FailureKind};
 
 /// The game moves its files within milliseconds, and a copy in progress grows.
@@ -37,6 +37,26 @@ impl views::Date {
     pub fn saved(&self) -> Option<Date> {
         Some(Date { year: self.year, season: Season::named(&self.season)?, day: self.day })
     }
+}
+
+/// The server's files, and the save that its pointer names.
+pub(super) async fn read(
+    reader: SaveReader<'_>,
+    server: &Container,
+    layout: &Layout,
+) -> (Files, Saves) {
+    let read = |usual| read_text(reader, server, layout.path(usual));
+    let saves = async {
+        let pointer = read(SAVE_POINTER).await;
+        let saves = match Pointer::of(&pointer) {
+            Pointer::To(name) => SavesFolder { reader, server, layout }.look(&name, None).await,
+            _ => Saves::default(),
+        };
+        (pointer, saves)
+    };
+    let ((pointer, saves), marker, settings) =
+        tokio::join!(saves, read(DOWNLOAD_MARKER), read(SETTINGS));
+    ([(SAVE_POINTER, pointer), (DOWNLOAD_MARKER, marker), (SETTINGS, settings)].into(), saves)
 }
 
 /// One server's `Saves`.

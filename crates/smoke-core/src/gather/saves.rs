@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use bollard::query_parameters::ContainerArchiveInfoOptions;
 use jiff::Timestamp;
 
-use super::save_folder::SavesFolder;
-use super::{Container, Deployment, Layout, SETTINGS, SaveReader, Saves};
+use super::{Container, Deployment, Layout, SaveReader};
 use crate::reach::{BODY_LIMIT, Engine, Failure, FailureKind};
 
 pub const SAVE_POINTER: &str =
@@ -77,25 +76,6 @@ impl Deployment {
     pub fn active_save(&self) -> Option<String> {
         save_name(self.file(SAVE_POINTER)?)
     }
-}
-
-pub(super) async fn read(
-    reader: SaveReader<'_>,
-    server: &Container,
-    layout: &Layout,
-) -> (Files, Saves) {
-    let read = |usual| read_text(reader, server, layout.path(usual));
-    let saves = async {
-        let pointer = read(SAVE_POINTER).await;
-        let saves = match Pointer::of(&pointer) {
-            Pointer::To(name) => SavesFolder { reader, server, layout }.look(&name, None).await,
-            _ => Saves::default(),
-        };
-        (pointer, saves)
-    };
-    let ((pointer, saves), marker, settings) =
-        tokio::join!(saves, read(DOWNLOAD_MARKER), read(SETTINGS));
-    ([(SAVE_POINTER, pointer), (DOWNLOAD_MARKER, marker), (SETTINGS, settings)].into(), saves)
 }
 
 pub(super) async fn read_text(

@@ -16,13 +16,10 @@ use super::budget::Budget;
 use super::dial::Dial;
 use super::http::{head_of, read_answer};
 use super::pool::Pool;
+use super::request::ApiRequest;
 use super::{Answer, Engine, Exchange, Failure, Proxy, Service, USER_AGENT, curl};
 
 pub use websocket::WEBSOCKET_ACCEPT;
-
-/// Masking and judging come after the last request, so this also bounds the time that they take.
-pub const BODY_LIMIT: usize = 512 << 10;
-const SCREENSHOT_LIMIT: usize = 12 << 20;
 
 const MAX_IDLE: Duration = Duration::from_secs(1);
 
@@ -44,23 +41,6 @@ enum Way {
         engine: Engine,
         container: String,
     },
-}
-
-pub(super) struct Call<'a> {
-    pub method: Method,
-    pub path: &'a str,
-    pub headers: Vec<(&'static str, &'a str)>,
-    pub body: &'a str,
-}
-
-impl Call<'_> {
-    pub fn is_upgrade(&self) -> bool {
-        self.headers.iter().any(|(name, _)| *name == "upgrade")
-    }
-
-    pub fn body_limit(&self) -> usize {
-        if self.path == "/screenshot" { SCREENSHOT_LIMIT } else { BODY_LIMIT }
-    }
 }
 
 impl Api {
@@ -114,17 +94,17 @@ impl Api {
         path: &str,
         headers: Vec<(&'static str, &str)>,
     ) -> Exchange {
-        self.call(budget, Call { method: Method::GET, path, headers, body: "" }).await
+        self.call(budget, ApiRequest { method: Method::GET, path, headers, body: "" }).await
     }
 
     /// `body` is JSON, or empty.
     pub async fn post(&self, budget: &Budget, path: &str, body: &str) -> Exchange {
         let length = body.len().to_string();
         let headers = vec![("content-type", "application/json"), ("content-length", &*length)];
-        self.call(budget, Call { method: Method::POST, path, headers, body }).await
+        self.call(budget, ApiRequest { method: Method::POST, path, headers, body }).await
     }
 
-    async fn call(&self, budget: &Budget, mut call: Call<'_>) -> Exchange {
+    async fn call(&self, budget: &Budget, mut call: ApiRequest<'_>) -> Exchange {
         call.headers.push((observations::FAKE_HEADER, "?"));
         self.timed(budget, &call, self.send(&call)).await
     }
@@ -132,7 +112,7 @@ impl Api {
     async fn timed(
         &self,
         budget: &Budget,
-        call: &Call<'_>,
+        call: &ApiRequest<'_>,
         work: impl Future<Output = Result<Answer, Failure>>,
     ) -> Exchange {
         let started_ms = budget.elapsed_ms();
@@ -147,7 +127,7 @@ impl Api {
         }
     }
 
-    async fn send(&self, call: &Call<'_>) -> Result<Answer, Failure> {
+    async fn send(&self, call: &ApiRequest<'_>) -> Result<Answer, Failure> {
         if let Way::Inside { engine, container } = &self.way {
             let url = self.base.origin().ascii_serialization() + &self.path(call);
             return curl::send(engine, container, call, &url, self.authorization()?).await;
@@ -155,7 +135,7 @@ impl Api {
         read_answer(self.request(call).await?, call.body_limit()).await
     }
 
-    fn path(&self, call: &Call<'_>) -> String {
+    fn path(&self, call: &ApiRequest<'_>) -> String {
         format!("{}{}", self.base.path().trim_end_matches('/'), call.path)
     }
 
@@ -166,7 +146,7 @@ impl Api {
             .map_err(|_| Failure::other("API_KEY holds a line break or control character"))
     }
 
-    async fn request(&self, call: &Call<'_>) -> Result<Response<Incoming>, Failure> {
+    async fn request(&self, call: &ApiRequest<'_>) -> Result<Response<Incoming>, Failure> {
         let response = self.request_once(call).await?;
         if self.key.is_some() && self.proxy.takes_challenge(&response) {
             return self.request_once(call).await;
@@ -174,7 +154,7 @@ impl Api {
         Ok(response)
     }
 
-    async fn request_once(&self, call: &Call<'_>) -> Result<Response<Incoming>, Failure> {
+    async fn request_once(&self, call: &ApiRequest<'_>) -> Result<Response<Incoming>, Failure> {
         let mut request = Request::builder().method(&call.method).uri(self.path(call));
         request = request.header("host", self.base.authority()).header("user-agent", USER_AGENT);
         for (name, value) in &call.headers {

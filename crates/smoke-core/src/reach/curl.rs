@@ -2,14 +2,14 @@
 
 use hyper::header::HeaderValue;
 
-use super::api::Call;
+use super::request::ApiRequest;
 use super::budget::STEP_LIMIT;
 use super::{Answer, Engine, Failure, FailureKind, USER_AGENT};
 
 pub(super) async fn send(
     engine: &Engine,
     container: &str,
-    call: &Call<'_>,
+    call: &ApiRequest<'_>,
     url: &str,
     authorization: Option<HeaderValue>,
 ) -> Result<Answer, Failure> {

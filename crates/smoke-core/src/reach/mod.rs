@@ -17,6 +17,7 @@ mod http;
 mod log_stream;
 mod pool;
 mod proxy;
+mod request;
 mod ssh;
 mod ssh_options;
 mod ssh_refusal;
@@ -24,7 +25,8 @@ mod sudo;
 mod target;
 mod terminal;
 
-pub use api::{Api, BODY_LIMIT, WEBSOCKET_ACCEPT};
+pub use api::{Api, WEBSOCKET_ACCEPT};
+pub use request::BODY_LIMIT;
 pub use budget::{Budget, STEP_LIMIT};
 pub use endpoint::Endpoint;
 pub use engine::Engine;

@@ -84,15 +84,15 @@ fn a_month_of_play(via: Via, step: u64) {
         for hour in 0..20 {
             rig.stack.bots(3).unwrap();
             rig.rounds(3600 / step, step);
-            let date = rig.stack.state()["farm"]["date"].as_str().unwrap().to_owned();
+            let farm = rig.stack.state().farm.unwrap();
             // The sample farm begins on the third of spring.
-            if date.strip_prefix("summer ").is_some_and(|it| !["1,", "2,"].contains(&&it[..2])) {
+            if farm.season == fake_junimo::Season::Summer && farm.day > 2 {
                 return assert!(hour > 3, "too few restarts");
             }
             rig.set("slow-boot", &format!("{}s", 150 + hour));
             rig.rounds(4, 60);
         }
-        panic!("the days do not pass: {}", rig.stack.state());
+        panic!("the days do not pass: {:?}", rig.stack.state());
     });
     assert_eq!(told, []);
 }

@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use super::*;
-use crate::notify::queue::Queued;
+use crate::notify::message::Queued;
 
 fn body(format: Format, text: &str) -> String {
     let message = message(Status::Fail, text);

@@ -14,7 +14,7 @@ use tokio_tungstenite::tungstenite::handshake::{client::generate_key, derive_acc
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role};
 
-use super::{Api, Call, Way, head_of, read_answer};
+use super::{Api, ApiRequest, Way, head_of, read_answer};
 use crate::reach::Budget;
 use crate::reach::{Answer, Exchange, Failure, FailureKind};
 
@@ -44,7 +44,7 @@ impl Api {
         exchange
     }
 
-    async fn greet(&self, call: &Call<'_>) -> Result<Answer, Failure> {
+    async fn greet(&self, call: &ApiRequest<'_>) -> Result<Answer, Failure> {
         if matches!(self.way, Way::Inside { .. }) {
             if self.key.is_some() {
                 let why = "curl cannot log in on /ws from inside the container";
@@ -114,14 +114,14 @@ impl Api {
     }
 }
 
-fn handshake(nonce: &str) -> Call<'_> {
+fn handshake(nonce: &str) -> ApiRequest<'_> {
     let headers = vec![
         ("upgrade", "websocket"),
         ("connection", "Upgrade"),
         ("sec-websocket-key", nonce),
         ("sec-websocket-version", "13"),
     ];
-    Call { method: Method::GET, path: "/ws", headers, body: "" }
+    ApiRequest { method: Method::GET, path: "/ws", headers, body: "" }
 }
 
 async fn upgrade(response: Response<Incoming>) -> Result<Socket, Failure> {

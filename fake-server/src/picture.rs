@@ -48,7 +48,9 @@ impl Canvas {
     fn overlay(&mut self) {
         let (wide, high) = TEST_OVERLAY;
         for row in self.pixels.chunks_mut(self.width as usize).take(high) {
-            row.iter_mut().take(wide).for_each(|pixel| *pixel = Paint::Overlay as u8);
+            for pixel in row.iter_mut().take(wide) {
+                *pixel = Paint::Overlay as u8;
+            }
         }
     }
 

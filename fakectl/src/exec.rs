@@ -33,12 +33,13 @@ pub async fn run(
     command: &[OsString],
 ) -> Result<u8, Failure> {
     let _logging = Logging::to_stderr(LevelFilter::WARN);
-    let builds = match all_builds {
-        true => crate::builds::profiles(args.observations.as_deref())?
+    let builds = if all_builds {
+        crate::builds::profiles(args.observations.as_deref())?
             .into_iter()
             .map(|profile| profile.build)
-            .collect(),
-        false => vec![args.build.clone()],
+            .collect()
+    } else {
+        vec![args.build.clone()]
     };
     let mut shutdown = up::listen_for_shutdown(&args)?;
     let (mut first_failure, mut stopped_by) = (None, None);

@@ -27,9 +27,10 @@ pub async fn list(
     if dropped > 0 {
         stdio::eprint(format!("note: the journal is full and dropped {dropped} older calls"));
     }
-    match count {
-        true => output.show(&calls.len(), usize::to_string),
-        false => output.show(&calls, |calls| calls.iter().map(line).collect()),
+    if count {
+        output.show(&calls.len(), usize::to_string)
+    } else {
+        output.show(&calls, |calls| calls.iter().map(line).collect())
     };
     Ok(())
 }

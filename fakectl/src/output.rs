@@ -13,9 +13,10 @@ pub struct Output {
 impl Output {
     /// Prints `value` as one line of JSON, or what `text` makes of it. False if it did not get there.
     pub fn show<T: Serialize>(self, value: &T, text: impl FnOnce(&T) -> String) -> bool {
-        let shown = match self.json {
-            true => serde_json::to_string(value).expect("views have string keys"),
-            false => printable(text(value).trim_end()),
+        let shown = if self.json {
+            serde_json::to_string(value).expect("views have string keys")
+        } else {
+            printable(text(value).trim_end())
         };
         shown.is_empty() || control::stdio::print(shown)
     }
@@ -47,9 +48,12 @@ pub fn outline(value: &Value, depth: usize) -> String {
     };
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let indent = "  ".repeat(depth);
-    let entry = |(key, value): (&String, &Value)| match is_flat(value) {
-        true => format!("{indent}{key}: {}\n", plain(value)),
-        false => format!("{indent}{key}:\n{}", outline(value, depth + 1)),
+    let entry = |(key, value): (&String, &Value)| {
+        if is_flat(value) {
+            format!("{indent}{key}: {}\n", plain(value))
+        } else {
+            format!("{indent}{key}:\n{}", outline(value, depth + 1))
+        }
     };
     let item = |item: &Value| {
         let fields = item

@@ -58,9 +58,10 @@ pub async fn chaos(args: ChaosArgs, client: &Client, output: Output) -> Result<(
 
 /// A file wins over a shipped scenario of the same name.
 fn read(scenario: &str) -> Result<String, Failure> {
-    let text = match Path::new(scenario).exists() {
-        true => runtime::text_file::read(Path::new(scenario))?,
-        false => Shipped::named(scenario)?.text,
+    let text = if Path::new(scenario).exists() {
+        runtime::text_file::read(Path::new(scenario))?
+    } else {
+        Shipped::named(scenario)?.text
     };
     text.parse::<Scenario>().map_err(|error| Failure::failed(format!("{scenario}: {error}")))?;
     Ok(text)

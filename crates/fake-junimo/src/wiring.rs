@@ -133,11 +133,12 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         ));
     }
     #[cfg(feature = "ssh")]
-    let (addresses, temp_folder) = match options.vps {
-        true => crate::vps::add(&shared, &mut containers, ports).map(|(vps, temp_folder)| {
+    let (addresses, temp_folder) = if options.vps {
+        crate::vps::add(&shared, &mut containers, ports).map(|(vps, temp_folder)| {
             (Addresses { vps: Some(vps), ..addresses }, Some(temp_folder))
-        })?,
-        false => (addresses, None),
+        })?
+    } else {
+        (addresses, None)
     };
 
     let faultless = options.switches.is_empty();

@@ -84,10 +84,9 @@ impl Deployment {
         containers: Vec<Arc<Container>>,
         at_start: Vec<Setting>,
     ) -> Result<Arc<Self>, Error> {
-        containers
-            .iter()
-            .flat_map(|container| container.files.volumes())
-            .for_each(|volume| volume.checkpoint());
+        for volume in containers.iter().flat_map(|container| container.files.volumes()) {
+            volume.checkpoint();
+        }
         let since_start = Mutex::new(shared.clock.clone());
         let deployment =
             Arc::new(Self { shared, containers, at_start, since_start, reverts: Mutex::default() });
@@ -110,21 +109,27 @@ impl Deployment {
     pub fn stop(&self) {
         self.shared.clock.interrupt(Interruption::Stop);
         self.cancel_reverts();
-        self.containers.iter().for_each(|container| container.stop(0));
+        for container in &self.containers {
+            container.stop(0);
+        }
     }
 
     /// Back to the state right after `start`, on the same ports.
     pub async fn reset(&self) -> Result<(), Error> {
         self.shared.clock.interrupt(Interruption::Reset);
         self.cancel_reverts();
-        self.containers.iter().rev().for_each(|container| container.rewind());
+        for container in self.containers.iter().rev() {
+            container.rewind();
+        }
         self.shared.clock.settle().await;
         self.shared.journal.clear();
         self.shared.clock.rejoin_the_real_date();
         *self.since_start.lock() = self.shared.clock.restarted();
         let booted = self.boot().await;
         for container in &self.containers {
-            container.files.volumes().for_each(|volume| volume.release());
+            for volume in container.files.volumes() {
+                volume.release();
+            }
         }
         booted
     }
@@ -212,7 +217,9 @@ impl Deployment {
     }
 
     fn cancel_reverts(&self) {
-        std::mem::take(&mut *self.reverts.lock()).values().for_each(|revert| revert.timer.abort());
+        for revert in std::mem::take(&mut *self.reverts.lock()).values() {
+            revert.timer.abort();
+        }
     }
 
     pub async fn advance(&self, duration: Duration) -> Result<(), Error> {

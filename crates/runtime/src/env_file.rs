@@ -136,11 +136,13 @@ fn split_at_closing_brace(text: &str) -> Result<(&str, &str), String> {
 }
 
 fn expand(mut text: &str, known: &HashMap<String, String>) -> Result<String, String> {
-    let name_length = |text: &str| match text.starts_with(|first: char| first.is_ascii_digit()) {
-        true => 0,
-        false => text
-            .find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
-            .unwrap_or(text.len()),
+    let name_length = |text: &str| {
+        if text.starts_with(|first: char| first.is_ascii_digit()) {
+            0
+        } else {
+            text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
+                .unwrap_or(text.len())
+        }
     };
     let mut value = String::new();
     while let Some((before, after)) = text.split_once('$') {

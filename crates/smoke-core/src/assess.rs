@@ -27,7 +27,9 @@ impl Visit<'_> {
                 gone = memory.gone(present);
             }
             if options.new_baseline {
-                gone.drain(..).for_each(|(name, _)| memory.forget(&name));
+                for (name, _) in gone.drain(..) {
+                    memory.forget(&name);
+                }
             }
         }
         let is_one_of_several = all.len() + gone.len() > 1;

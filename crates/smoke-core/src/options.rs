@@ -192,7 +192,9 @@ impl Options {
             may_sudo: args.sudo,
         };
         let mut targets = targets(&args, variable(hosts::VARIABLE))?;
-        targets.iter_mut().for_each(|target| target.use_files(&ssh_files));
+        for target in targets.iter_mut() {
+            target.use_files(&ssh_files);
+        }
         if args.disposable && targets.iter().any(|it| matches!(it.address, Address::Http(_))) {
             return Err("--disposable needs a docker or ssh:// target".into());
         }

@@ -69,7 +69,9 @@ async fn on_host(
     let (mut all, present) = deployments(visit, &host, &budget).await.unwrap_or_else(not_reached);
     // What was read from a host that went away meanwhile would blame the wrong thing.
     if !budget.is_interrupted() && !host.still_answers(&visit.budget).await {
-        all.iter_mut().for_each(|seen| seen.facts.unreached = Some(Unreached::Disconnected));
+        for seen in all.iter_mut() {
+            seen.facts.unreached = Some(Unreached::Disconnected);
+        }
     } else {
         *kept = Some(host);
     }

@@ -28,7 +28,9 @@ fn the_second_client_to_pick_a_farmhand_gets_the_list_back() {
     let stack = stack_on(ONE_CHARACTER, Stack::builder().clients(2));
     let clients = [Api::client(&stack, 0), Api::client(&stack, 1)];
     clients.iter().for_each(Api::dial);
-    clients.iter().for_each(|client| client.step("/farmhands/select", json!({ "slotIndex": 0 })));
+    for client in clients.iter() {
+        client.step("/farmhands/select", json!({ "slotIndex": 0 }));
+    }
     assert_eq!(clients[0].get("/farmer")["name"], "Alice");
     assert_eq!(clients[1].get("/wait/farmhands")["success"], true);
     assert_eq!(Api::server(&stack).players(), ["Alice"]);

@@ -10,9 +10,10 @@ fn human(bytes: u64) -> String {
     let power = bytes.max(1).ilog(1024).min(4);
     let (size, unit) =
         (bytes as f64 / 1024_f64.powi(power as i32), ["", "K", "M", "G", "T"][power as usize]);
-    match power > 0 && size < 10.0 {
-        true => format!("{:.1}{unit}", (size * 10.0).ceil() / 10.0),
-        false => format!("{}{unit}", size.ceil()),
+    if power > 0 && size < 10.0 {
+        format!("{:.1}{unit}", (size * 10.0).ceil() / 10.0)
+    } else {
+        format!("{}{unit}", size.ceil())
     }
 }
 

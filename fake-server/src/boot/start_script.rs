@@ -28,7 +28,9 @@ pub enum Stage {
 fn boxed(process: &Process, lines: &[&str]) {
     const WIDTH: usize = 71;
     process.log(format!("╔{}╗", "═".repeat(WIDTH)));
-    lines.iter().for_each(|line| process.log(format!("║  {line:<0$}║", WIDTH - 2)));
+    for line in lines.iter() {
+        process.log(format!("║  {line:<0$}║", WIDTH - 2));
+    }
     process.log(format!("╚{}╝", "═".repeat(WIDTH)));
 }
 

@@ -217,7 +217,9 @@ impl Game {
                 self.cites.push(cites);
             }
         }
-        outcome.events.into_iter().for_each(|event| self.carry_out(event));
+        for event in outcome.events {
+            self.carry_out(event);
+        }
         if self.snapshot.notice_change(&self.farm, self.now(), !self.takes_snapshots()) {
             self.signals.snapshot.notify_waiters();
         }

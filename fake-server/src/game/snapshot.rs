@@ -124,9 +124,10 @@ impl Snapshot {
     /// Accounts for the periodic snapshots that have fallen due.
     pub fn roll_forward(&mut self, farm: &Farm, now: Duration) {
         let Some(overdue) = now.checked_sub(self.next_periodic) else { return };
-        match self.outdated {
-            true => self.take(farm, self.next_periodic),
-            false => self.version += 1,
+        if self.outdated {
+            self.take(farm, self.next_periodic)
+        } else {
+            self.version += 1
         }
         self.version += overdue.as_secs().cast_signed();
         self.taken_at = self.next_periodic + Duration::from_secs(overdue.as_secs());

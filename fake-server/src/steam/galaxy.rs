@@ -58,9 +58,10 @@ async fn wait_until_logged_in(server: &Server, sidecar: &mut Sidecar) -> Result<
     if health.status != "ok" {
         return Err(format!("Steam-auth service unhealthy after 30s: status={}", health.status));
     }
-    let problem = match health.accounts.iter().any(|account| account.logged_in) {
-        true => "Steam-auth account currently disconnected after 30s of waiting.",
-        false => "Steam-auth service has no logged-in accounts.",
+    let problem = if health.accounts.iter().any(|account| account.logged_in) {
+        "Steam-auth account currently disconnected after 30s of waiting."
+    } else {
+        "Steam-auth service has no logged-in accounts."
     };
     let accounts = health.accounts.iter().map(|account| {
         format!("A{}={}", account.index, if account.logged_in { "ok" } else { "disconnected" })

@@ -75,7 +75,9 @@ async fn at_joins(server: &Server, print: impl Fn()) {
         let changed = server.signals.snapshot.notified();
         let now: BTreeSet<_> =
             server.game().farm.roster().players().iter().map(|player| player.id).collect();
-        now.difference(&before).for_each(|_| print());
+        for _ in now.difference(&before) {
+            print();
+        }
         before = now;
         changed.await;
     }

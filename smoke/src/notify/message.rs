@@ -25,4 +25,3 @@ pub struct Queued {
     #[serde(flatten)]
     pub message: Message,
 }
-

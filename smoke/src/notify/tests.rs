@@ -109,7 +109,9 @@ fn a_full_queue_keeps_no_recovery_without_its_alert_and_counts_what_it_drops() {
             all.extend(vec![message(Status::Fail, "still"); reminders]);
             all.push(message(Status::Ok, &format!("over {outage}")));
             pushed += all.len();
-            all.into_iter().for_each(|one| queue.push(one, now));
+            for one in all {
+                queue.push(one, now);
+            }
         }
         let mut sent = Vec::new();
         while let Some(next) = queue.next(now) {
@@ -192,7 +194,9 @@ async fn a_strangers_404_at_the_start_is_told_and_stops_no_alert() {
 #[tokio::test]
 async fn a_webhook_that_keeps_failing_fails_the_ping_until_it_works() {
     let rig = Rig::new();
-    (0..3).for_each(|_| rig.hook.answer_next("500 Oops", "cannot POST /hook/s3cret"));
+    for _ in 0..3 {
+        rig.hook.answer_next("500 Oops", "cannot POST /hook/s3cret");
+    }
     let mut notifier = rig.notifier(Format::Json);
     notifier.push(message(Status::Fail, "frozen"));
     let last_ping_is = |line: &str| rig.ping.requests().last().is_some_and(|it| it == line);

@@ -153,11 +153,10 @@ impl Checks {
                 format!("{} {} {}", verdict.message, verdict.fix, verdict.evidence.join(" ")),
             ),
         };
-        match seen == head && text.contains(words) {
-            true => Ok(()),
-            false => {
-                Err(format!("expected {expected:?}, got {:?}", self.alarms().collect::<Vec<_>>()))
-            }
+        if seen == head && text.contains(words) {
+            Ok(())
+        } else {
+            Err(format!("expected {expected:?}, got {:?}", self.alarms().collect::<Vec<_>>()))
         }
     }
 

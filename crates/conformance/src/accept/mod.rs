@@ -88,8 +88,12 @@ pub async fn accept(args: &AcceptArgs, mut show: impl FnMut(String)) -> Result<(
         show(format!("Build {build} is new, and starts from {}.", base.build));
     }
     let mut section = |heading: &str, lines: Vec<String>| {
-        lines.first().into_iter().for_each(|_| show(format!("{heading}:")));
-        lines.into_iter().for_each(|line| show(format!("  {line}")));
+        if !lines.is_empty() {
+            show(format!("{heading}:"));
+        }
+        for line in lines {
+            show(format!("  {line}"));
+        }
     };
     let (changed, flaky) = (&compared.comparison.changed, &compared.comparison.flaky);
     let new_changes = &profile.changes[base.changes.len()..];

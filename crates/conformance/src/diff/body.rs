@@ -140,9 +140,10 @@ impl Walk<'_> {
                     Edit::FieldMoved { at: at(), after: after() },
                 );
             }
-            let leeway = match matches!(outer, Leeway::Any) || context.is_recorded(known_as) {
-                true => Leeway::Any,
-                false => context.of_field(known_as),
+            let leeway = if matches!(outer, Leeway::Any) || context.is_recorded(known_as) {
+                Leeway::Any
+            } else {
+                context.of_field(known_as)
             };
             let is_null_for_absent = context.objection(field, leeway, value) == Some(Kind::Null)
                 && !context.is_due(shape, known_as);

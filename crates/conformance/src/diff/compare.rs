@@ -131,9 +131,10 @@ impl Comparison {
             if !listed.insert((question.clone(), *status, place.clone(), *kind, real.to_string())) {
                 continue;
             }
-            match hits[&(peers.clone(), place.clone(), *kind)] == answers[&peers] {
-                true => self.changed.push(discrepancy),
-                false => self.flaky.push(discrepancy),
+            if hits[&(peers.clone(), place.clone(), *kind)] == answers[&peers] {
+                self.changed.push(discrepancy)
+            } else {
+                self.flaky.push(discrepancy)
             }
         }
     }
@@ -176,10 +177,14 @@ fn redacted_words(seen: &Seen) -> AhoCorasick {
         found.extend(name.filter(|name| name.len() > 2));
         let items = value.as_array().into_iter().flatten();
         let fields = value.as_object().into_iter().flat_map(|fields| fields.values());
-        items.chain(fields).for_each(|inner| names(inner, found));
+        for inner in items.chain(fields) {
+            names(inner, found);
+        }
     }
     let mut found = BTreeSet::from(["[secret]", "[host]"]);
-    seen.replies().for_each(|(_, reply)| names(&reply.body, &mut found));
+    for (_, reply) in seen.replies() {
+        names(&reply.body, &mut found);
+    }
     let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(found);
     search.expect("a recording is far smaller than an automaton can hold")
 }

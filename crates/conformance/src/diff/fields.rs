@@ -78,13 +78,16 @@ fn renames<'a>(
 ) -> BTreeMap<&'a str, &'a str> {
     let (mut new, mut known_before) = (Vec::new(), None);
     for name in real.keys().map(String::as_str) {
-        match shape.fields.contains_key(name) {
-            true => known_before = Some(name),
-            false => new.push((name, known_before)),
+        if shape.fields.contains_key(name) {
+            known_before = Some(name)
+        } else {
+            new.push((name, known_before))
         }
     }
     let mut new_after = BTreeMap::<_, usize>::new();
-    new.iter().for_each(|(_, before)| *new_after.entry(*before).or_default() += 1);
+    for (_, before) in new.iter() {
+        *new_after.entry(*before).or_default() += 1;
+    }
     let fake_before = |old: &str| {
         let order = shape.orders.iter().find(|order| order.iter().any(|name| name == old))?;
         let before = order.iter().take_while(|name| *name != old);

@@ -103,9 +103,10 @@ impl std::fmt::Display for Listed {
         let kind = format!("{kind:?}").to_lowercase();
         let line = format!("{service}{request}{answer} at {place}: {kind}; {sides}");
         out.write_str(&printable(&line))?;
-        match behaviours.is_empty() {
-            true => Ok(()),
-            false => write!(out, " [{}]", printable(&behaviours.join(", "))),
+        if behaviours.is_empty() {
+            Ok(())
+        } else {
+            write!(out, " [{}]", printable(&behaviours.join(", ")))
         }
     }
 }

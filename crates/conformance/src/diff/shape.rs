@@ -36,7 +36,9 @@ impl Shape {
         match value {
             Value::Array(items) => {
                 let shape = self.items.get_or_insert_default();
-                items.iter().for_each(|item| shape.learn(item));
+                for item in items.iter() {
+                    shape.learn(item);
+                }
             }
             Value::Object(fields) => {
                 for (name, value) in fields {

@@ -15,9 +15,10 @@ pub struct Witnesses<'a> {
 }
 
 fn bears_on(witness: &Witness, question: &Question, status: u16) -> bool {
-    let is_named = match witness.requests.is_empty() {
-        true => question.is_http(),
-        false => witness.requests.contains(&question.request),
+    let is_named = if witness.requests.is_empty() {
+        question.is_http()
+    } else {
+        witness.requests.contains(&question.request)
     };
     witness.service == question.service && is_named && witness.status.is_none_or(|it| it == status)
 }
@@ -61,9 +62,10 @@ impl Witnesses<'_> {
                 let is_header = |it: &Change| {
                     matches!(it.edit, Edit::Header { .. } | Edit::HeaderDropped { .. })
                 };
-                match changes().any(|change| is_header(change) == witness.headers) {
-                    true => doubted.insert(witness.behaviour.clone()),
-                    false => shown.insert(witness.behaviour.clone()),
+                if changes().any(|change| is_header(change) == witness.headers) {
+                    doubted.insert(witness.behaviour.clone())
+                } else {
+                    shown.insert(witness.behaviour.clone())
                 };
             }
             let differs = discrepancies()

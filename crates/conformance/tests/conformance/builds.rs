@@ -167,7 +167,9 @@ async fn preview_140_warns_of_a_token_that_expires() {
     for (token, hours, expected) in
         [(None, 0, "ok"), (None, 48, "expiring"), (Some("expired"), 2, "unavailable")]
     {
-        token.into_iter().for_each(|token| stack.set("steam-token", token).unwrap());
+        if let Some(token) = token {
+            stack.set("steam-token", token).unwrap();
+        }
         stack.advance(Duration::from_secs(hours * 3600)).unwrap();
         assert_eq!(get_json(&stack, "/status").await["authReadiness"], expected);
     }

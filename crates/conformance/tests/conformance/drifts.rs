@@ -162,13 +162,17 @@ fn drifted(entries: &[Entry], request: &str, status: u16, drift: Drift) -> Vec<E
     let mut entries: Vec<Entry> = serde_json::from_value(json!(entries)).unwrap();
     let asked = exchanges(&mut entries).filter(|it| it.request() == request);
     let answers = asked.filter_map(|it| it.outcome.as_mut().ok());
-    answers.filter(|it| it.status == status).for_each(|answer| plant(drift, answer));
+    for answer in answers.filter(|it| it.status == status) {
+        plant(drift, answer);
+    }
     entries
 }
 
 async fn clean() -> Vec<Entry> {
     let stack = sample().env("API_KEY", KEY).start().unwrap();
-    ["Alice", "Zoë"].iter().for_each(|name| stack.join(name).unwrap());
+    for name in ["Alice", "Zoë"].iter() {
+        stack.join(name).unwrap();
+    }
     entries(&stack, Some(KEY)).await
 }
 

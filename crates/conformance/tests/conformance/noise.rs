@@ -56,9 +56,9 @@ fn seeded_farm(seed: u64, folder: &std::path::Path) -> (Stack, Option<&'static s
     let stack =
         if rng.u8(..8) == 0 { builder.set("steam", "off") } else { builder }.start().unwrap();
     // The farm may refuse a player, as at a festival: that is one more state.
-    rng.choose_multiple(NAMES, rng.clone().usize(..5))
-        .iter()
-        .for_each(|name| drop(stack.join(name)));
+    for name in rng.choose_multiple(NAMES, rng.clone().usize(..5)).iter() {
+        stack.join(name).ok();
+    }
     stack.bots(rng.u32(..4)).ok();
     stack.advance(Duration::from_secs(rng.u64(..1200))).unwrap();
     let faults = [("steam", "off"), ("boot", "loading"), ("saving", "on"), ("disk-full", "on")];

@@ -146,7 +146,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = Box::leak(folder.path().join("output").into_boxed_path());
         let mut output = Output::create(path, "\r\n").unwrap();
-        (0..1000).for_each(|number| output.append(&format!("line {number}"), 200).unwrap());
+        for number in 0..1000 {
+            output.append(&format!("line {number}"), 200).unwrap();
+        }
         let text = fs::read_to_string(output.path).unwrap();
         assert!(text.len() <= 200 && text.starts_with("line 9") && text.ends_with("line 999\r\n"));
     }

@@ -73,7 +73,9 @@ fn a_full_journal_counts_what_it_drops_and_still_knows_the_behaviours() {
     for _ in 0..101 {
         let mut wire = Wire::connect(address(stack.server_url())).unwrap();
         wire.send(crate::raw("GET /rendering", "").repeat(100));
-        (0..100).for_each(|_| assert!(wire.answer(stack.fakes(), Duration::ZERO).is_some()));
+        for _ in 0..100 {
+            assert!(wire.answer(stack.fakes(), Duration::ZERO).is_some());
+        }
     }
     assert_eq!(stack.calls().len(), 10_000);
     let message =

@@ -55,7 +55,9 @@ fn one_long_jump_leaves_the_same_farm_as_many_short_ones() {
     let after = |jumps: u32| {
         let stack = sample();
         stack.bots(5).unwrap();
-        (0..jumps).for_each(|_| stack.advance(Duration::from_secs(1200) / jumps).unwrap());
+        for _ in 0..jumps {
+            stack.advance(Duration::from_secs(1200) / jumps).unwrap();
+        }
         let status = get(&stack, "/status").json();
         let shown = ["day", "timeOfDay", "playerCount"].map(|field| status[field].clone());
         assert_ne!(shown[0], 3, "no night has passed");

@@ -199,9 +199,10 @@ impl Container {
         let mut running = self.running.lock();
         running.status.restarting = true;
         running.status.restarts += 1;
-        running.restart_delay = match uptime >= UPTIME_THAT_RESETS_THE_DELAY {
-            true => FIRST_RESTART_DELAY,
-            false => (running.restart_delay * 2).clamp(FIRST_RESTART_DELAY, MAX_RESTART_DELAY),
+        running.restart_delay = if uptime >= UPTIME_THAT_RESETS_THE_DELAY {
+            FIRST_RESTART_DELAY
+        } else {
+            (running.restart_delay * 2).clamp(FIRST_RESTART_DELAY, MAX_RESTART_DELAY)
         };
         let (delay, container) = (self.clock.sleep(running.restart_delay), self.clone());
         running.pending_restart.spawn(async move {
@@ -241,7 +242,9 @@ impl Container {
         for switch in self.switches() {
             self.flip(switch, &switch.default_value());
         }
-        self.files.volumes().for_each(|volume| volume.rewind());
+        for volume in self.files.volumes() {
+            volume.rewind();
+        }
     }
 
     pub(crate) fn forget_runs(&self) {

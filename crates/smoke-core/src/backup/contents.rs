@@ -1,7 +1,5 @@
 //! Reads a backup back: is all of it whole, and which farm would it start?
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use junimo_save_file::{Checked, INFO_FILE, Save, Source};

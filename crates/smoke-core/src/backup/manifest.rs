@@ -56,4 +56,3 @@ pub fn text_in_zip(path: &Path, name: &str) -> Option<String> {
     let text = io::read_to_string(zip.by_name(name).ok()?.take(BODY_LIMIT as u64)).ok()?;
     Some(text.replace('\u{feff}', ""))
 }
-

@@ -92,7 +92,9 @@ impl<'a> Rig<'a> {
         ];
         if let Some(image) = images.steam.clone() {
             let account = wanted.steam_account.iter();
-            account.clone().for_each(|(name, value)| mask.learn_variable(name, value));
+            for (name, value) in account.clone() {
+                mask.learn_variable(name, value);
+            }
             let account = account.map(|(name, value)| format!("{name}={value}")).collect();
             let files = vec![(format!("{GAME_FOLDER}/{OWNERSHIP_MARKER}"), String::new())];
             let plan =

@@ -40,9 +40,10 @@ struct Slot {
 
 fn reply(exchange: &Exchange) -> Result<Reply, String> {
     let reply: Reply = exchange.json()?;
-    match reply.success {
-        true => Ok(reply),
-        false => Err(format!("{}: {}", exchange.request(), reply.error.unwrap_or_default())),
+    if reply.success {
+        Ok(reply)
+    } else {
+        Err(format!("{}: {}", exchange.request(), reply.error.unwrap_or_default()))
     }
 }
 
@@ -73,13 +74,10 @@ async fn world_when(
 ) -> Result<World, String> {
     let Status { is_online, world, .. } = server.get(budget, "/status").await.json()?;
     let is_settled = is_online && world.is_ready && !world.is_night_in_progress();
-    match is_settled && is_wanted(&world) {
-        true => Ok(world),
-        false => Err(format!(
-            "{}, {} online, settled: {is_settled}",
-            world.moment(),
-            world.player_count()
-        )),
+    if is_settled && is_wanted(&world) {
+        Ok(world)
+    } else {
+        Err(format!("{}, {} online, settled: {is_settled}", world.moment(), world.player_count()))
     }
 }
 

@@ -274,6 +274,8 @@ fn an_ordinary_word_is_masked_but_not_in_a_line_that_upstream_prints() {
 fn a_hosts_alias_and_user_are_masked() {
     let (mask, target) =
         (mask(), "ssh://gwendolyn@farmbox".parse::<crate::reach::Target>().unwrap());
-    target.private_names().for_each(|name| mask.learn(Private::Address, name));
+    for name in target.private_names() {
+        mask.learn(Private::Address, name);
+    }
     assert_eq!(mask.quoted("volume gwendolyn_saves on farmbox"), "volume [host]_saves on [host]");
 }

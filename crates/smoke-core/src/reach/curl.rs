@@ -2,8 +2,8 @@
 
 use hyper::header::HeaderValue;
 
-use super::request::ApiRequest;
 use super::budget::STEP_LIMIT;
+use super::request::ApiRequest;
 use super::{Answer, Engine, Failure, FailureKind, USER_AGENT};
 
 pub(super) async fn send(

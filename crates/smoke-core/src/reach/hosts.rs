@@ -33,9 +33,12 @@ pub fn parse(text: &str, base: &Path) -> Result<Vec<Target>, String> {
         let target = serde_json::from_value(folded.into())
             .map_err(|_| "id, endpoint, sshKey and socketPath must be strings".to_owned())
             .and_then(|entry| target(entry, base))
-            .and_then(|target| match targets.iter().any(|other| other.id == target.id) {
-                true => Err("its id is used twice".to_owned()),
-                false => Ok(target),
+            .and_then(|target| {
+                if targets.iter().any(|other| other.id == target.id) {
+                    Err("its id is used twice".to_owned())
+                } else {
+                    Ok(target)
+                }
             });
         targets.push(target.map_err(|why| format!("{VARIABLE}, entry {}: {why}", index + 1))?);
     }
@@ -72,9 +75,10 @@ fn ssh_key(text: &str, base: &Path) -> Result<SshKey, String> {
         (Some(rest), Some(home)) => home.join(rest),
         _ => base.join(text),
     };
-    match path.is_file() {
-        true => Ok(SshKey::File(path)),
-        false => Err("sshKey is neither a file nor a key that starts with -----BEGIN".into()),
+    if path.is_file() {
+        Ok(SshKey::File(path))
+    } else {
+        Err("sshKey is neither a file nor a key that starts with -----BEGIN".into())
     }
 }
 

@@ -26,7 +26,6 @@ mod target;
 mod terminal;
 
 pub use api::{Api, WEBSOCKET_ACCEPT};
-pub use request::BODY_LIMIT;
 pub use budget::{Budget, STEP_LIMIT};
 pub use endpoint::Endpoint;
 pub use engine::Engine;
@@ -35,6 +34,7 @@ pub use game_port::{GAME_PORT, Greeting, JoinAddress};
 pub use host::{Host, Unreached};
 pub use log_stream::LogPart;
 pub use proxy::Proxy;
+pub use request::BODY_LIMIT;
 pub use ssh_refusal::SshRefusal;
 pub use sudo::SudoRefusal;
 pub use target::{Address, SshFiles, SshKey, SshTarget, Target, bare_host, is_loopback};

@@ -22,4 +22,3 @@ impl ApiRequest<'_> {
         if self.path == "/screenshot" { SCREENSHOT_LIMIT } else { BODY_LIMIT }
     }
 }
-

@@ -33,7 +33,9 @@ fn with_no_descriptor_at_all_callers_are_refused_until_one_is_free() {
     };
     // These fill the gaps among the numbers in use.
     let mut fillers = [(); 16].map(|()| send(&stack.at.server, get_request("/health")).unwrap());
-    fillers.iter_mut().for_each(|filler| read_until(filler, "200 OK"));
+    for filler in fillers.iter_mut() {
+        read_until(filler, "200 OK");
+    }
     let is_free =
         |number: &u64| std::fs::read_link(format!("/proc/{}/fd/{number}", stack.at.pid)).is_err();
     set_soft_limit((0..).find(is_free).unwrap());

@@ -77,8 +77,12 @@ fn what_is_kept_does_not_grow_with_the_log() {
     for n in 0..6000 {
         digest.feed(format!("2027-01-04T06:00:00Z [06:00:00 ERROR Mod] {}\n", word(n)).as_bytes());
     }
-    (0..1000).for_each(|_| digest.feed(b"   at One.Endless.Recursion()\n"));
-    (0..100).for_each(|_| digest.feed(&[b'x'; 1 << 16]));
+    for _ in 0..1000 {
+        digest.feed(b"   at One.Endless.Recursion()\n");
+    }
+    for _ in 0..100 {
+        digest.feed(&[b'x'; 1 << 16]);
+    }
     let log = Log::of(digest);
     assert!(log.entries.len() <= 4000 && log.gap_until.is_some());
     assert!(log.entries.iter().all(|it| it.lines().map(String::len).sum::<usize>() < 3000));

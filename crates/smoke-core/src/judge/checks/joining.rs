@@ -37,9 +37,10 @@ pub fn invite_code(facts: &Facts) -> Judged {
         ),
         Some("steamRelayPending") => wait("the invite code works for GOG, but not yet for Steam"),
         Some("reconnecting") => Verdict::warn(
-            match has_steam {
-                true => "the server is reconnecting to Steam or GOG: the invite code may not work",
-                false => "there is no invite code while the server is reconnecting to GOG",
+            if has_steam {
+                "the server is reconnecting to Steam or GOG: the invite code may not work"
+            } else {
+                "there is no invite code while the server is reconnecting to GOG"
             },
             "Run smoke again in a minute. If it lasts, run: `docker compose restart server`",
         )

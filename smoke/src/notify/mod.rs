@@ -6,7 +6,7 @@ mod queue;
 mod reply;
 pub mod test_alert;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod webhook;
 
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! The answers here are shaped as each service's documentation shows them.
 
 mod formats;
-mod receiver;
+pub mod receiver;
 
 use std::time::{Duration, Instant};
 

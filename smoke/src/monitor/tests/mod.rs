@@ -1,7 +1,5 @@
 mod deciding;
 mod on_fakes;
-#[allow(dead_code)]
-mod receiver;
 mod rig;
 mod warnings;
 

@@ -10,9 +10,9 @@ use smoke_core::reach::Budget;
 use smoke_core::state::StateDir;
 use tokio::runtime::Runtime;
 
-use super::receiver::Receiver;
 use crate::monitor::alarm::Moment;
 use crate::monitor::post::Post;
+use crate::notify::tests::receiver::Receiver;
 use crate::notify::{Args, Message, Notifier, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,6 @@
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use smoke_core::judge::Restart;
-use smoke_core::judge::signatures::RESTART;
 
 use super::finding::{Finding, Kind, Proof, Sign};
 use super::reading::{Reading, Vitals};
@@ -34,7 +33,7 @@ impl History {
             reading.sign = Sign::Bad(findings, Proof::Strong);
         }
         if reading.vitals.crashes.is_some() {
-            reading.warnings.push((CRASHES.into(), self.crashes_of_the_day()));
+            reading.warnings.push((CRASHES.into(), self.crashes_of_the_day(&reading.vitals)));
         }
     }
 
@@ -55,7 +54,7 @@ impl History {
                 "the game ticks, but its clock has stood at {clock} for {}, with players online",
                 length(stood)
             ),
-            fix: RESTART.into(),
+            fix: vitals.restart_it.clone(),
             restart: Some(Restart::HelpsButLosesTheDay),
         })
     }
@@ -66,19 +65,23 @@ impl History {
         self.crash_count.replace(count).filter(|before| *before < count)?;
         self.crashes.insert(0, now);
         self.crashes.truncate(MANY_CRASHES);
-        Some(crashing(Kind::Failure, format!("the server keeps crashing: {count} restarts")))
+        Some(crashing(
+            vitals,
+            Kind::Failure,
+            format!("the server keeps crashing: {count} restarts"),
+        ))
     }
 
-    fn crashes_of_the_day(&self) -> Sign {
+    fn crashes_of_the_day(&self, vitals: &Vitals) -> Sign {
         if self.crashes.len() < MANY_CRASHES {
             return Sign::Good;
         }
         let cause = format!("the server crashed and came back {MANY_CRASHES} times within a day");
-        Sign::Bad(vec![crashing(Kind::Warning, cause)], Proof::Weak)
+        Sign::Bad(vec![crashing(vitals, Kind::Warning, cause)], Proof::Weak)
     }
 }
 
-fn crashing(kind: Kind, cause: String) -> Finding {
-    let fix = "Look for the cause before the last start: docker compose logs server".into();
+fn crashing(vitals: &Vitals, kind: Kind, cause: String) -> Finding {
+    let fix = vitals.read_its_log.clone();
     Finding { check: CRASHES.into(), kind, cause, fix, restart: Some(Restart::DoesNotHelp) }
 }

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use smoke_core::gather::Facts;
 use smoke_core::gather::views::PASS_OUT_TIME;
-use smoke_core::judge::{CheckResult, Outcome, Restart, Status, first_unseen};
+use smoke_core::judge::signatures::RESTART;
+use smoke_core::judge::{CheckResult, Outcome, Restart, Status, Verdict, first_unseen, fit};
 use smoke_core::mask::{Judged, Mask};
 use smoke_core::reach::{FailureKind, Unreached};
 use smoke_core::text::quote;
@@ -39,6 +40,9 @@ pub struct Vitals {
     pub crashes: Option<i64>,
     /// The game's date and time, if players are on and its clock should run.
     pub running_clock: Option<String>,
+    /// Fixes, with the commands that suit this deployment.
+    pub restart_it: String,
+    pub read_its_log: String,
 }
 
 impl Reading {
@@ -134,7 +138,10 @@ fn vitals(judged: &Judged, mask: &Mask) -> Vitals {
         let is_night = world.is_night_in_progress() || facts.is_snapshot_held_by_the_night();
         world.is_played() && !world.is_paused && !is_night && world.time_of_day < PASS_OUT_TIME
     });
+    let fix = |usual: &'static str| mask.text(&fit(Verdict::warn("", usual), facts).fix);
     Vitals {
+        restart_it: fix(RESTART),
+        read_its_log: fix("Look for the cause before the last start: `docker compose logs server`"),
         server_time: facts.machine.as_ref().and_then(|it| it.time).or_else(by_the_api),
         uptime_seconds: facts.uptime(),
         crashes: facts.deployment.as_ref().map(|it| it.server.restart_count),

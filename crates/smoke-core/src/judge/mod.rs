@@ -11,6 +11,7 @@ pub mod signatures;
 mod tests;
 mod verdict;
 
+pub use advice::fit;
 pub use checks::{CHECKS, gone};
 pub use outcome::{Outcome, first_unseen};
 pub use playable::unproven;
@@ -38,9 +39,7 @@ pub fn judge(facts: &Facts) -> Vec<CheckResult> {
         let root_cause = needed.filter_map(CheckResult::holds_up).next().map(str::to_owned);
         let result = match root_cause.and_then(|id| results.iter().find(|it| it.id == id)) {
             Some(cause) => CheckResult::held_up(check.id, cause),
-            None => {
-                CheckResult::new(check.id, (check.judge)(facts).map(|it| advice::fit(it, facts)))
-            }
+            None => CheckResult::new(check.id, (check.judge)(facts).map(|it| fit(it, facts))),
         };
         results.push(result);
     }

@@ -25,7 +25,7 @@ enum Step {
     Words(Text),
 }
 
-pub(super) fn fit(mut verdict: Verdict, facts: &Facts) -> Verdict {
+pub fn fit(mut verdict: Verdict, facts: &Facts) -> Verdict {
     let is_bare = verdict.fix.render(str::to_owned).starts_with("Run: `");
     verdict.fix = verdict.fix.replace_marked(|usual| {
         let steps = match &facts.deployment {

@@ -22,7 +22,7 @@ const RULES: &[(&str, &[&str])] = &[
     ("junimo-control", &["junimo-observations", "junimo-runtime"]),
     ("fake-client", FOR_A_FAKE),
     ("fake-host", FOR_A_FAKE),
-    ("fake-server", FOR_A_FAKE),
+    ("junimo-server", FOR_A_FAKE),
     ("fake-steam", FOR_A_FAKE),
     ("e2e", &[]),
 ];

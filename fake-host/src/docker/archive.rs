@@ -87,14 +87,33 @@ pub(super) fn get(call: &DockerRequest) -> Answer {
                 (EntryType::Directory, 0o755, &[][..])
             }
         };
-        let mut header = Header::new_gnu();
+        let mut header = Header::new_ustar();
         header.set_entry_type(kind);
         header.set_mode(mode);
         header.set_uid(0);
         header.set_gid(0);
         header.set_size(content.len() as u64);
         header.set_mtime(modified.as_second().unsigned_abs());
-        archive.append_data(&mut header, &name, content).map_err(internal)?;
+        append(&mut archive, header, &name, content).map_err(internal)?;
     }
     with_stat(bytes("application/x-tar", archive.into_inner().map_err(internal)?), stat)
+}
+
+/// Writes the name as it is, where the tar crate would drop a leading `./`. As in Go's writer, one
+/// that is long or not ASCII goes into a PAX record.
+fn append(
+    archive: &mut Builder<Vec<u8>>,
+    mut header: Header,
+    name: &str,
+    content: &[u8],
+) -> std::io::Result<()> {
+    let field = &mut header.as_old_mut().name;
+    if name.len() > field.len() || !name.is_ascii() {
+        archive.append_pax_extensions([("path", name.as_bytes())])?;
+    }
+    for (place, byte) in field.iter_mut().zip(name.bytes().filter(u8::is_ascii)) {
+        *place = byte;
+    }
+    header.set_cksum();
+    archive.append(&header, content)
 }

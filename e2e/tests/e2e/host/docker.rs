@@ -131,6 +131,26 @@ fn a_saves_folder_is_copied_out_with_its_dates() {
 }
 
 #[test]
+fn a_folders_contents_come_under_dot_slash_whatever_their_names() {
+    let Some((stack, docker)) = stack_with_docker(&["--state-dir", "volumes"]) else { return };
+    let (folder, long) = (stack.folder().join("volumes/saves/notes"), "я".repeat(80));
+    fs::create_dir(&folder).unwrap();
+    for name in ["a", &long] {
+        fs::write(folder.join(name), "text").unwrap();
+    }
+    let notes = format!("{SERVER}:/config/xdg/config/StardewValley/notes/.");
+    let tar = docker.run(&["cp", &notes, "-"]).success().get_output().stdout.clone();
+    let names: Vec<_> = (tar::Archive::new(&tar[..]).entries().unwrap())
+        .map(|entry| String::from_utf8(entry.unwrap().path_bytes().into_owned()).unwrap())
+        .collect();
+    assert_eq!(names, ["./", "./a", &format!("./{long}")]);
+
+    let copy = stack.folder().join("copy");
+    docker.run(&["cp", &notes, copy.to_str().unwrap()]).success();
+    assert_eq!(fs::read_to_string(copy.join(long)).unwrap(), "text");
+}
+
+#[test]
 fn curl_reaches_nothing_outside_the_project() {
     let Some((stack, docker)) = stack_with_docker(&[]) else { return };
     let bystander = TcpListener::bind("127.0.0.1:0").unwrap();

@@ -2,13 +2,12 @@
 //!
 //! The files are the caller's own, so nothing is masked.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use junimo_save_file::{Checked, INFO_FILE, Save, Season, Slot, Source};
 use serde::Serialize;
 
-use smoke_core::command::Error;
+use smoke_core::command::{self, Error};
 use smoke_core::escape::printable;
 use smoke_core::report;
 
@@ -54,8 +53,7 @@ pub fn main(VerifyArgs { path, json }: VerifyArgs) -> Result<u8, Error> {
     } else {
         checked.iter().flatten().map(lines).collect()
     };
-    // A reader that has left, as `head` does, changes no verdict.
-    let _ = std::io::stdout().write_all(text.as_bytes());
+    command::print(&text)?;
     Ok(u8::from(!checked.map_err(Error::Failed)?.iter().all(Checked::is_whole)))
 }
 
@@ -63,7 +61,7 @@ impl VerifiedSave {
     fn of(checked: &Checked) -> Self {
         let save = checked.main.as_ref().ok();
         Self {
-            name: checked.name.clone(),
+            name: checked.found.name.clone(),
             ok: checked.is_whole(),
             farm_name: save.map(|it| it.farm_name.clone()),
             year: save.map(|it| it.date.year),
@@ -83,7 +81,7 @@ fn farmhands(save: &Save) -> Vec<String> {
 
 fn lines(checked: &Checked) -> String {
     let word = if checked.is_whole() { "whole  " } else { "DAMAGED" };
-    let mut lines = vec![format!("{word}  {}", checked.name)];
+    let mut lines = vec![format!("{word}  {}", checked.found.name)];
     if let Ok(save) = &checked.main {
         let version = save.game_version.as_deref().unwrap_or("unknown");
         let names = farmhands(save);
@@ -97,10 +95,14 @@ fn lines(checked: &Checked) -> String {
 
 /// What is wrong with each file, and what the game would do about it.
 fn notes(checked: &Checked) -> Vec<String> {
-    let file = |slot: Slot| slot.file_name(&checked.name);
+    let file = |slot: Slot| slot.file_name(&checked.found.name);
     let mut notes = Vec::new();
+    if checked.found.is_copy() {
+        let folder = checked.found.folder.display();
+        notes.push(format!("it is in {folder}, and loads only from a folder of its own name"));
+    }
     if let Err(why) = &checked.main {
-        notes.push(format!("{} {why}", checked.name));
+        notes.push(format!("{} {why}", checked.found.name));
     }
     for (name, why) in [
         (INFO_FILE.to_owned(), checked.info.as_ref().err()),

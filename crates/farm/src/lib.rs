@@ -59,6 +59,6 @@ pub use start::Start;
 pub use state::Farm;
 pub use world::{
     Cabin, CabinRole, Cabins, Contents, Crop, CropCare, CropSighting, FARM, FARMHOUSE, Farmer,
-    FarmerId, HOST_NAME, HOST_PARKING_TILE, HostSwap, Identity, Layouts, Objects, Ownership, Place,
-    Platform, Tile, Villagers, World,
+    FarmerId, HOST_NAME, HOST_PARKING_TILE, HostSwap, Identity, Layouts, Objects, OlderCabins,
+    Ownership, Place, Platform, Tile, Villagers, World,
 };

@@ -19,7 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::calendar::Date;
 use crate::settings::{CabinStrategy, FarmMap};
 
-pub use cabin::{Cabin, CabinRole, Contents};
+pub use cabin::{Cabin, CabinRole, Contents, OlderCabins};
 pub use cabins::Cabins;
 pub use crop::{Crop, CropCare, CropSighting};
 pub(crate) use crop::{OUTDOORS, Seed};
@@ -57,6 +57,8 @@ pub struct World {
     /// Claimed and free slots, oldest first.
     pub farmhands: Vec<Farmer>,
     pub cabins: Cabins,
+    /// Only in a save that has not been loaded since 1.6.
+    pub older_cabins: Option<OlderCabins>,
     pub admins: BTreeSet<FarmerId>,
     /// Banned user ids, with the name that each had.
     pub bans: BTreeMap<String, String>,

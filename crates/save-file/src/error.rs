@@ -22,6 +22,8 @@ pub enum Error {
     Packing(String),
     #[error("is no save: it is JSON, and the game writes XML")]
     Json,
+    #[error("is no save: it is packed with {0}, so unpack it first")]
+    Archive(&'static str),
     #[error("is no save: {0}")]
     NotASave(&'static str),
     #[error("has no <{0}>")]

@@ -112,6 +112,18 @@ pub fn is_control(byte: u8) -> bool {
     (byte < b' ') & (byte != b'\t') & (byte != b'\n') & (byte != b'\r')
 }
 
+/// The kind of archive, other than a zip, that starts with these bytes. It looks at the first 262.
+pub fn other_archive(head: &[u8]) -> Option<&'static str> {
+    const MARKS: [(usize, &[u8], &str); 4] = [
+        (0, b"\x1F\x8B", "gzip"),
+        (0, b"7z\xBC\xAF", "7-Zip"),
+        (0, b"Rar!\x1A", "RAR"),
+        (257, b"ustar", "tar"),
+    ];
+    let is_at = |at: usize, mark: &[u8]| head.get(at..).is_some_and(|rest| rest.starts_with(mark));
+    MARKS.into_iter().find(|(at, mark, _)| is_at(*at, mark)).map(|(.., kind)| kind)
+}
+
 fn refuse_other_formats(head: &[u8]) -> Result<(), Error> {
     if head.is_empty() {
         return Err(Error::Empty);
@@ -123,11 +135,10 @@ fn refuse_other_formats(head: &[u8]) -> Result<(), Error> {
         [] | [b'<' | 0, ..] => Ok(()),
         [b'{', ..] => Err(Error::Json),
         [b'P', b'K', ..] => Err(Error::NotASave("it is a zip")),
-        [0x1F, 0x8B, ..] => Err(Error::NotASave("it is packed with gzip, so unpack it first")),
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
             Err(Error::NotASave("it is UTF-16 text, and the game writes UTF-8"))
         }
-        _ => Err(Error::NotASave("it is not XML")),
+        _ => Err(other_archive(head).map_or(Error::NotASave("it is not XML"), Error::Archive)),
     }
 }
 

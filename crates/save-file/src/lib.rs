@@ -28,6 +28,7 @@ use std::io::Read;
 pub use error::Error;
 #[cfg(feature = "find")]
 pub use find::{Checked, FindError, Found, Source};
+pub use input::other_archive;
 pub use model::{Cabin, Date, Farmer, Save, SaveInfo, Season};
 pub use slot::{INFO_FILE, Loaded, Slot, load};
 

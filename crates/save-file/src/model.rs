@@ -27,7 +27,8 @@ pub struct Save {
 #[non_exhaustive]
 pub struct SaveInfo {
     pub farm_name: String,
-    pub date: Date,
+    /// The game's first versions wrote none.
+    pub date: Option<Date>,
     pub game_version: Option<String>,
     pub host: Farmer,
 }
@@ -49,6 +50,10 @@ pub struct Farmer {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cabin {
+    /// `buildingType`: `Cabin`, or before 1.6 one such as `Log Cabin`.
+    pub building_type: String,
+    /// Its farmhand stands inside it, as before 1.6.
+    pub holds_farmhand: bool,
     pub tile_x: i32,
     pub tile_y: i32,
     /// `indoors/uniqueName`. A cabin that an editor added may have none.

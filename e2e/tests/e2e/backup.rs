@@ -130,6 +130,10 @@ fn a_damaged_copy_is_kept_apart_and_displaces_nothing() {
     fs::write(&host.save, &whole[..100]).unwrap();
     is_damaged("cut short");
     fs::write(&host.save, whole).unwrap();
+    let (folder, elsewhere) = (host.save.parent().unwrap(), host.volume("saves/Saves/spare"));
+    fs::rename(folder, &elsewhere).unwrap();
+    is_damaged("is missing");
+    fs::rename(elsewhere, folder).unwrap();
     fs::write(pointer, r#"{"SaveNameToLoad": "Gone_1"}"#).unwrap();
     is_damaged("Gone_1, is missing");
 
@@ -155,6 +159,28 @@ fn runs_at_once_take_turns_and_keep_leaves_the_newest_and_a_strangers_file() {
     // Unless midnight has made one of them the last of an earlier day.
     let day = |path: &PathBuf| path.to_str().unwrap().rsplit_once('T').unwrap().0.to_owned();
     assert!(stored.len() == 3 || day(&stored[0]) != day(&newest), "{stored:?}");
+}
+
+#[test]
+fn keep_spares_the_backups_of_another_host_that_runs_a_copy_of_the_farm() {
+    let (host, staging) = (Host::up(), Host::up());
+    let first = exits(&mut host.backup(&["--keep", "1"]), 0);
+    let second =
+        exits(host.backup(&["--keep", "1"]).env("DOCKER_HOST", &staging.stack.at.docker), 0);
+    assert_eq!(first["backups"][0]["save"], second["backups"][0]["save"]);
+    assert_eq!(host.stored(), [zip_of(&first), zip_of(&second)]);
+}
+
+#[test]
+fn a_result_that_cannot_be_printed_exits_1() {
+    let host = Host::up();
+    let mut verify = Command::new(e2e::binary("smoke"));
+    verify.arg("verify").arg(&host.save);
+    for mut command in [host.backup(&[]), verify] {
+        let done = command.stdout(fs::File::create("/dev/full").unwrap()).output().unwrap();
+        assert_eq!(done.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&done.stderr).contains("cannot write to standard output"));
+    }
 }
 
 #[test]

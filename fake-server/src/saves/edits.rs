@@ -1,7 +1,7 @@
 //! The game's own elements decide what loads. The stored model, if there is one, supplies the rest.
 
 use super::xml::{STARTING_MONEY, as_written};
-use farm::{Cabin, Contents, Date, Farmer, Season, Tile, World, settings::FarmMap};
+use farm::{Cabin, Contents, Date, Farmer, OlderCabins, Season, Tile, World, settings::FarmMap};
 use junimo_save_file::{self as file, Save};
 
 pub fn apply(stored: Option<World>, save: &Save) -> World {
@@ -20,7 +20,19 @@ pub fn apply(stored: Option<World>, save: &Save) -> World {
     }
     let cabins = std::mem::take(&mut world.cabins).edited(cabins);
     take(&mut world.farm_name, &save.farm_name);
-    World { date, map: FarmMap::from_saved(&save.farm_type), host, farmhands, cabins, ..world }
+    let (map, older_cabins) = (FarmMap::from_saved(&save.farm_type), older_cabins(save));
+    World { date, map, host, farmhands, cabins, older_cabins, ..world }
+}
+
+fn older_cabins(save: &Save) -> Option<OlderCabins> {
+    let plain: Vec<_> = save.cabins.iter().filter(|cabin| cabin.building_type == "Cabin").collect();
+    let names: Vec<_> = (plain.iter().filter(|cabin| cabin.holds_farmhand))
+        .filter_map(|cabin| save.farmhands.iter().find(|it| Some(it.id) == cabin.owner))
+        .map(|farmhand| farmhand.name.clone())
+        .filter(|name| !name.is_empty())
+        .collect();
+    let is_older = plain.len() < save.cabins.len() || !names.is_empty();
+    is_older.then_some(OlderCabins { count: plain.len(), names })
 }
 
 /// A text that XML could not hold as it is was not edited for all that.

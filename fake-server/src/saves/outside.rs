@@ -5,9 +5,13 @@ use super::{
     pointer::{POINTER, pointed_at},
 };
 use farm::World;
-use junimo_save_file::{Found, Slot, Source};
+use junimo_save_file::{Found, Slot, Source, other_archive};
 use runtime::{MAX_FILE_BYTES, text_file::read_at_most};
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 const MAX_POINTER_BYTES: u64 = 64 << 10;
 
@@ -21,13 +25,13 @@ pub fn is_save(path: &Path) -> bool {
         return false;
     }
     let mut head = Vec::new();
-    File::open(path).and_then(|file| file.take(64).read_to_end(&mut head)).ok();
+    File::open(path).and_then(|file| file.take(512).read_to_end(&mut head)).ok();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let id = Slot::split(&name).0.rsplit_once('_').map(|(_, id)| id.parse::<u64>());
     match head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head).trim_ascii_start() {
         [b'<' | b'{', ..] | [b'P', b'K', ..] | [b'x', 0x01 | 0x5e | 0x9c | 0xda, ..] => true,
         [] | [0, ..] => matches!(id, Some(Ok(_))),
-        _ => false,
+        _ => other_archive(&head).is_some(),
     }
 }
 
@@ -43,7 +47,7 @@ pub fn read(path: &Path) -> Result<World, String> {
     let named = zip.and(path.file_name()).map(|name| name.to_string_lossy().into_owned());
     let save = match (source.saves(), named) {
         ([only], None) => only.clone(),
-        (saves, named) => choose(saves, named.or_else(|| active_save(path)), path)?,
+        (_, named) => choose(&source, named.or_else(|| active_save(path)), path)?,
     };
     let mut damage = None;
     for slot in Slot::ORDER {
@@ -66,16 +70,21 @@ fn read_slot(source: &mut Source, save: &Found, slot: Slot) -> Result<World, Fla
     let file = source.file(save, &slot.file_name(&save.name))?;
     let content = read_at_most(file, MAX_FILE_BYTES).map_err(junimo_save_file::Error::from)?;
     let mut world = decode(&content, Slot::split(&save.name).0)?.world;
-    if world.odd_game_id.is_some() {
+    // Windows zips a name in its own code page, which the zip does not state.
+    if world.odd_game_id.is_some() || save.name.contains(char::REPLACEMENT_CHARACTER) {
         world.take_the_games_name();
     }
     Ok(world)
 }
 
-fn choose(saves: &[Found], wanted: Option<String>, path: &Path) -> Result<Found, String> {
-    let found = saves.iter().find(|save| Some(&save.name) == wanted.as_ref());
-    found.cloned().ok_or_else(|| {
-        let names: Vec<_> = saves.iter().map(|save| format!("{:?}", save.name)).collect();
+fn choose(source: &Source, wanted: Option<String>, path: &Path) -> Result<Found, String> {
+    let saves = source.saves();
+    wanted.and_then(|name| source.named(&name)).cloned().ok_or_else(|| {
+        let shown = |save: &Found| {
+            let place = if save.is_copy() { save.folder.clone() } else { PathBuf::new() };
+            format!("{:?}", place.join(&save.name))
+        };
+        let names: Vec<_> = saves.iter().map(shown).collect();
         let root = zip_above(path).unwrap_or(path);
         let example =
             if root.is_dir() { root.join(&saves[0].folder) } else { root.join(&saves[0].name) };

@@ -36,7 +36,13 @@ fn a_farm_is_taken_from_a_save_its_folder_or_a_backup() {
     let two = [("HillDale_1/HillDale_1", &*other), ("HillDale_42/HillDale_42", REAL_SAVE)];
     let pointer = source.text(POINTER);
     source.put("saves/Saves/HillDale_1/HillDale_1", &other);
+    source.put("saves/Saves/A copy/HillDale_42", REAL_SAVE.replace("Month>9<", "Month>2<"));
     source.put("renamed.xml", REAL_SAVE);
+    let mut windows = zip(&[("H#_42/H#_42", REAL_SAVE)]);
+    while let Some(at) = windows.windows(5).position(|name| name == b"H#_42") {
+        windows[at + 1] = 0x81;
+    }
+    source.put("code-page.zip", windows);
     source.put("one.zip", zip(&two[1..]));
     source.put("two.zip", zip(&two));
     source.put("all.zip", zip(&[two[0], two[1], ("data/junimohost.gameloader.json", &pointer)]));
@@ -44,8 +50,15 @@ fn a_farm_is_taken_from_a_save_its_folder_or_a_backup() {
     source.put("cut/HillDale_42_old", REAL_SAVE);
     let before = source.files();
     let folders = ["saves/Saves/HillDale_42", "saves/Saves", "saves", "", "cut"];
-    let files =
-        [MAIN, "renamed.xml", "cut/HillDale_42_old", "one.zip", "all.zip", "two.zip/HillDale_42"];
+    let files = [
+        MAIN,
+        "renamed.xml",
+        "cut/HillDale_42_old",
+        "one.zip",
+        "all.zip",
+        "two.zip/HillDale_42",
+        "code-page.zip",
+    ];
     for within in folders.into_iter().chain(files) {
         let stack = hosting(&source, within).unwrap();
         assert_is_the_real_farm(&stack, 9);
@@ -65,6 +78,10 @@ fn what_is_no_whole_save_is_refused_with_the_cause() {
         ("Hill_1", REAL_SAVE.as_bytes()[..300].to_vec(), "cut short"),
         ("Hill_2", Vec::new(), "is empty"),
         ("page.html", b"<html></html>".to_vec(), "XML of another kind"),
+        ("saves.tar.gz", b"\x1f\x8b\x08\0".to_vec(), "packed with gzip, so unpack it"),
+        ("saves.7z", b"7z\xbc\xaf\x27\x1c".to_vec(), "packed with 7-Zip"),
+        ("saves.tar", [&b"Saves/"[..], &[0; 251], b"ustar"].concat(), "packed with tar"),
+        ("cut.zip", zip(&[("Hill_1", REAL_SAVE)])[..99].to_vec(), "at its end is cut off"),
         ("notes.zip", zip(&[("notes.txt", "")]), "holds no save"),
         ("evil.zip", zip(&[("../Hill_1/Hill_1", REAL_SAVE)]), "leaves the zip"),
     ] {
@@ -138,4 +155,23 @@ fn the_console_describes_and_imports_a_real_save_that_was_just_copied_in() {
     assert_is_the_real_farm(&stack, 9);
     assert_eq!(characters(&stack), ["Jo", "Mo"]);
     assert_eq!(state.text(MAIN), REAL_SAVE);
+}
+
+#[test]
+fn in_a_save_of_1_5_the_console_sees_only_buildings_of_the_type_cabin() {
+    let state = State::new();
+    let stack = state.up();
+    let info = |save: &str| {
+        state.put(MAIN, save);
+        stack.console(&format!("saves info {NAME}")).unwrap().join("\n")
+    };
+    let said = info(REAL_SAVE);
+    assert!(said.ends_with("Cabins:     0"), "{said}");
+    let said = info(&REAL_SAVE.replace("Log Cabin", "Cabin"));
+    assert!(said.contains("Cabins:     2") && said.ends_with("Players:    Jo"), "{said}");
+
+    stack.console(&format!("saves import {NAME} --reload")).unwrap();
+    play_a_day(&stack, "Jo");
+    let said = stack.console(&format!("saves info {NAME}")).unwrap().join("\n");
+    assert!(!said.contains("Players") && !said.ends_with("Cabins:     0"), "{said}");
 }

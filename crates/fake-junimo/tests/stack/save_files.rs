@@ -30,7 +30,7 @@ fn a_night_writes_the_games_four_files() {
         }
         let (save, info) =
             (read_save(save.as_bytes()).unwrap(), read_info(info.as_bytes()).unwrap());
-        assert_eq!((save.date.day, info.date.day, &*info.host.name), (day, day, "Server"));
+        assert_eq!((save.date.day, info.date.unwrap().day, &*info.host.name), (day, day, "Server"));
         assert_eq!(format!("{}_{}", save.farm_name, save.id), name);
         assert_eq!(save.farmhands.iter().map(|it| it.id).collect::<Vec<_>>(), ids(&stack));
         let homes = save.farmhands.iter().map(|it| (&it.home, Some(it.id)));
@@ -173,7 +173,7 @@ fn a_launch_zips_the_saves_once_a_day_and_prunes_only_its_own_zips() {
         panic!()
     };
     assert!(save.is_whole() && save.old.is_ok() && save.info.is_ok());
-    assert_eq!((&save.name, save.main.as_ref().unwrap().date.day), (&save_name(&stack), 4));
+    assert_eq!((&save.found.name, save.main.as_ref().unwrap().date.day), (&save_name(&stack), 4));
 
     files.write(&format!("{folder}/2001-01-01 - mine.zip"), "PK").unwrap();
     for _ in 0..11 {

@@ -42,7 +42,7 @@ fn list_saves(farm: &mut Farm) -> Result<(), Refusal> {
     farm.log(Level::Info, CITES, "Available Saves:");
     for name in names {
         let details = farm.saves.main_file(&name).ok().map_or_else(String::new, |save| {
-            format!("  {}, {} cabins", farm_type(save).1, save.cabins.len())
+            format!("  {}, {} cabins", farm_type(save).1, cabin_count(save))
         });
         let line = if import::is_loaded_save(farm, &name) {
             format!("  * {name}  (active - currently loaded){details}")
@@ -69,9 +69,11 @@ fn describe_save(farm: &mut Farm, name: &str) -> Result<(), Refusal> {
         format!("Save: {name}"),
         format!("  Farm Type:  {farm_type}"),
         format!("  Farm Name:  {}", save.farm_name),
-        format!("  Cabins:     {}", save.cabins.len()),
+        format!("  Cabins:     {}", cabin_count(save)),
     ];
-    for line in lines {
+    let names = save.older_cabins.as_ref().map(|it| &it.names).filter(|names| !names.is_empty());
+    let players = names.map(|names| format!("  Players:    {}", names.join(", ")));
+    for line in lines.into_iter().chain(players) {
         farm.log(Level::Info, CITES, line);
     }
     Ok(())
@@ -161,6 +163,10 @@ fn warn_and_refuse(farm: &mut Farm, cites: Cites, text: impl Into<String>) -> Re
 
 fn flag(args: &[&str], name: &str) -> Option<usize> {
     args.iter().position(|arg| arg.eq_ignore_ascii_case(name))
+}
+
+fn cabin_count(save: &World) -> usize {
+    save.older_cabins.as_ref().map_or(save.cabins.len(), |older| older.count)
 }
 
 /// As a save stores it, and as people call it.

@@ -83,6 +83,7 @@ pub(crate) fn load(
     }
     world.cabin_strategy = strategy.unwrap_or(world.cabin_strategy);
     world.time_of_day = DAY_START;
+    world.older_cabins = None;
     world.max_players = farm.settings.current().server.max_players;
     world.host.wake_up_at_home();
     farm.saves.note_loaded(world.cabin_strategy);

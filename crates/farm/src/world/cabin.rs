@@ -25,6 +25,14 @@ pub struct Contents {
     pub cellar_objects: u32,
 }
 
+/// What the mod's `saves` command finds in a file from before 1.6. It looks only at buildings of
+/// the type `Cabin`, so it misses each `Log Cabin`, and it looks for farmhands only inside them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OlderCabins {
+    pub count: usize,
+    pub names: Vec<String>,
+}
+
 /// The mod tells cabins apart by where they stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CabinRole {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::World;
-use super::cabin::{Cabin, Contents};
+use super::cabin::{Cabin, Contents, OlderCabins};
 use super::cabins::Cabins;
 use super::farmer::{Farmer, FarmerId};
 use super::host_swap::{HostSwap, PendingSwap};
@@ -36,6 +36,8 @@ struct Stored<'a> {
     farmhouse: Contents,
     farmhands: Cow<'a, [Farmer]>,
     cabins: Cow<'a, [Cabin]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    older_cabins: Option<OlderCabins>,
     admins: Cow<'a, BTreeSet<FarmerId>>,
     bans: Cow<'a, BTreeMap<String, String>>,
     ever_joined: Cow<'a, BTreeSet<FarmerId>>,
@@ -76,6 +78,7 @@ impl Serialize for World {
             farmhouse: self.farmhouse,
             farmhands: Borrowed(&self.farmhands),
             cabins: Borrowed(&self.cabins),
+            older_cabins: self.older_cabins.clone(),
             admins: Borrowed(&self.admins),
             bans: Borrowed(&self.bans),
             ever_joined: Borrowed(&self.ever_joined),
@@ -115,6 +118,7 @@ impl<'de> Deserialize<'de> for World {
             farmhouse: stored.farmhouse,
             farmhands: stored.farmhands.into_owned(),
             cabins: Cabins::new(stored.cabins.into_owned(), stored.placed_cabins.into_owned()),
+            older_cabins: stored.older_cabins,
             admins: stored.admins.into_owned(),
             bans: stored.bans.into_owned(),
             ever_joined: stored.ever_joined.into_owned(),

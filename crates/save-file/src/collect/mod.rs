@@ -33,7 +33,7 @@ pub fn info(source: &mut dyn Read) -> Result<SaveInfo, Error> {
     let mut all = Collector { is_summary: true, ..Collector::default() };
     xml::walk(source, &mut all)?;
     Ok(SaveInfo {
-        date: all.date(["seasonForSaveGame", "dayOfMonthForSaveGame", "yearForSaveGame"])?,
+        date: all.date(["seasonForSaveGame", "dayOfMonthForSaveGame", "yearForSaveGame"]).ok(),
         farm_name: all.farm_name,
         game_version: all.game_version,
         host: all.host.unwrap_or_default(),
@@ -107,7 +107,10 @@ impl Collector {
             Field::Home => self.farmer().home = word.to_owned(),
             Field::Money => self.farmer().money = word.parse().ok()?,
             // 1.5 has "Log Cabin", "Plank Cabin" and "Stone Cabin".
-            Field::BuildingType => self.is_cabin |= word == "Cabin" || word.ends_with(" Cabin"),
+            Field::BuildingType => {
+                self.is_cabin |= word == "Cabin" || word.ends_with(" Cabin");
+                self.building.building_type = word.to_owned();
+            }
             Field::TileX => self.building.tile_x = word.parse().ok()?,
             Field::TileY => self.building.tile_y = word.parse().ok()?,
             Field::CabinName => self.building.name = word.to_owned(),
@@ -159,6 +162,7 @@ impl Visitor for Collector {
                 if let Some(farmhand) = self.farmer.take() {
                     if self.path.last() == Some(&Node::Indoors) {
                         self.building.owner = Some(farmhand.id);
+                        self.building.holds_farmhand = true;
                     }
                     self.farmhands.push(farmhand);
                 }

@@ -36,7 +36,13 @@ impl From<ZipError> for FindError {
 
 impl Archive {
     pub fn open(path: &Path) -> Result<Self, FindError> {
-        let mut zip = ZipArchive::new(BufReader::new(File::open(path)?))?;
+        let mut zip = match ZipArchive::new(BufReader::new(File::open(path)?)) {
+            Err(ZipError::InvalidArchive(_)) => {
+                let why = "the list of files at its end is cut off or broken";
+                return Err(FindError::DamagedZip(why.to_owned()));
+            }
+            opened => opened?,
+        };
         if zip.len() > MAX_ENTRIES {
             return Err(FindError::TooManyEntries);
         }

@@ -22,6 +22,8 @@ pub enum FindError {
     NotAFile,
     #[error("holds no save")]
     NoSave,
+    #[error("holds no save, but it holds zips, such as {0:?}: name one zip")]
+    OnlyZips(PathBuf),
     #[error("is a damaged zip: {0}")]
     DamagedZip(String),
     #[error("has an entry that leaves the zip: {0:?}")]
@@ -46,11 +48,18 @@ pub struct Found {
     pub folder: PathBuf,
 }
 
+impl Found {
+    /// The server loads `NAME/NAME`. A save in a folder of another name is somebody's copy.
+    pub fn is_copy(&self) -> bool {
+        self.folder.file_name().is_some_and(|folder| folder != &*self.name)
+    }
+}
+
 /// The result for each of a save's files. One that is not there is [`Error::Missing`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Checked {
-    pub name: String,
+    pub found: Found,
     pub main: Result<Save, Error>,
     pub old: Result<Save, Error>,
     pub temporary: Result<Save, Error>,
@@ -115,6 +124,11 @@ impl Source {
         &self.saves
     }
 
+    /// The save of that name, and a copy of it only where there is no other.
+    pub fn named(&self, name: &str) -> Option<&Found> {
+        self.saves.iter().filter(|save| save.name == name).min_by_key(|save| save.is_copy())
+    }
+
     /// Opens a file of a save's folder, such as `Slot::Old.file_name(&save.name)`.
     pub fn file(&mut self, save: &Found, name: &str) -> Result<Box<dyn Read + '_>, Error> {
         let path = match &mut self.store {
@@ -144,7 +158,7 @@ impl Source {
                 old: self.read(&save, Slot::Old),
                 temporary: self.read(&save, Slot::Temporary),
                 info: self.file(&save, INFO_FILE).and_then(read_info),
-                name: save.name,
+                found: save,
             });
         }
         if let Store::Zip(archive) = &mut self.store {

@@ -26,14 +26,14 @@ fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
 }
 
 fn names(checked: &[Checked]) -> Vec<(&str, bool)> {
-    checked.iter().map(|it| (&*it.name, it.is_whole())).collect()
+    checked.iter().map(|it| (&*it.found.name, it.is_whole())).collect()
 }
 
 #[test]
 fn a_folder_and_its_zip_hold_the_same_saves() {
     let (save, info) = (save(), info());
     type Case<'a> = (&'a [(&'a str, &'a str)], &'a [(&'a str, bool)]);
-    let cases: [Case; 7] = [
+    let cases: [Case; 11] = [
         (
             &[("A_1/A_1", &save), ("Я_2/Я_2", ""), ("steam_autocloud.vdf", "")],
             &[("A_1", true), ("Я_2", false)],
@@ -46,6 +46,10 @@ fn a_folder_and_its_zip_hold_the_same_saves() {
         (&[("A_1", &save), ("A_1_old", ""), ("SaveGameInfo", &info)], &[("A_1", true)]),
         (&[("copy/A_1", &save), ("copy/SaveGameInfo", &info[..99])], &[("A_1", false)]),
         (&[("A_1/A_1_old", &save)], &[("A_1", false)]),
+        (&[("A_1/A_1", &save), ("backups_2026/may.zip", "")], &[("A_1", true)]),
+        (&[("A_1/A_1.bak", &save), ("B_2/B_2", &save)], &[("A_1", false), ("B_2", true)]),
+        (&[("home/me/.config/StardewValley/Saves/A_1/A_1", &save)], &[("A_1", true)]),
+        (&[("var/lib/docker/volumes/saves/_data/Saves/A_1/A_1", &save)], &[("A_1", true)]),
         (&[("A_1/SaveGameInfo", &info), ("B_2/B_2", &save)], &[("A_1", false), ("B_2", true)]),
     ];
     for (files, expected) in cases {
@@ -75,6 +79,20 @@ fn a_place_without_saves_is_refused() {
     assert!(matches!(check_zip(&zipped(&files)), Err(FindError::NoSave)));
     assert!(matches!(check_zip(&zipped(&[])), Err(FindError::NoSave)));
     assert!(matches!(check(Path::new("/dev/null")), Err(FindError::NotAFile)));
+}
+
+#[test]
+fn a_folder_of_backups_is_refused_with_the_name_of_its_last() {
+    let error = check(folder(&[("a.zip", ""), ("b.ZIP", ""), ("c.txt", "")]).path()).unwrap_err();
+    assert!(matches!(&error, FindError::OnlyZips(zip) if zip == Path::new("b.ZIP")), "{error}");
+}
+
+#[test]
+fn a_name_means_the_save_and_not_a_copy_of_it() {
+    let root = folder(&[("A copy/A_1", ""), ("A_1/A_1", ""), ("spare/B_2", "")]);
+    let source = Source::open(root.path()).unwrap();
+    let folder_of = |name| source.named(name).map(|save| save.folder.to_str().unwrap());
+    assert_eq!(["A_1", "B_2", "C_3"].map(folder_of), [Some("A_1"), Some("spare"), None]);
 }
 
 #[test]

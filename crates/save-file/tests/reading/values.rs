@@ -75,8 +75,15 @@ fn bytes_may_arrive_one_by_one() {
 #[test]
 fn the_summary_gives_the_date_by_numbers() {
     let info = read_info(info().as_bytes()).unwrap();
-    assert_eq!(info.date.to_string(), "winter 9, year 4");
+    assert_eq!(info.date.unwrap().to_string(), "winter 9, year 4");
     assert_eq!((&*info.farm_name, &*info.host.name), ("Öl & Hügel", "Server"));
     assert_eq!(info.game_version.as_deref(), Some("1.6.8"));
     assert!(read_info(save().as_bytes()).is_err());
+}
+
+#[test]
+fn a_summary_from_before_the_game_dated_them_is_whole() {
+    let info =
+        read_info(&b"<Farmer><name>Mo</name><farmName>Hill</farmName></Farmer>"[..]).unwrap();
+    assert_eq!((&*info.farm_name, info.date), ("Hill", None));
 }

@@ -101,10 +101,12 @@ pub fn main(args: BackupArgs) -> Result<u8, command::Error> {
     let outcome = outcome.map_err(|error| command::Error::Failed(error.to_string()))?;
 
     let text = if json { report::pretty(&outcome) } else { describe(&outcome.backups) };
-    // A reader that has left changes nothing about the backup.
-    let _ = std::io::stdout().write_all(text.as_bytes());
+    let printed = command::print(&text);
     for why in &outcome.errors {
         let _ = writeln!(std::io::stderr(), "smoke: {}", printable(why));
+    }
+    if outcome.errors.is_empty() {
+        printed?;
     }
     Ok(outcome.exit_status)
 }

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use junimo_save_file::{Checked, INFO_FILE, Save, Source};
+use junimo_save_file::{Checked, Found, INFO_FILE, Save, Source};
 
 use super::manifest::{MOD_DATA, text_in_zip};
 use crate::gather::{SAVE_POINTER, SAVES_FOLDER, save_name};
 
 pub struct Contents {
-    /// Each whole save, by its name.
-    pub saves: Vec<(String, Save)>,
+    /// Each whole save.
+    pub saves: Vec<(Found, Save)>,
     /// Empty if `smoke verify` would pass it.
     pub damage: Vec<String>,
 }
@@ -24,13 +24,18 @@ impl Contents {
         });
         for save in checked {
             let is_whole = save.is_whole();
-            let Checked { name, main, info, .. } = save;
+            let Checked { found, main, info, .. } = save;
+            let name = if found.is_copy() {
+                format!("{} in {}", found.name, found.folder.display())
+            } else {
+                found.name.clone()
+            };
             match (main, info) {
                 (Err(why), _) => contents.damage.push(format!("the save {name} {why}")),
                 (_, Err(why)) if !is_whole => {
                     contents.damage.push(format!("the {INFO_FILE} of {name} {why}"));
                 }
-                (Ok(save), _) => contents.saves.push((name, save)),
+                (Ok(save), _) => contents.saves.push((found, save)),
             }
         }
         contents
@@ -40,10 +45,12 @@ impl Contents {
         Self::read(path).damage.is_empty()
     }
 
-    /// The farm that a server starts from these saves, if its pointer names `active`.
-    pub fn farm(&self, active: Option<&str>) -> Result<&Save, String> {
+    /// The farm that a server starts from these saves, if its pointer names `active`. A copy of
+    /// that save in any other folder is none that it would find.
+    pub fn farm(&self, active: Option<&str>) -> Result<&(Found, Save), String> {
         let active = active.ok_or("the mod's data names no save, so a new farm would start")?;
-        let found = self.saves.iter().find(|(name, _)| name == active).map(|(_, save)| save);
+        let found =
+            self.saves.iter().find(|(it, _)| it.name == active && it.folder == Path::new(active));
         found.ok_or_else(|| format!("the save to load, {active}, is missing"))
     }
 }

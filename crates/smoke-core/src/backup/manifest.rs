@@ -25,6 +25,8 @@ pub struct Manifest {
     /// Counts up within a folder, so that the order of backups rests on no clock.
     pub number: u64,
     pub made: Timestamp,
+    /// The engine's identity. A second host may run a copy of the farm, under the same names.
+    pub host: Option<String>,
     pub deployment: String,
     /// The save that the server would have loaded next. Its name holds the game's unique number.
     pub save: Option<String>,
@@ -46,7 +48,7 @@ impl Manifest {
     }
 
     pub fn is_of_same_farm(&self, other: &Self) -> bool {
-        self.save == other.save && self.deployment == other.deployment
+        self.save == other.save && self.deployment == other.deployment && self.host == other.host
     }
 }
 

@@ -25,7 +25,7 @@ pub use unpack::Restorable;
 
 use self::contents::Contents;
 use self::manifest::{FORMAT, Manifest};
-use self::origin::{Look, Origin, off_thread};
+use self::origin::{Look, Origin};
 use self::pack::Packer;
 use self::shelf::Shelf;
 use crate::gather::{BackupNote, Found};
@@ -84,14 +84,26 @@ pub async fn has_new_save(
     folder: &Path,
     budget: &Budget,
 ) -> Result<bool, Error> {
-    let look = Origin::open(&host.engine, found, budget).await?.look().await?;
-    Ok(is_new(&shelf::history(folder), found, &look))
+    let origin = Origin::open(&host.engine, found, budget).await?;
+    let now = describe(&origin, found, &origin.look().await?);
+    Ok(is_new(&shelf::history(folder), &now))
 }
 
-fn is_new(history: &[shelf::Stored], found: &Found, look: &Look) -> bool {
-    let mut copies = history.iter().map(|it| &it.manifest);
-    let last = copies.find(|it| it.deployment == found.name && it.save == look.name);
-    last.is_none_or(|last| last.save_file != look.save)
+/// The part of a manifest that says which farm it is of, and of which save.
+fn describe(origin: &Origin, found: &Found, look: &Look) -> Manifest {
+    Manifest {
+        format: FORMAT,
+        host: origin.host.clone(),
+        deployment: found.name.clone(),
+        save: look.name.clone(),
+        save_file: look.save,
+        ..Manifest::default()
+    }
+}
+
+fn is_new(history: &[shelf::Stored], now: &Manifest) -> bool {
+    let last = history.iter().find(|it| it.manifest.is_of_same_farm(now));
+    last.is_none_or(|last| last.manifest.save_file != now.save_file)
 }
 
 /// Backs up one deployment of an open host. A damaged copy is stored too: see [`Backup::ok`].
@@ -143,13 +155,10 @@ async fn attempt(
 ) -> Result<(NamedTempFile, Manifest, Backup), Error> {
     let (history, made) = (shelf.history(), Timestamp::now());
     let manifest = Manifest {
-        format: FORMAT,
         file: shelf.free_name(look.name.as_ref().unwrap_or(&found.name), made),
         number: history.first().map_or(1, |it| it.manifest.number.saturating_add(1)),
         made,
-        deployment: found.name.clone(),
-        save: look.name.clone(),
-        save_file: look.save,
+        ..describe(origin, found, look)
     };
     let file = shelf.new_file()?;
     let (packer, absent) = origin.copy(Packer::new(file.reopen()?)).await?;
@@ -177,10 +186,15 @@ async fn attempt(
         ok: damage.is_empty(),
         damage,
         save: look.name.clone(),
-        date: farm.ok().map(|farm| farm.date),
-        is_new: is_new(&history, found, look),
+        date: farm.ok().map(|(_, farm)| farm.date),
+        is_new: is_new(&history, &manifest),
         removed: Vec::new(),
         warnings: absent.chain(left_out).collect(),
     };
     Ok((file, manifest, backup))
+}
+
+/// Keeps the runtime free to move bytes and to notice Ctrl-C.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<T> {
+    Ok(tokio::task::spawn_blocking(work).await?)
 }

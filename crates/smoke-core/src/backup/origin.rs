@@ -1,14 +1,8 @@
 //! The server's side of a backup. Docker's archive call only reads, and needs no running container.
 
-use std::io::{self, Read};
-use std::time::Duration;
-
-use bollard::query_parameters::{ContainerArchiveInfoOptions, DownloadFromContainerOptions};
-use bytes::{Buf, Bytes};
+use bollard::query_parameters::ContainerArchiveInfoOptions;
 use futures_util::future::try_join_all;
-use futures_util::stream::{BoxStream, StreamExt, TryStreamExt};
 use junimo_save_file::{INFO_FILE, Slot};
-use tokio::runtime::Handle;
 
 use super::Error;
 use super::manifest::{MOD_DATA, SETTINGS_COPY, Stamp};
@@ -17,12 +11,12 @@ use crate::gather::{Container, Found, Layout, Machine, SAVE_POINTER, inspect, sa
 use crate::reach::Budget;
 use crate::reach::{BODY_LIMIT, Engine, Failure, FailureKind};
 
-/// For any one piece of a file to arrive.
-const MAX_SILENCE: Duration = Duration::from_secs(30);
 /// A temporary save that is older than this was left by a crash.
 const MAX_SAVING_SECONDS: i64 = 60;
 
 pub struct Origin<'a> {
+    /// [`Machine::identity`], where the engine tells it.
+    pub host: Option<String>,
     engine: &'a Engine,
     budget: &'a Budget,
     server: Container,
@@ -45,7 +39,9 @@ impl<'a> Origin<'a> {
         budget: &'a Budget,
     ) -> Result<Self, Error> {
         let server = inspect(engine, &found.server, budget).await?;
-        Ok(Self { engine, budget, layout: Layout::find(engine, &server, budget).await, server })
+        let (layout, machine) =
+            tokio::join!(Layout::find(engine, &server, budget), budget.step(Machine::read(engine)));
+        Ok(Self { host: machine.ok().map(|it| it.identity), engine, budget, layout, server })
     }
 
     pub fn is_running(&self) -> bool {
@@ -90,9 +86,10 @@ impl<'a> Origin<'a> {
         ];
         let mut absent = Vec::new();
         for (path, place) in parts {
-            match self.download(&path).await? {
-                Some(tar) => {
-                    packer = off_thread(move || packer.add(tar, place).map(|()| packer)).await??
+            match if_there(self.engine.download(&self.server.id, &path, self.budget).await)? {
+                Some(archive) => {
+                    let add = move |tar| packer.add(tar, place).map(|()| packer);
+                    packer = archive.read_with(add).await??;
                 }
                 None if place.is_empty() => return Err(Error::NoSaves),
                 None => absent.push(path.trim_end_matches("/.").to_owned()),
@@ -108,51 +105,6 @@ impl<'a> Origin<'a> {
         let info = if_there(self.budget.step(async { Ok(info.await?) }).await)?;
         Ok(info.map(|it| it.link_target).filter(|it| !it.is_empty()).unwrap_or(path.into()))
     }
-
-    async fn download(&self, path: &str) -> Result<Option<Download>, Failure> {
-        let options = DownloadFromContainerOptions { path: path.into() };
-        let pieces =
-            self.engine.unbounded()?.download_from_container(&self.server.id, Some(options));
-        let (budget, runtime) = (self.budget.clone(), Handle::current());
-        let mut download =
-            Download { pieces: pieces.fuse().boxed(), piece: Bytes::new(), budget, runtime };
-        Ok(if_there(download.fetch().await)?.map(|_| download))
-    }
-}
-
-/// Lets the blocking tar reader take a stream piece by piece, as it arrives.
-struct Download {
-    pieces: BoxStream<'static, Result<Bytes, bollard::errors::Error>>,
-    piece: Bytes,
-    budget: Budget,
-    runtime: Handle,
-}
-
-impl Download {
-    /// False at the end.
-    async fn fetch(&mut self) -> Result<bool, Failure> {
-        let next = async { Ok(self.pieces.try_next().await?) };
-        let next = self.budget.within(MAX_SILENCE, next).await?;
-        Ok(next.map(|piece| self.piece = piece).is_some())
-    }
-}
-
-impl Read for Download {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.piece.is_empty() {
-            if !self.runtime.clone().block_on(self.fetch()).map_err(io::Error::other)? {
-                return Ok(0);
-            }
-        }
-        (&mut self.piece).reader().read(buffer)
-    }
-}
-
-/// Keeps the runtime free to move bytes and to notice Ctrl-C.
-pub async fn off_thread<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> io::Result<T> {
-    Ok(tokio::task::spawn_blocking(work).await?)
 }
 
 fn if_there<T>(found: Result<T, Failure>) -> Result<Option<T>, Failure> {

@@ -12,7 +12,6 @@ use zip::write::SimpleFileOptions;
 
 use super::Error;
 use super::manifest::{MANIFEST, Manifest, SERVER_DATA, SETTINGS_COPY};
-use crate::reach::Failure;
 
 const MAX_ENTRIES: usize = 10_000;
 const MAX_BYTES: u64 = 2 << 30;
@@ -159,10 +158,7 @@ fn options(written: Timestamp) -> SimpleFileOptions {
 }
 
 fn unreadable(error: io::Error) -> Error {
-    match error.downcast::<Failure>() {
-        Ok(failure) => Error::Host(failure),
-        Err(error) => Error::Refused(format!("Docker's archive cannot be read: {error}")),
-    }
+    Error::Refused(format!("Docker's archive cannot be read: {error}"))
 }
 
 fn unwritable(error: impl Into<io::Error>) -> Error {

@@ -97,7 +97,7 @@ impl SaveReader<'_> {
         {
             return earlier.content;
         }
-        let fetch = self.engine.stream_file(&server.id, path, |file| read_save(file));
+        let fetch = self.engine.stream_file(&server.id, path, self.budget, |file| read_save(file));
         let content = match self.budget.within(MAX_FETCH_TIME, fetch).await {
             Ok(read) => Content::from(read),
             Err(failure) if failure.kind == FailureKind::NotFound => return Content::Missing,

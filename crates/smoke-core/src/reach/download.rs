@@ -1,44 +1,84 @@
-//! Hands a container's file to a blocking reader as it arrives, so that its size does not matter.
+//! Hands a container's files to a blocking reader as they arrive, so that their size does not matter.
 
 use std::io::{self, Read};
+use std::time::Duration;
 
 use bollard::query_parameters::DownloadFromContainerOptions;
 use bytes::{Buf, Bytes};
-use futures_util::TryStreamExt;
+use futures_util::stream::{BoxStream, StreamExt, TryStreamExt};
 use tokio::sync::mpsc;
 
-use super::{Engine, Failure, FailureKind};
+use super::{Budget, Engine, Failure, FailureKind};
 
 const MAX_WAITING_PIECES: usize = 2;
+/// For any one piece to arrive.
+const MAX_SILENCE: Duration = Duration::from_secs(30);
+
+/// A tar that Docker has begun to send.
+pub struct Download<'a> {
+    pieces: BoxStream<'static, Result<Bytes, bollard::errors::Error>>,
+    /// `None` at the end.
+    next: Option<Bytes>,
+    budget: &'a Budget,
+}
 
 impl Engine {
-    /// `read` runs on a thread of its own. If the file does not arrive whole, it meets an error
-    /// and never an early end. Dropping the future ends it too.
+    /// Waits for the first piece, so that a missing path is an error here.
+    pub async fn download<'a>(
+        &self,
+        container: &str,
+        path: &str,
+        budget: &'a Budget,
+    ) -> Result<Download<'a>, Failure> {
+        let options = DownloadFromContainerOptions { path: path.to_owned() };
+        let pieces = self.unbounded()?.download_from_container(container, Some(options)).boxed();
+        let mut download = Download { pieces, next: None, budget };
+        download.fetch().await?;
+        Ok(download)
+    }
+
+    /// If the file does not arrive whole, `read` meets an error and never an early end.
     pub async fn stream_file<T: Send + 'static>(
         &self,
         container: &str,
         path: &str,
+        budget: &Budget,
         read: impl FnOnce(&mut dyn Read) -> T + Send + 'static,
     ) -> Result<T, Failure> {
-        let options = DownloadFromContainerOptions { path: path.to_owned() };
-        let archive = self.unbounded()?.download_from_container(container, Some(options));
+        let archive = self.download(container, path, budget).await?;
+        archive.read_with(move |tar| first_file(tar, read)).await?
+    }
+}
+
+impl Download<'_> {
+    /// `read` runs on a thread of its own. A failure, or dropping the future, ends its input.
+    pub async fn read_with<T: Send + 'static>(
+        mut self,
+        read: impl FnOnce(Arriving) -> T + Send + 'static,
+    ) -> Result<T, Failure> {
         let (sender, pieces) = mpsc::channel(MAX_WAITING_PIECES);
-        let arriving = Arriving { pieces, piece: Bytes::new() };
-        let reading = tokio::task::spawn_blocking(move || first_file(arriving, read));
-        let mut archive = std::pin::pin!(archive);
-        while let Some(piece) = archive.try_next().await? {
+        let reading =
+            tokio::task::spawn_blocking(move || read(Arriving { pieces, piece: Bytes::new() }));
+        while let Some(piece) = self.next.take() {
             if sender.send(piece).await.is_err() {
                 break;
             }
+            self.fetch().await?;
         }
         drop(sender);
-        reading.await.map_err(Failure::other)?
+        reading.await.map_err(Failure::other)
+    }
+
+    async fn fetch(&mut self) -> Result<(), Failure> {
+        let next = async { Ok(self.pieces.try_next().await?) };
+        self.next = self.budget.within(MAX_SILENCE, next).await?;
+        Ok(())
     }
 }
 
 fn first_file<T>(tar: impl Read, read: impl FnOnce(&mut dyn Read) -> T) -> Result<T, Failure> {
     // Raw, since the entries that hold a long name would otherwise be read into memory.
-    for entry in tar::Archive::new(tar).entries()?.raw(true) {
+    for entry in tar::Archive::new(tar.chain(EarlyEnd)).entries()?.raw(true) {
         let mut entry = entry?;
         let kind = entry.header().entry_type();
         if kind.is_file() {
@@ -51,7 +91,16 @@ fn first_file<T>(tar: impl Read, read: impl FnOnce(&mut dyn Read) -> T) -> Resul
     Err(Failure::new(FailureKind::Malformed, "it is a link or a folder"))
 }
 
-struct Arriving {
+/// A tar goes on after its last file, so nobody who reads one file should get to its end.
+struct EarlyEnd;
+
+impl Read for EarlyEnd {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::other("Docker's archive ends early"))
+    }
+}
+
+pub struct Arriving {
     pieces: mpsc::Receiver<Bytes>,
     piece: Bytes,
 }
@@ -59,9 +108,8 @@ struct Arriving {
 impl Read for Arriving {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         while self.piece.is_empty() {
-            // A tar goes on after its last file, so nobody should get to its end.
-            let next = self.pieces.blocking_recv();
-            self.piece = next.ok_or_else(|| io::Error::other("Docker's archive ends early"))?;
+            let Some(next) = self.pieces.blocking_recv() else { return Ok(0) };
+            self.piece = next;
         }
         (&mut self.piece).reader().read(into)
     }

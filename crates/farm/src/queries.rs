@@ -140,12 +140,16 @@ impl Farm {
 
     /// Lobby players and layout editors take no part in nights and festivals.
     pub(crate) fn sits_out(&self, id: FarmerId) -> bool {
-        self.roster.waits_in_lobby(id) || self.lobby.session(id).is_some()
+        self.roster.player(id).is_some_and(|player| self.is_excused(player))
+    }
+
+    fn is_excused(&self, player: &Player) -> bool {
+        !player.authenticated || self.lobby.session(player.id).is_some()
     }
 
     /// The players who do not sit out.
     pub(crate) fn participants(&self) -> impl Iterator<Item = &Player> {
-        self.roster.players().iter().filter(|player| !self.sits_out(player.id))
+        self.roster.players().iter().filter(|player| !self.is_excused(player))
     }
 
     pub(crate) fn never_pauses(&self) -> bool {

@@ -2,7 +2,7 @@
 //! that holds nothing else is a save of format 1.
 
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::format::{FormatError, Versioned, digest, to_json, without_bom};
 use crate::world::World;
@@ -17,9 +17,9 @@ struct SaveFile<W> {
 }
 
 pub fn encode(world: &World) -> String {
-    let checksum = checksum(&to_json(world));
-    let text = serde_json::to_string_pretty(&SaveFile { format: FORMAT, checksum, world });
-    text.expect("it was just written once, for the checksum") + "\n"
+    let world =
+        to_raw_value(world).expect("the model's maps have only strings and numbers as keys");
+    to_json(&SaveFile { format: FORMAT, checksum: checksum(world.get()), world })
 }
 
 pub fn decode(text: &str) -> Result<World, FormatError> {

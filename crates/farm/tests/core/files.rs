@@ -60,7 +60,8 @@ fn a_bad_farm_file_names_the_line_and_the_cause() {
 #[test]
 fn a_damaged_or_newer_save_is_refused() {
     let world = Table::sample().world().clone();
-    let text = save::encode(&world);
+    // Indented, as a save of format 1 is.
+    let text = format!("{:#}", save::encode(&world).parse::<serde_json::Value>().unwrap());
     let fault = |text: &str| save::decode(text).unwrap_err().to_string();
     assert_eq!(save::decode(&format!("\u{feff}{}", text.replace('\n', "\r\n"))), Ok(world));
     assert!(

@@ -25,6 +25,14 @@ fn wait_asks_again_until_there_is_a_verdict() {
 }
 
 #[test]
+fn diff_refuses_the_flags_that_it_could_only_ignore() {
+    for flag in ["--reveal", "--fail-on=warn"] {
+        let refused = e2e::command("smoke").args(["diff", "no-such-run", flag]).assert().code(64);
+        refused.stderr(predicates::str::contains("are for smoke run"));
+    }
+}
+
+#[test]
 fn wait_ends_at_a_failure() {
     let stack = Stack::sample(&["--set", "steam=off"]);
     over_http(&stack, &["--wait", "1h"]).exits(1);

@@ -29,7 +29,7 @@ pub use sample::{Question, Seen};
 
 use smoke_core::command::{Error, block_on};
 use smoke_core::judge::Outcome;
-use smoke_core::options::{Options, RunArgs};
+use smoke_core::options::{FailOn, Options, RunArgs};
 use smoke_core::report::pretty;
 
 #[derive(clap::Args)]
@@ -48,6 +48,9 @@ pub struct DiffArgs {
 }
 
 pub fn main(args: DiffArgs) -> Result<u8, Error> {
+    if args.run.reveal || args.run.fail_on != FailOn::Fail {
+        return Err(Error::Usage("--reveal and --fail-on are for smoke run: diff compares masked answers, and has no warnings".into()));
+    }
     let mut comparer = Comparer::open(args.observations.as_deref())?;
     let (build, as_json) = (args.build.as_deref(), args.run.json);
     build

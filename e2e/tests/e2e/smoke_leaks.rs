@@ -102,3 +102,17 @@ fn ordinary_words_as_key_password_and_name_change_no_verdict() {
     assert_eq!(verdicts(["server", "pass", "ERROR"]), usual);
     assert_eq!(verdicts(["1", "status", "\":\"pass"]), usual);
 }
+
+#[test]
+fn no_file_shows_the_path_of_the_results_folder() {
+    let stack = Stack::sample(&[]);
+    let out = stack.folder().join("quimby/results");
+    let mut smoke = stack.smoke();
+    smoke.env("DOCKER_HOST", &stack.at.docker).env("SMOKE_STATE_DIR", stack.folder().join("state"));
+    smoke.args(["run", "--target", "docker", "--out"]).arg(&out).assert().success();
+    let files = files_under(&out);
+    assert!(files.len() > 9, "{files:?}");
+    for file in files {
+        assert_hides(&fs::read_to_string(file).unwrap(), &["quimby"]);
+    }
+}

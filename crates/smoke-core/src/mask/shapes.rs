@@ -34,6 +34,9 @@ const USUAL_DOMAINS: [&str; 16] = [
 ];
 const BEFORE_A_VERSION: [&str; 5] = ["version=", "version ", "version: ", "unix ", "smapi "];
 const SECRET_NAMES: [&str; 6] = ["key", "token", "secret", "password", "passwd", "pwd"];
+const BEFORE_A_SECRET: [&str; 5] =
+    ["bearer", "authorization: basic", "authorization: bot", "authorization:", "password"];
+const AFTER_A_URL: [char; 6] = ['.', ',', ';', ':', ')', ']'];
 
 pub struct Found {
     pub at: Range<usize>,
@@ -48,6 +51,7 @@ pub fn find(text: &str, stand_ins: &StandIns) -> Vec<Found> {
         let mut add =
             |at: Range<usize>, kind, mask: &str| add(start + at.start..start + at.end, kind, mask);
         url(word, &mut add);
+        url_without_scheme(word, &mut add);
         home_folder(word, &mut add);
         labelled_secret(&text[..start], word, &mut add);
     }
@@ -95,7 +99,7 @@ fn runs(text: &str, belongs: fn(char) -> bool) -> impl Iterator<Item = (usize, &
 /// A webhook's secret is its path, and a login may stand before the host.
 fn url(word: &str, add: &mut impl FnMut(Range<usize>, Private, &str)) {
     let Some(start) = word.find("://").map(|at| at + 3) else { return };
-    let end = word.trim_end_matches(['.', ',', ';', ':', ')', ']']).len().max(start);
+    let end = word.trim_end_matches(AFTER_A_URL).len().max(start);
     let path = word[start..end].find(['/', '?', '#']).map_or(end, |at| start + at);
     let host = word[start..path].rfind('@').map_or(start, |at| start + at + 1);
     if host > start {
@@ -114,6 +118,19 @@ fn url(word: &str, add: &mut impl FnMut(Range<usize>, Private, &str)) {
     }
 }
 
+/// As in `hooks.slack.com/services/…`. An image's name, with its tag, stays readable.
+fn url_without_scheme(word: &str, add: &mut impl FnMut(Range<usize>, Private, &str)) {
+    let Some((front, path)) = word.trim_end_matches(AFTER_A_URL).split_once('/') else { return };
+    let host = front.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix(':');
+    let host = host.unwrap_or(front).rsplit(['(', '[', '=']).next().unwrap_or_default();
+    // `ntfy.sh` would pass for a script, but no file has a path behind it.
+    let is_host = is_host_name("", host, "") || host.ends_with(".sh");
+    let is_image = path.contains([':', '@']) && !path.contains('?') && !path.contains("hook");
+    if is_host && !is_image && !path.is_empty() {
+        add(front.len() + 1..front.len() + 1 + path.len(), Private::Credential, SECRET);
+    }
+}
+
 fn home_folder(word: &str, add: &mut impl FnMut(Range<usize>, Private, &str)) {
     for parent in ["/home/", "/Users/", "\\Users\\"] {
         let Some(start) = word.find(parent).map(|at| at + parent.len()) else { continue };
@@ -125,20 +142,21 @@ fn home_folder(word: &str, add: &mut impl FnMut(Range<usize>, Private, &str)) {
     }
 }
 
-/// As in `Bearer abc123def`, `password: hunter2` or `access_token=abc`.
+/// As in `Bearer abc123def`, `password: hunter2`, `--token abc123` or `Host=db;Password=abc`.
 fn labelled_secret(before: &str, word: &str, add: &mut impl FnMut(Range<usize>, Private, &str)) {
     let names_a_secret = |label: &str| SECRET_NAMES.iter().any(|name| ends_with(label, name));
-    if let Some((label, value)) = word.split_once('=')
-        && names_a_secret(label)
-        && !value.is_empty()
-    {
-        add(label.len() + 1..word.len(), Private::Credential, SECRET);
+    let mut signs = word.match_indices('=').map(|(at, _)| at);
+    if let Some(at) = signs.find(|at| names_a_secret(&word[..*at]) && at + 1 < word.len()) {
+        add(at + 1..word.len(), Private::Credential, SECRET);
     }
     let label = before.strip_suffix(['"', '\'']).unwrap_or(before);
     let label = label.strip_suffix(' ').unwrap_or(label);
     let named = label.strip_suffix([':', '=']).map(|it| it.trim_end_matches('"'));
-    let is_labelled = ends_with(label, "bearer") || named.is_some_and(names_a_secret);
-    let is_a_word = word.len() < 20 && !word.contains(|it: char| it.is_ascii_digit());
+    let is_flag = |name: &&str| label.strip_suffix(*name).is_some_and(|it| it.ends_with('-'));
+    let is_labelled = BEFORE_A_SECRET.iter().any(|it| ends_with(label, it))
+        || named.is_some_and(names_a_secret)
+        || SECRET_NAMES.iter().any(is_flag);
+    let is_a_word = word.len() < 20 && !word.contains(|it: char| it.is_ascii_digit() || it == '=');
     if is_labelled && word.len() >= 6 && !is_a_word {
         add(0..word.len(), Private::Credential, SECRET);
     }

@@ -110,6 +110,15 @@ fn what_nobody_has_listed_is_masked_by_its_shape() {
         ),
         (r#"{"password": "hunter22"}"#, r#"{"password": "[secret]"}"#),
         ("token eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0.c2ln", "token [secret]"),
+        ("Port=1;Password=Swordfish;", "Port=1;Password=[secret]"),
+        ("sent a=1&api_key=abc&b=2", "sent a=1&api_key=[secret]"),
+        ("Authorization: Basic Ym9iOnB3", "Authorization: Basic [secret]"),
+        ("Authorization: Bot MTIz.GaBcDe.abcXYZ1", "Authorization: Bot [secret]"),
+        ("bot --api-token tk_abc123 ended", "bot --api-token [secret] ended"),
+        ("wrong password 'hunter22'", "wrong password '[secret]'"),
+        ("(discord.com/api/webhooks/1/a-B_c).", "([host]/[secret])."),
+        ("to hooks.example:8443/T0/B0/abc", "to [host]:8443/[secret]"),
+        ("to ntfy.sh/my-topic", "to ntfy.sh/[secret]"),
         ("id 0x01100001052F83C1", "id [id]"),
     ] {
         assert_eq!(mask().quoted(line), expected);
@@ -140,6 +149,7 @@ fn versions_files_and_the_games_code_are_left_readable() {
         "/config/.smapi/mod-data/junimohost.server/junimohost.gameloader.json",
         "docs: http://localhost:8080/docs, http://steam-auth:3001/health?account=0",
         "Provide a valid Authorization header: Bearer <api-key>",
+        "The given key 'Abigail2' was not present. Server password protection is on",
         "Invalid token: expired. Bind for 0.0.0.0:5800 failed, e.g. twice",
     ] {
         assert_eq!(mask().quoted(line), line);

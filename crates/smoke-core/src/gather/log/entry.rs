@@ -8,8 +8,13 @@ const MAX_LINE_BYTES: usize = 2000;
 /// Of the lines that continue one entry. Stack frames stop at half of it, to leave room for causes.
 const MAX_REST_BYTES: usize = 4000;
 /// With these .NET ends a process.
-const ABORTS: [&str; 4] =
-    ["Unhandled exception", "Process terminated.", "Fatal error.", "Stack overflow"];
+const ABORTS: [&str; 5] = [
+    "Unhandled exception",
+    "Process terminated.",
+    "Fatal error.",
+    "Stack overflow",
+    "Out of memory.",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LogLevel {

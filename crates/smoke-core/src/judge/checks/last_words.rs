@@ -33,6 +33,8 @@ const COMPLAINS: [&str; 19] = [
 /// An error that is further from the end than either of these did not cause it.
 const MAX_DISTANCE: usize = 200;
 const MAX_SECONDS_BEFORE: i64 = 120;
+/// Nor did a mere warning that more entries than this have followed.
+const MAX_AFTER_A_WARNING: usize = 3;
 
 fn has_any(entry: &LogEntry, words: &[&str]) -> bool {
     let text = entry.text.to_lowercase();
@@ -95,7 +97,11 @@ fn fatal_words(run: &[&LogEntry]) -> Option<Text> {
         stage_of(entry).is_none() && before <= MAX_SECONDS_BEFORE
     };
     let near = own.iter().rev().copied().take_while(is_near);
-    let complaints: Vec<_> = near.filter(|entry| is_complaint(entry)).collect();
+    let was_outlived = |later: usize, entry: &LogEntry| {
+        entry.level == Some(LogLevel::Warn) && !is_an_error(entry) && later > MAX_AFTER_A_WARNING
+    };
+    let near = near.enumerate().filter(|(later, entry)| !was_outlived(*later, entry));
+    let complaints: Vec<_> = near.map(|it| it.1).filter(|entry| is_complaint(entry)).collect();
     let last = *complaints.first()?;
     let fatal = complaints.iter().position(|entry| entry.is_abort()).unwrap_or(0);
     let mut before = complaints[fatal + 1..].iter().copied();

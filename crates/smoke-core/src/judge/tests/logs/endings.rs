@@ -41,6 +41,16 @@ fn a_crash_is_named_by_its_cause_and_not_by_the_shutdown() {
 }
 
 #[test]
+fn a_warning_that_the_game_outlived_is_not_blamed_for_its_end() {
+    let warning = "[10:00:00 WARN  JunimoServer] Warning: IP clients carry no platform identity - farmhands they create stay in the shared LAN pool and can't be ownership-locked.";
+    let later = "[10:00:01 INFO  JunimoServer] Healthcheck ✓\n".repeat(4);
+    for (last, words) in [("Out of memory.", "it says: Out of memory."), ("Killed", "is: Killed")] {
+        let blocks = [(9, BOOT), (8, UP), (7, warning), (6, &later), (5, last), (4, SHUTDOWN)];
+        assert_fails_first(&looping(&blocks), "container", words);
+    }
+}
+
+#[test]
 fn an_init_script_or_a_service_is_named_with_its_own_error() {
     for (lines, words) in [
         (
@@ -106,6 +116,17 @@ fn a_game_without_the_servers_mod_fails_at_once() {
         ),
     ] {
         assert_fails_first(&silent(&[(30, BOOT), (9, lines)], |_| ()), "boot", words);
+    }
+}
+
+#[test]
+fn a_game_that_is_too_old_is_downloaded_anew_and_one_that_is_too_new_gets_a_new_smapi() {
+    for (why, fix) in [
+        ("the oldest supported version is 1.6.14.", "steam-auth download"),
+        ("this version of SMAPI is only compatible up to Stardew Valley 1.6.7.", "installed anew"),
+    ] {
+        let line = format!("Oops! You're running Stardew Valley 1.6.8, but {why}");
+        assert_says(&silent(&[(30, BOOT), (9, &line)], |_| ()), "boot", Status::Fail, fix);
     }
 }
 

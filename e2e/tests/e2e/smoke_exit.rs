@@ -13,6 +13,17 @@ fn a_server_that_is_still_loading_gets_no_verdict() {
 }
 
 #[test]
+fn a_fake_host_is_called_a_fake_while_its_api_is_down() {
+    let stack = Stack::sample(&["--set", "restart-loop=on"]);
+    let mut smoke = stack.smoke();
+    smoke.env("DOCKER_HOST", &stack.at.docker).env("SMOKE_STATE_DIR", stack.folder().join("state"));
+    let printed = smoke.args(["run", "--target", "docker"]).assert().code(1);
+    let printed = String::from_utf8_lossy(&printed.get_output().stdout);
+    let headline = printed.lines().find(|line| line.starts_with("This is a fake. Failed: "));
+    assert!(headline.is_some_and(|line| !line.ends_with("..")), "{printed}");
+}
+
+#[test]
 fn wait_asks_again_until_there_is_a_verdict() {
     let stack = Stack::sample(&["--set", "boot=downloading"]);
     let flags = ["--target", &stack.at.server, "--wait", "5m"];

@@ -111,9 +111,11 @@ impl Facts {
         Some(self.machine.as_ref()?.time?.duration_since(then).as_secs().max(0))
     }
 
-    /// Whether anything that answered admitted being a fake.
+    /// Whether the API, the host or the server's image admits being a fake.
     pub fn is_fake(&self) -> bool {
         self.header(observations::FAKE_HEADER).is_some()
+            || self.machine.as_ref().is_some_and(|it| it.is_fake)
+            || self.deployment.iter().any(|it| it.server.variable("FAKE_CONTAINER") == Some("true"))
     }
 
     /// From the first answer that has it.

@@ -10,6 +10,7 @@ pub struct Machine {
     /// The same at each run, by whatever name the host is reached. It is private.
     pub identity: String,
     pub is_podman: bool,
+    pub is_fake: bool,
     pub docker_version: String,
     /// As `uname -m` gives it.
     pub architecture: String,
@@ -34,7 +35,8 @@ struct Info {
 
 impl Machine {
     pub async fn read(engine: &Engine) -> Result<Self, Failure> {
-        Ok(Self::of(engine.get("/info").await?))
+        let (info, is_fake) = engine.get_and_ask_if_fake("/info").await?;
+        Ok(Self { is_fake, ..Self::of(info) })
     }
 
     fn of(info: Info) -> Self {
@@ -45,6 +47,7 @@ impl Machine {
         Self {
             identity: if has_id { info.id } else { info.name + ":" + &info.docker_root_dir },
             is_podman,
+            is_fake: false,
             docker_version: info.server_version,
             architecture: as_uname(&info.architecture).to_owned(),
             time,

@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 
+mod game_port;
 mod logs;
 mod saves;
 mod symptoms;

@@ -58,6 +58,11 @@ impl Engine {
         Ok(Self { docker: docker.negotiate_version().await?, transport })
     }
 
+    #[cfg(test)]
+    pub(crate) async fn at(socket: std::path::PathBuf) -> Self {
+        Self::connect(Dial::Unix(socket), 0).await.unwrap()
+    }
+
     /// For reading an image, which has no size that could be stated.
     pub fn unbounded(&self) -> Result<Docker, Failure> {
         client(self.transport.clone(), u64::MAX, &self.docker.client_version())
@@ -65,16 +70,26 @@ impl Engine {
 
     /// For the answers that smoke reads into types of its own.
     pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Failure> {
+        Ok(self.get_and_ask_if_fake(path).await?.0)
+    }
+
+    /// Also gives whether the engine admits being a fake.
+    pub async fn get_and_ask_if_fake<T: DeserializeOwned>(
+        &self,
+        path: &str,
+    ) -> Result<(T, bool), Failure> {
         let path = format!("/v{}{path}", self.docker.client_version());
-        let request = Request::get(path).body(bollard::body_full(bytes::Bytes::new()));
+        let request = Request::get(path).header(observations::FAKE_HEADER, "?");
+        let request = request.body(bollard::body_full(bytes::Bytes::new()));
         let response = (self.transport)(request.map_err(Failure::other)?, ANSWER_LIMIT).await?;
+        let is_fake = response.headers().contains_key(observations::FAKE_HEADER);
         let (status_code, body) = (response.status().as_u16(), response.into_body());
         let body = body.collect().await?.to_bytes();
         if status_code != 200 {
             let message = String::from_utf8_lossy(&body).trim().to_owned();
             return Err(Error::DockerResponseServerError { status_code, message }.into());
         }
-        Ok(serde_json::from_slice(&body).map_err(Error::from)?)
+        Ok((serde_json::from_slice(&body).map_err(Error::from)?, is_fake))
     }
 
     pub async fn exec(

@@ -138,12 +138,14 @@ impl TargetSummary {
     }
 
     fn answer(&self) -> (Status, String) {
+        // A quoted line may bring a full stop of its own.
+        let words = |it: &CheckResult<String>| it.verdict.message.trim_end_matches('.').to_owned();
         if let Some(cause) = self.with(Status::Fail).next() {
             let lead = if self.result == Outcome::Unreachable { "Not reached" } else { "Failed" };
-            (Status::Fail, format!("{lead}: {}.", cause.verdict.message))
+            (Status::Fail, format!("{lead}: {}.", words(cause)))
         } else if let Some(cause) = first_unseen(&self.checks) {
             let yet = if cause.is(Status::Warn) { " yet" } else { "" };
-            (Status::Warn, format!("No verdict{yet}: {}.", cause.verdict.message))
+            (Status::Warn, format!("No verdict{yet}: {}.", words(cause)))
         } else if self.with(Status::Warn).next().is_some() {
             (Status::Warn, "Nothing failed, but see the warnings.".into())
         } else if let unproven @ [_, ..] = &unproven(&self.checks)[..] {

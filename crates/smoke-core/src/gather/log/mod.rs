@@ -1,6 +1,8 @@
 //! A container's log, as entries: the newest ones, and as much as can be had since its last start.
 
 mod digest;
+#[cfg(test)]
+mod endless;
 mod entry;
 mod head;
 #[cfg(test)]

@@ -70,6 +70,8 @@ async fn go_further(visit: &Visit<'_>, seen: &mut Seen, api: &Api, budget: &Budg
     }
     if options.probe {
         facts.probes = gather::probes::ask_target(api, budget, facts).await;
+    } else {
+        gather::rule_out_a_clock_jump(api, budget, facts).await;
     }
     if options.write {
         write(visit, api, budget, facts, extras).await;

@@ -95,7 +95,9 @@ fn report(backup: &Backup, mask: &Mask) -> Sign {
     }
     if backup.ok {
         let name = backup.file.file_name().unwrap_or_default().to_string_lossy();
-        complain(format_args!("backed up and verified {}", mask.quoted(&name)));
+        // The save's name is private, and with a mask in it the file could not be found.
+        let date = name.rmatch_indices('-').nth(2).map_or("", |(at, _)| &name[at..]);
+        complain(format_args!("backed up and verified *{}", mask.quoted(date)));
         return Sign::Good;
     }
     let cause = format!("the copy is damaged: {}", mask.text(&quote(backup.damage.join("; "))));

@@ -10,6 +10,8 @@ use crate::reach::{Api, Exchange, Service};
 const CHANGED_AGO: &str = "x-predicate-changed-at-ms-ago";
 /// The seconds in which the host is home and in bed, once the players are.
 pub const HOST_FOLLOWS_WITHIN: i64 = 4;
+/// The game's clock steps every 7 s, so a step cannot be missed in this.
+pub const TWO_STEPS: i64 = 14;
 const LOOKS: usize = 8;
 const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
 
@@ -83,7 +85,11 @@ impl Facts {
         let has_menu =
             self.read::<Diagnostics>("/diagnostics/state").is_ok_and(|it| it.menu().is_some());
         match question(&world) {
-            Some(_) if world.is_ready && !world.is_night_in_progress() => true,
+            Some(_) if world.is_ready && !world.is_night_in_progress() => {
+                let samples = self.status_samples();
+                let has_moved = samples.iter().any(|(_, it)| it.world.moment() != world.moment());
+                !has_moved || self.lasted(|it| it.player_count() == 0 && !it.is_paused) < TWO_STEPS
+            }
             Some(_) => self.lasted_before().is_none(),
             None if !world.is_played() => false,
             None if self.missing_party().is_some_and(|party| party != Missing::Player) => {

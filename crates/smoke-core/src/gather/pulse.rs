@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::views::Health;
+use super::views::{Health, Status};
 use super::{Facts, NotChecked};
 use crate::reach::Budget;
 use crate::reach::{Api, Exchange, Service};
@@ -24,6 +24,16 @@ pub(super) async fn ask_health(api: &Api, budget: &Budget) -> Exchange {
         *echo = OWN_ECHO.into();
     }
     exchange
+}
+
+/// The server's clock may have jumped between `/status` and `/health`. Asked after both, only a
+/// cache's `/status` is still old.
+pub async fn rule_out_a_clock_jump(api: &Api, budget: &Budget, facts: &mut Facts) {
+    let is_old = |age: Option<i64>| age > Some(MAX_FRESH_SECONDS);
+    if is_old(facts.status_age()) && !is_old(facts.snapshot_age()) {
+        let again = api.get(budget, "/status").await;
+        facts.exchanges.extend(again.json::<Status>().is_ok().then_some(again));
+    }
 }
 
 pub(super) fn snapshot_age(exchange: &Exchange) -> Option<i64> {

@@ -1,5 +1,8 @@
 //! Real rounds against the fakes.
 
+use std::sync::mpsc::RecvTimeoutError::Timeout;
+use std::time::Duration;
+
 use control::scenario::{Pace, Scenario, Shipped, shipped};
 
 use super::rig::{Rig, Via, sample, statuses, watch};
@@ -15,25 +18,17 @@ fn play(rig: &mut Rig, text: &str, step: u64) {
 }
 
 fn check(name: &str, step: u64, expected: Option<(Status, &str)>) {
-    let mut text = Shipped::named(name).unwrap().text;
-    let mut via = Via::Ssh;
-    if name == "frozen-night" {
-        // For its first two minutes, a frozen night cannot be told from a slow one.
-        text = text.replace("--for 1m", "--for 200s").replace("80s", "220s");
-    } else if name == "flaky-proxy" {
-        // Its delays take real time, and which of a round's requests a chance hits is not fixed.
-        text = text.replace("800ms jitter=400ms", "1ms").replace("chance=0.3", "");
-        via = Via::Http;
-    }
+    // A request's delay takes real time.
+    let text = Shipped::named(name).unwrap().text.replace("800ms jitter=400ms", "1ms");
+    let via = if name == "flaky-proxy" { Via::Http } else { Via::Ssh };
     let told = watch(sample(), via, |rig| {
         play(rig, &text, step);
-        if name == "foreign-font" {
-            // The log shows the fonts as missing until a download or a restart.
-            rig.set("slow-boot", "1s");
-        }
-        // Some causes count for an hour after their end.
-        rig.rounds(1, 3600);
         rig.rounds(5, 60);
+        // Some causes count for an hour after their end, and that is no news.
+        let count = rig.told.len();
+        rig.rounds(1, 3600);
+        rig.rounds(3, 60);
+        assert_eq!(rig.told.len(), count, "{:#?}", rig.told);
     });
     let Some((status, words)) = expected else { return assert_eq!(told, []) };
     assert_eq!(statuses(&told), [status, Ok], "{told:#?}");
@@ -62,7 +57,7 @@ scenarios! {
     dead_invite: 10, Some((Fail, "lobby"));
     drop_in_the_night: 10, Some((Fail, "day"));
     expired_token: 10, Some((Fail, "Steam"));
-    flaky_proxy: 2, Some((Fail, "proxy"));
+    flaky_proxy: 5, Some((Fail, "proxy"));
     foreign_font: 8, Some((Warn, "font"));
     frozen_night: 20, Some((Fail, "frozen"));
     game_update: 10, Some((Fail, "mod"));
@@ -105,6 +100,37 @@ fn a_month_of_play_with_nights_festivals_and_restarts_wakes_nobody_over_http() {
 #[test]
 fn a_month_of_play_with_nights_festivals_and_restarts_wakes_nobody_over_ssh() {
     a_month_of_play(Via::Ssh, 300);
+}
+
+#[test]
+fn a_servers_clock_that_jumps_in_mid_round_is_not_taken_for_a_cache() {
+    let told = watch(sample(), Via::Http, |rig| {
+        let (stack, (running, done)) = (rig.stack, std::sync::mpsc::channel::<()>());
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while done.recv_timeout(Duration::from_millis(1)) == Err(Timeout) {
+                    stack.advance(Duration::from_secs(10)).unwrap();
+                }
+            });
+            let _running = running;
+            rig.rounds(30, 0);
+        });
+    });
+    assert_eq!(told, []);
+}
+
+#[test]
+fn crashes_between_the_rounds_are_told_with_the_projects_folder() {
+    let told = watch(sample(), Via::Ssh, |rig| {
+        for _ in 0..3 {
+            rig.set("oom", "once");
+            rig.set("oom", "off");
+            rig.rounds(1, 180);
+        }
+    });
+    assert_eq!(statuses(&told), [Fail], "{told:#?}");
+    let advice = "cd /home/*/junimoserver && docker compose logs server";
+    assert!(told[0].text.contains("keeps crashing") && told[0].text.contains(advice), "{told:#?}");
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub fn same_farm(facts: &Facts) -> Judged {
             return Err("no earlier run is known, and this one is not remembered".into());
         }
         Baseline::Unreadable(why) => {
-            let fix = "If this is the right farm, run once with --new-baseline.";
+            let fix = "If this is the right farm, use smoke run --new-baseline once.";
             return Ok(Verdict::warn("the earlier run cannot be read", fix).evidence([why]));
         }
     };
@@ -36,7 +36,7 @@ pub fn same_farm(facts: &Facts) -> Judged {
         let date = Text::own(&before.date);
         return Ok(Verdict::pass(text!("the same farm and farmhands as on {date}", date)));
     };
-    let fix = "Take a backup before anybody sleeps (`smoke backup`), then restore your farm. If the compose project or its folder was renamed, the farm is still on the old project's volume: `docker volume ls`. If this was meant, run once with --new-baseline.";
+    let fix = "Take a backup before anybody sleeps (`smoke backup`), then restore your farm. If the compose project or its folder was renamed, the farm is still on the old project's volume: `docker volume ls`. If this was meant, use smoke run --new-baseline once.";
     Ok(Verdict::fail(cause, fix, DoesNotHelp)
         .evidence([describe("then", before), describe("now", now)]))
 }
@@ -47,7 +47,7 @@ pub fn gone(deployment: &str, before: &FarmMark) -> Verdict {
         "the deployment {name}, which earlier runs saw, is gone",
         name = deployment.to_owned()
     );
-    let fix = "Start it again, with docker compose up -d in its folder. Its farm stays on its volume until that is removed: docker volume ls. If this was meant, run once with --new-baseline.";
+    let fix = "Start it again, with docker compose up -d in its folder. Its farm stays on its volume until that is removed: docker volume ls. If this was meant, use smoke run --new-baseline once.";
     Verdict::fail(cause, fix, DoesNotHelp).evidence([describe("then", before)])
 }
 

@@ -1,14 +1,12 @@
 //! Is the world moving?
 
 use super::{stuck, waiting::waiting};
-use crate::gather::Facts;
 use crate::gather::views::{Diagnostics, PASS_OUT_TIME, World};
+use crate::gather::{Facts, TWO_STEPS};
 use crate::judge::signatures::RESTART;
 use crate::judge::{Judged, Restart, Status, Verdict, span};
 use crate::text::text;
 
-/// The game's clock steps every 7 s, so a step cannot be missed in this.
-const TWO_STEPS: i64 = 14;
 /// No cutscene holds the clock of a shared farm for this long.
 const STANDSTILL: i64 = 120;
 

@@ -4,12 +4,11 @@ mod monitor;
 mod notify;
 mod verify;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use smoke_core::command::{Error, block_on};
+use smoke_core::command::{Error, block_on, print};
 use smoke_core::events::complain;
 use smoke_core::judge::Outcome;
 use smoke_core::options::{Options, RunArgs};
@@ -87,9 +86,9 @@ fn run(args: RunArgs) -> Result<u8, Error> {
     }
     summary.reveal(&run);
     let text = if as_json { report::pretty(&summary) } else { report::terminal::render(&summary) };
-    // A reader that has left, as `head` does, changes no verdict.
-    let _ = anstream::stdout().write_all(text.as_bytes());
+    let is_printed = print(&text).map_err(complain).is_ok();
     // Whoever names a folder relies on the files.
-    let lacks_files = is_out_given && written.is_err() && summary.result == Outcome::Passed;
-    Ok(if lacks_files { Outcome::Failed } else { summary.result }.exit_status())
+    let is_lost = !is_printed || (is_out_given && written.is_err());
+    Ok(if is_lost && summary.result == Outcome::Passed { Outcome::Failed } else { summary.result }
+        .exit_status())
 }

@@ -43,6 +43,16 @@ fn diff_refuses_the_flags_that_it_could_only_ignore() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_pass_that_cannot_be_printed_exits_1() {
+    let stack = Stack::sample(&[]);
+    let mut command = smoke(stack.folder(), &["--target", &stack.at.server]);
+    let done = command.stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(done.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&done.stderr).contains("cannot write to standard output"));
+}
+
 #[test]
 fn wait_ends_at_a_failure() {
     let stack = Stack::sample(&["--set", "steam=off"]);

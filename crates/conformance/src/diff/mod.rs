@@ -18,7 +18,6 @@ mod sample;
 mod shape;
 mod witness;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use compare::{Comparison, Discrepancy};
@@ -27,7 +26,7 @@ pub use nearest::{Comparer, names_no_commit};
 pub use report::{Listed, Report};
 pub use sample::{Question, Seen};
 
-use smoke_core::command::{Error, block_on};
+use smoke_core::command::{Error, block_on, print};
 use smoke_core::judge::Outcome;
 use smoke_core::options::{FailOn, Options, RunArgs};
 use smoke_core::report::pretty;
@@ -73,8 +72,7 @@ pub fn main(args: DiffArgs) -> Result<u8, Error> {
             .map_err(|error| Error::Failed(format!("{}: {error}", path.display())))?;
     }
     let text = if as_json { json } else { report.render() };
-    // A reader that has left, as `head` does, changes no verdict.
-    let _ = std::io::stdout().write_all(text.as_bytes());
+    print(&text)?;
     Ok(report.outcome().exit_status())
 }
 

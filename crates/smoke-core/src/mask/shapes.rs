@@ -157,7 +157,10 @@ fn labelled_secret(before: &str, word: &str, add: &mut impl FnMut(Range<usize>, 
         || named.is_some_and(names_a_secret)
         || SECRET_NAMES.iter().any(is_flag);
     let is_a_word = word.len() < 20 && !word.contains(|it: char| it.is_ascii_digit() || it == '=');
-    if is_labelled && word.len() >= 6 && !is_a_word {
+    // `Invalid token: expired` is a sentence, and `X-Api-Key: whatever` is not.
+    let is_field =
+        named.is_some_and(|it| it.rsplit(' ').next().is_some_and(|it| it.contains(['-', '_'])));
+    if is_labelled && word.len() >= 6 && (is_field || !is_a_word) {
         add(0..word.len(), Private::Credential, SECRET);
     }
 }

@@ -119,6 +119,7 @@ fn what_nobody_has_listed_is_masked_by_its_shape() {
         ("(discord.com/api/webhooks/1/a-B_c).", "([host]/[secret])."),
         ("to hooks.example:8443/T0/B0/abc", "to [host]:8443/[secret]"),
         ("to ntfy.sh/my-topic", "to ntfy.sh/[secret]"),
+        ("sent X-Api-Key: opensesame", "sent X-Api-Key: [secret]"),
         ("id 0x01100001052F83C1", "id [id]"),
     ] {
         assert_eq!(mask().quoted(line), expected);

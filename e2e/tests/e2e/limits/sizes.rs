@@ -112,7 +112,7 @@ fn the_journal_drops_the_oldest_calls_and_cuts_long_paths() {
 
 #[test]
 #[ignore = "takes seconds; run scripts/soak.sh"]
-fn a_log_keeps_its_newest_lines_within_its_size_and_smoke_says_when_it_is_too_much() {
+fn a_log_keeps_its_newest_lines_within_its_size_and_smoke_reads_what_is_left() {
     let stack = capped_stack();
     for _ in 0..20 {
         log_a_line(&stack, 1_000_000);
@@ -122,7 +122,7 @@ fn a_log_keeps_its_newest_lines_within_its_size_and_smoke_says_when_it_is_too_mu
     assert!((16_000_000..16 << 20).contains(&assert_hung_up(&mut log)));
     if e2e::tool("ssh").is_some() {
         let report = crate::smoke_support::over_ssh(&stack, &[]);
-        let skipped = report.exits(0).with("skip");
-        assert!(skipped.iter().any(|check| check.to_string().contains("8 MiB")), "{skipped:?}");
+        report.exits(1).has("error-loop", "fail", "Unknown command");
+        report.has("mods", "skip", "does not hold the lines of the boot");
     }
 }

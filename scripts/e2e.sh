@@ -8,9 +8,10 @@ cd "$(dirname "$0")/.."
 # The same selection as `cargo test --workspace`, so that the two share one build.
 cargo test --workspace --no-run --quiet
 if [ "${1:-}" != --docker ]; then
-    # Chromium, the Docker CLI, floods and the whole conformance loop take seconds each.
+    # Chromium, the Docker CLI, floods, prompts at a terminal and the whole conformance loop take seconds each.
     # A FILTER reaches them, and so does `cargo test --workspace`.
-    [ $# -gt 0 ] || set -- --skip dashboard:: --skip chromium --skip host::docker:: --skip limits:: --skip a_drift_
+    [ $# -gt 0 ] || set -- --skip dashboard:: --skip chromium --skip host::docker:: --skip limits:: --skip a_drift_ \
+        --skip smoke_logins::
     # The tests mostly wait for other processes.
     RUST_TEST_THREADS=${RUST_TEST_THREADS:-8} exec cargo test --workspace --test e2e -- "$@"
 fi

@@ -41,8 +41,7 @@ impl Visit<'_> {
                 checks.retain(|check| check.holds_up() != Some("deployment"));
             }
             checks.extend(extras.checks);
-            let is_other_farm = checks.iter().any(|it| it.id == SAME_FARM && it.is(Status::Fail));
-            if let Some(memory) = memory.as_mut().filter(|_| !is_other_farm) {
+            if let Some(memory) = memory.as_mut().filter(|_| may_replace_memory(&checks)) {
                 memory.note(name.as_deref().unwrap_or_default(), &facts);
             }
             let named = name.as_deref().filter(|_| is_one_of_several);
@@ -139,5 +138,29 @@ impl Visit<'_> {
             checks,
             media: Vec::new(),
         }
+    }
+}
+
+/// A farm that `same-farm` refused, or was kept from looking at, may be the one after a loss.
+fn may_replace_memory(checks: &[CheckResult]) -> bool {
+    checks.iter().any(|check| check.id == SAME_FARM && check.holds_up().is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::{Restart, Verdict};
+
+    #[test]
+    fn only_a_first_farm_or_one_that_was_compared_replaces_the_memory() {
+        let failure = || Ok(Verdict::fail("cause", "fix", Restart::DoesNotHelp));
+        let crash_loop = CheckResult::new("restarts", failure());
+        assert!(!may_replace_memory(&[CheckResult::held_up(SAME_FARM, &crash_loop)]));
+        assert!(!may_replace_memory(&[CheckResult::new(SAME_FARM, failure())]));
+        assert!(may_replace_memory(&[CheckResult::new(SAME_FARM, Err("a first run".into()))]));
+        assert!(may_replace_memory(&[
+            crash_loop,
+            CheckResult::new(SAME_FARM, Ok(Verdict::pass("same")))
+        ]));
     }
 }

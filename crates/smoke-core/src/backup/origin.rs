@@ -9,7 +9,7 @@ use super::manifest::{MOD_DATA, SETTINGS_COPY, Stamp};
 use super::pack::Packer;
 use crate::gather::{Container, Found, Layout, Machine, SAVE_POINTER, inspect, save_name, stat};
 use crate::reach::Budget;
-use crate::reach::{BODY_LIMIT, Engine, Failure, FailureKind};
+use crate::reach::{Engine, Failure, FailureKind};
 
 /// A temporary save that is older than this was left by a crash.
 const MAX_SAVING_SECONDS: i64 = 60;
@@ -50,10 +50,8 @@ impl<'a> Origin<'a> {
 
     pub async fn look(&self) -> Result<Look, Error> {
         let pointer = self.layout.path(SAVE_POINTER);
-        let pointer =
-            self.budget.step(self.engine.read_file(&self.server.id, &pointer, BODY_LIMIT));
-        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).replace('\u{feff}', "");
-        let Some(name) = if_there(pointer.await)?.map(text).as_deref().and_then(save_name) else {
+        let pointer = self.budget.step(self.engine.read_text(&self.server.id, &pointer));
+        let Some(name) = if_there(pointer.await)?.as_deref().and_then(save_name) else {
             return Ok(Look::default());
         };
         let stamp = async |file: String| {

@@ -10,7 +10,7 @@ use crate::backup::Restorable;
 use crate::gather::views::{Farmhands, Status, World};
 use crate::gather::{SAVE_POINTER, save_name};
 use crate::reach::Budget;
-use crate::reach::{Api, BODY_LIMIT, Failure};
+use crate::reach::{Api, Failure};
 use crate::text::{Text, text};
 
 pub fn open(path: &Path) -> Result<(Restorable, Text), Failure> {
@@ -27,8 +27,7 @@ pub async fn same_farm(
     budget: &Budget,
 ) -> Result<((), Text), Failure> {
     let id = rig.name("server");
-    let pointer = budget.step(rig.host.engine.read_file(&id, SAVE_POINTER, BODY_LIMIT)).await?;
-    let pointer = String::from_utf8_lossy(&pointer).replace('\u{feff}', "");
+    let pointer = budget.step(rig.host.engine.read_text(&id, SAVE_POINTER)).await?;
     if save_name(&pointer).as_ref() != Some(&backup.name) {
         return Err(Failure::other("the server has started another save"));
     }

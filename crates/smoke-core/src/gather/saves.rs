@@ -83,8 +83,7 @@ pub(super) async fn read_text(
     server: &Container,
     path: String,
 ) -> Result<String, Failure> {
-    let bytes = reader.budget.step(reader.engine.read_file(&server.id, &path, BODY_LIMIT)).await?;
-    Ok(String::from_utf8_lossy(&bytes).replace('\u{feff}', ""))
+    reader.budget.step(reader.engine.read_text(&server.id, &path)).await
 }
 
 pub async fn stat(engine: &Engine, server: &Container, path: String) -> Stat {

@@ -21,7 +21,7 @@ use tokio::io::AsyncWriteExt;
 
 use super::dial::Dial;
 use super::pool::Pool;
-use super::{Failure, FailureKind};
+use super::{BODY_LIMIT, Failure, FailureKind};
 
 const ANSWER_LIMIT: u64 = 32 << 20;
 /// bollard wants a timeout of its own; the run's budget always ends a call sooner.
@@ -136,6 +136,12 @@ impl Engine {
             }
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
+    }
+
+    /// A small file, without its byte order mark.
+    pub async fn read_text(&self, container: &str, path: &str) -> Result<String, Failure> {
+        let bytes = self.read_file(container, path, BODY_LIMIT).await?;
+        Ok(String::from_utf8_lossy(&bytes).replace('\u{feff}', ""))
     }
 
     /// Works on a stopped container too, and starts no process in it.

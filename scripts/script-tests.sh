@@ -4,12 +4,11 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 cargo test --workspace --no-run --quiet
-target="${CARGO_TARGET_DIR:-$PWD/target}"
-[ -x "$target/venv/bin/pip" ] || python3 -m venv "$target/venv"
-"$target/venv/bin/pip" install --quiet --disable-pip-version-check pytest ruff 'moto[s3]' flask flask-cors
-export PATH="$target/debug:$target/venv/bin:$PATH"
+# shellcheck source=scripts/venv.sh
+. scripts/venv.sh
+use_venv
+PATH=$target/debug:$PATH
 
-ruff check --no-cache scripts/tests/test_install.py
 pytest --quiet -p no:cacheprovider examples/python scripts/tests
 # The example workflow's last step, as it is written there.
 step=$(sed -n '$s/.*run: //p' examples/workflow.yml)

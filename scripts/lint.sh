@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Lints the Python and the JavaScript, and checks the types of all but their tests.
+# Usage: scripts/lint.sh [python|js]    Needs Debian's eslint and node-typescript.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/venv.sh
+. scripts/venv.sh
+
+files() { git ls-files -z --cached --others --exclude-standard "$@"; }
+
+lint_python() {
+    use_venv
+    files 'packages/*.py' 'examples/*.py' 'tools/*.py' scripts/tests/test_install.py | xargs -0 ruff check --no-cache
+    files 'packages/*.py' 'examples/*.py' 'tools/*.py' ':!*/test_*.py' ':!*/conftest.py' |
+        MYPYPATH=packages/python/src xargs -0r mypy --strict --cache-dir "$target/mypy"
+}
+
+# Debian's nodejs has Node's types, and other builds of it do not.
+node_types() {
+    local root=/usr/share/nodejs/@types version
+    if [ ! -d $root/node ]; then
+        root=$target/node-types$root
+        if [ ! -d "$root/node" ]; then
+            version=$(apt-cache madison nodejs | awk '/dfsg/ && !found++ { print $3 }')
+            mkdir -p "$target/node-types"
+            (cd "$target/node-types" && apt-get download -qq "nodejs=$version" && dpkg -x nodejs_*.deb .) >&2
+        fi
+    fi
+    echo "$root"
+}
+
+lint_js() {
+    local types=(tsc --noEmit --allowJs --strict --skipLibCheck --target es2022) dashboard node=() root
+    # A file of the dashboard is checked if it begins with this comment.
+    mapfile -t dashboard < <(git grep --untracked -l '^// @ts-check' crates/control/src/api/dashboard)
+    mapfile -d '' node < <(files {packages,examples,tools}/'*.'{js,mjs,cjs})
+    NODE_PATH=/usr/share/nodejs eslint --format unix "${dashboard[@]}" "${node[@]}"
+    [ ${#dashboard[@]} = 0 ] || "${types[@]}" --module es2022 --typeRoots crates/control/src/api/dashboard "${dashboard[@]}"
+    root=$(node_types)
+    files {packages,examples,tools}/'*.'{js,mjs,cjs,ts,mts,cts} ':!*.test.*' |
+        xargs -0r "${types[@]}" --checkJs --module node16 --typeRoots "$root" --types node
+}
+
+case ${1:-} in
+python | js) "lint_$1" ;;
+'')
+    lint_python
+    lint_js
+    ;;
+*) echo "usage: scripts/lint.sh [python|js]" >&2 && exit 64 ;;
+esac

@@ -18,7 +18,12 @@ pub fn answer(server: &Server, datagram: &[u8]) -> Vec<Vec<u8>> {
     if questions == 0 || !listens || game.ticks.is_frozen() {
         return Vec::new();
     }
-    server.process.journal("UDP", "discovery", 200, [cite!("server.discovery")]);
+    server.process.journal(
+        "UDP",
+        "discovery",
+        200,
+        [cite!("server.discovery", "server.discovery-answer")],
+    );
     vec![response(&game.farm.config().game_version); questions]
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{failure::Failure, output::Output};
 use fake_junimo::Error;
-use observations::{Change, Folder, Grade, Ledger, Profile, builds};
+use observations::{Change, Findings, Folder, Grade, Ledger, Profile, builds};
 use serde::Serialize;
 use std::path::Path;
 
@@ -39,10 +39,11 @@ pub fn run(ids: &[String], observations: Option<&Path>, output: Output) -> Resul
         [only] => (find(observations::DEFAULT_BUILD)?, find(only)?),
         [first, second, ..] => (find(first)?, find(second)?),
     };
-    let ledger = Folder::open(observations).and_then(|folder| Ledger::of(&folder));
-    let ledger = ledger.map_err(Failure::failed)?;
-    let mut differences = only_in(first, second, &ledger);
-    differences.extend(only_in(second, first, &ledger));
+    let folder = Folder::open(observations).map_err(Failure::failed)?;
+    let ledger = Ledger::of(&folder).map_err(Failure::failed)?;
+    let findings = folder.findings().map_err(Failure::failed)?;
+    let mut differences = only_in(first, second, &ledger, &findings);
+    differences.extend(only_in(second, first, &ledger, &findings));
     output.show(&differences, |differences| {
         let groups = differences.chunk_by(|one, next| one.only_in == next.only_in).map(|group| {
             let lines = group.iter().map(|it| format!("  {} [{}]\n", it.says, it.grade));
@@ -64,12 +65,19 @@ fn list(profiles: &[Profile], output: Output) {
     });
 }
 
-fn only_in<'a>(profile: &'a Profile, other: &Profile, ledger: &Ledger) -> Vec<Difference<'a>> {
+fn only_in<'a>(
+    profile: &'a Profile,
+    other: &Profile,
+    ledger: &Ledger,
+    findings: &[Findings],
+) -> Vec<Difference<'a>> {
     let own = profile.changes.iter().filter(|change| !other.changes.contains(change));
     own.map(|change| {
         let grades = change.behaviours.iter().filter_map(|id| Some(ledger.get(id)?.grade()));
-        // A change without behaviours was accepted from a recording.
-        let grade = grades.min().unwrap_or(Grade::Live);
+        // A change without behaviours was accepted from a recording, of this build or of the one it started from.
+        let accepted = findings.iter().filter(|it| it.changes.contains(change));
+        let recorded = accepted.map(|it| (it.build == profile.build, it.grade)).max();
+        let grade = grades.min().or(recorded.map(|(_, it)| it.into())).unwrap_or(Grade::Guess);
         Difference { only_in: &profile.build, says: change.to_string(), grade, change }
     })
     .collect()

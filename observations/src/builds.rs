@@ -1,7 +1,7 @@
 //! The builds that the fakes can follow, each stated as its differences from the default.
 
 use crate::{
-    Change, DEFAULT_BUILD, Folder, LedgerError,
+    Change, DEFAULT_BUILD, Folder, Grade, LedgerError,
     folder::FORMAT,
     layout::{PROFILES, RECORDINGS},
 };
@@ -29,7 +29,25 @@ impl Profile {
     }
 }
 
-/// What `smoke accept` concluded from one recording of real containers.
+/// The grades that a recording can have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RecordingGrade {
+    Isolated,
+    #[default]
+    Live,
+}
+
+impl From<RecordingGrade> for Grade {
+    fn from(grade: RecordingGrade) -> Self {
+        match grade {
+            RecordingGrade::Isolated => Self::Isolated,
+            RecordingGrade::Live => Self::Live,
+        }
+    }
+}
+
+/// What `smoke accept` concluded from one recording.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Findings {
@@ -42,7 +60,10 @@ pub struct Findings {
     pub date: String,
     /// The recording's path in the observations folder.
     pub recording: String,
-    /// The behaviours for which the recording is `live` evidence.
+    /// Version 0.1.0 wrote none, and meant `live`.
+    #[serde(default)]
+    pub grade: RecordingGrade,
+    /// The behaviours for which the recording is evidence.
     pub confirms: Vec<String>,
     /// What no change could make the fakes follow, when the recording was accepted.
     pub open: Vec<String>,

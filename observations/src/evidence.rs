@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "lowercase")]
 pub enum Grade {
     Guess,
+    Manual,
     Reported,
     Source,
     Tested,
@@ -15,12 +16,20 @@ pub enum Grade {
 }
 
 impl Grade {
-    pub const ALL: [Self; 6] =
-        [Self::Guess, Self::Reported, Self::Source, Self::Tested, Self::Isolated, Self::Live];
+    pub const ALL: [Self; 7] = [
+        Self::Guess,
+        Self::Manual,
+        Self::Reported,
+        Self::Source,
+        Self::Tested,
+        Self::Isolated,
+        Self::Live,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Guess => "guess",
+            Self::Manual => "manual",
             Self::Reported => "reported",
             Self::Source => "source",
             Self::Tested => "tested",
@@ -53,6 +62,12 @@ pub struct Evidence {
     pub probe: Option<String>,
 }
 
+impl Evidence {
+    pub fn is_guess(&self) -> bool {
+        self.grade == Grade::Guess
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Behaviour {
@@ -65,9 +80,18 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
-    /// The grade of its best evidence.
+    /// The grade of its best evidence, unless a part of it is guessed, as a user's own ledger may have it.
     pub fn grade(&self) -> Grade {
-        self.evidence.iter().map(|evidence| evidence.grade).max().unwrap_or(Grade::Guess)
+        let best = self.evidence.iter().map(|evidence| evidence.grade).max();
+        best.filter(|_| !self.evidence.iter().any(Evidence::is_guess)).unwrap_or(Grade::Guess)
+    }
+
+    /// A recording settles a behaviour that was only a guess. It cannot tell which part of a mixed one it saw.
+    pub(crate) fn confirm(&mut self, recording: Evidence) {
+        if self.evidence.iter().all(Evidence::is_guess) {
+            self.evidence.clear();
+        }
+        self.evidence.push(recording);
     }
 }
 

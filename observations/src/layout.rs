@@ -9,7 +9,7 @@ pub const BEHAVIOURS: &str = "behaviours";
 pub const PROFILES: &str = "profiles";
 pub const RECORDINGS: &str = "recordings";
 pub const CONFORMANCE: &str = "conformance.toml";
-/// In each folder that `smoke accept` wrote: `recordings/BUILD_ID/DATE-live/`.
+/// In each folder that `smoke accept` wrote: `recordings/BUILD_ID/DATE-GRADE/`.
 pub const FINDINGS: &str = "findings.toml";
 
 /// Their paths inside `root`.

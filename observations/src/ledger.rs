@@ -1,6 +1,6 @@
 //! Reads the ledger's files and refuses those that break its rules.
 
-use crate::{Behaviour, Deviation, Evidence, Folder, Grade, LedgerError, layout::BEHAVIOURS};
+use crate::{Behaviour, Deviation, Evidence, Folder, LedgerError, layout::BEHAVIOURS};
 use serde::Deserialize;
 use std::{collections::BTreeMap, path::Path, sync::LazyLock};
 
@@ -37,7 +37,7 @@ impl Ledger {
         Self::of(&Folder::read(observations)?)
     }
 
-    /// The behaviours, with the `live` evidence of every accepted recording.
+    /// The behaviours, with the evidence of every accepted recording.
     pub fn of(folder: &Folder) -> Result<Self, LedgerError> {
         let mut ledger = Self::default();
         for (path, file) in folder.parse(BEHAVIOURS)? {
@@ -45,7 +45,7 @@ impl Ledger {
         }
         for findings in folder.findings()? {
             let evidence = Evidence {
-                grade: Grade::Live,
+                grade: findings.grade.into(),
                 build: findings.build,
                 date: findings.date,
                 source: findings.recording,
@@ -53,7 +53,7 @@ impl Ledger {
             };
             for id in &findings.confirms {
                 if let Some(behaviour) = ledger.behaviours.get_mut(id) {
-                    behaviour.evidence.push(evidence.clone());
+                    behaviour.confirm(evidence.clone());
                 }
             }
         }
@@ -87,7 +87,7 @@ impl Ledger {
                 if evidence.date.is_empty() {
                     evidence.date.clone_from(&file.date);
                 }
-                if (evidence.grade == Grade::Guess) != evidence.probe.is_some() {
+                if evidence.is_guess() != evidence.probe.is_some() {
                     return Err(format!(
                         "{}: a guess, and only a guess, names a `probe`",
                         behaviour.id
@@ -109,6 +109,7 @@ impl Ledger {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Grade;
 
     fn add(evidence: &str) -> Result<Ledger, String> {
         let head = "format = 1\nbuild = 'b'\ndate = '2027-01-04'\n[[behaviour]]\nid = 'a.b'\nsays = 'It is.'\ntests = []";
@@ -126,6 +127,20 @@ mod tests {
         let behaviour = ledger.get("a.b").unwrap();
         assert_eq!(behaviour.grade(), Grade::Tested);
         assert_eq!([&behaviour.evidence[0].build, &behaviour.evidence[1].build], ["b", "c"]);
+    }
+
+    #[test]
+    fn a_guess_beside_better_evidence_counts_as_a_guess_even_once_confirmed() {
+        let guess = "{ grade = 'guess', source = 'likely', probe = 'Ask.' }";
+        let behaviour = |evidence: &str| add(evidence).unwrap().get("a.b").unwrap().clone();
+        let live = behaviour("{ grade = 'live', source = 'r' }").evidence.remove(0);
+        let mixed = format!("{guess}, {{ grade = 'tested', source = 't' }}");
+        for (evidence, confirmed) in [(guess, Grade::Live), (&mixed, Grade::Guess)] {
+            let mut behaviour = behaviour(evidence);
+            assert_eq!(behaviour.grade(), Grade::Guess);
+            behaviour.confirm(live.clone());
+            assert_eq!(behaviour.grade(), confirmed);
+        }
     }
 
     #[test]

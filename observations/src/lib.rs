@@ -11,7 +11,7 @@ mod ledger;
 pub mod page;
 pub mod recordings;
 
-pub use builds::{Findings, Profile};
+pub use builds::{Findings, Profile, RecordingGrade};
 pub use change::{Change, Edit, Feature, Json, field_name};
 pub use error::LedgerError;
 pub use evidence::{Behaviour, Deviation, Evidence, Grade};

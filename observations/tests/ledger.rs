@@ -1,6 +1,6 @@
 //! Holds the ledger, the code that cites it and the docs page to each other.
 
-use observations::{Grade, Ledger, page, recordings};
+use observations::{Evidence, Grade, Ledger, page, recordings};
 use std::{collections::BTreeSet, fs, path::Path};
 
 fn ledger() -> Ledger {
@@ -84,11 +84,33 @@ fn every_behaviour_names_tests_that_exist() {
 }
 
 #[test]
+fn no_behaviour_mixes_a_guess_with_a_better_grade() {
+    let ledger = ledger();
+    let guesses = ledger.behaviours().filter(|behaviour| behaviour.grade() == Grade::Guess);
+    let mixed = guesses.filter(|behaviour| !behaviour.evidence.iter().all(Evidence::is_guess));
+    assert_none("give the guessed clause an id of its own", mixed.map(|it| it.id.clone()));
+}
+
+#[test]
+fn no_manual_is_graded_as_source() {
+    let is_prose = |source: &str| {
+        let work = source.split(": ").next().unwrap().to_lowercase();
+        ["manual", "reference", "docs/", ".md", "rfc"].iter().any(|sign| work.contains(sign))
+    };
+    let ledger = ledger();
+    let misgraded = ledger.behaviours().filter(|behaviour| {
+        behaviour.evidence.iter().any(|it| it.grade == Grade::Source && is_prose(&it.source))
+    });
+    assert_none("grade it as `manual`", misgraded.map(|it| it.id.clone()));
+}
+
+#[test]
 fn every_named_recording_exists() {
     let ledger = ledger();
     let evidence = ledger.behaviours().flat_map(|behaviour| &behaviour.evidence);
+    let is_accepted = |source| recordings::checkout_folder().join(source).is_file();
     let sources = evidence
-        .filter(|evidence| evidence.grade == Grade::Isolated)
+        .filter(|evidence| evidence.grade == Grade::Isolated && !is_accepted(&evidence.source))
         .map(|evidence| &evidence.source);
     let cases = sources.chain(ledger.deviations().iter().flat_map(|deviation| &deviation.cases));
     let mut recorded = BTreeSet::new();

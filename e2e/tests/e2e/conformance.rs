@@ -93,11 +93,14 @@ fn a_drift_is_found_accepted_and_then_followed_by_the_fake() {
         report["discrepancies"]
     );
 
-    smoke(&["accept", run, "--dry-run"])
+    smoke(&["accept", run]).code(64).stderr(contains("--grade live or --grade isolated"));
+    smoke(&["accept", run, "--grade", "isolated", "--dry-run"])
         .success()
         .stdout(contains("/playerCount is renamed to online"));
     assert!(!std::path::Path::new(ledger).exists());
-    smoke(&["accept", run]).success().stdout(contains(format!("--build {BUILD}")));
+    smoke(&["accept", run, "--grade", "isolated"])
+        .success()
+        .stdout(contains(format!("--build {BUILD}")));
 
     let follower = Stack::sample(&["--observations", ledger, "--build", BUILD]);
     follower.ctl(&["player", "join", "Alice"]);
@@ -107,11 +110,12 @@ fn a_drift_is_found_accepted_and_then_followed_by_the_fake() {
         json!([1, null, "rain"])
     );
     assert_eq!(http::get(&format!("{}/other", follower.at.server)).headers["x-valley"], "2");
-    assert!(follower.ctl(&["why", "GET", "/health"]).to_string().contains(r#""grade":"live""#));
+    let why = follower.ctl(&["why", "GET", "/health"]).to_string();
+    assert!(why.contains("-isolated/recording.jsonl") && !why.contains(r#""live""#), "{why}");
     stack
         .try_ctl(&["builds", BUILD, "--observations", ledger])
         .success()
-        .stdout(contains("/weather is added"));
+        .stdout(contains(r#"/weather is added, always as "rain" [isolated]"#));
     for target in [&proxy, &follower.at.server] {
         smoke(&["diff", "--target", target]).code(0);
     }

@@ -83,6 +83,13 @@ fn exec_says_what_the_answers_rested_on_and_can_refuse_guesses() {
     let guessing = r#""$0" set http-status 502; ! "$0" state --ctl "$JUNIMO_API_URL""#;
     exec(&[], guessing).success().stderr(contains("  guess "));
     exec(&["--no-guesses"], guessing).code(1).stderr(contains("failed by --no-guesses"));
+    let read = |path| format!(r#"curl -fsS "$JUNIMO_API_URL{path}""#);
+    if e2e::tool("curl").is_some() {
+        exec(&["--no-guesses"], &read("/status")).success();
+        exec(&["--no-guesses"], &read("/stats"))
+            .code(1)
+            .stderr(contains("guess server.stats-figures"));
+    }
     exec(
         &["--all-builds"],
         r#"echo "$JUNIMO_BUILD"; case "$JUNIMO_BUILD" in *140*) exit 5;; esac"#,

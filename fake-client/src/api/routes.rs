@@ -19,7 +19,7 @@ macro_rules! routes {
 }
 
 const STATUS: Cites = cite!("client.status");
-const MENU_CONTENTS: Cites = cite!("client.menu-contents");
+const MENU_CONTENTS: Cites = cite!("client.menu-contents", "client.menu-labels");
 const NAVIGATION: Cites = cite!("client.navigation", "client.json-bodies");
 const LAN: Cites = cite!("client.lan-join", "client.join-timeouts", "client.json-bodies");
 const INVITE: Cites = cite!("client.invite-join", "client.galaxy-sign-in");

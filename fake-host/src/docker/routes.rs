@@ -19,9 +19,10 @@ use Work::{Later, Now};
 const SYSTEM: Cites = cite!("docker.system");
 const LIST: Cites = cite!("docker.list", "host.compose-project");
 const INSPECT: Cites = cite!("docker.inspect", "host.compose-project", "host.health");
-const IMAGES: Cites = cite!("docker.inspect", "host.images");
+const IMAGES: Cites = cite!("docker.inspect", "host.images", "host.image-labels");
 const RESOURCES: Cites = cite!("host.compose-project");
 const LIFECYCLE: Cites = cite!("docker.lifecycle");
+const STOP: Cites = cite!("docker.lifecycle", "docker.stop-exit-code");
 const ARCHIVE: Cites = cite!("docker.archive");
 const EXEC: Cites = cite!("docker.exec");
 
@@ -35,12 +36,12 @@ static ROUTES: &[Route<Work>] = &[
     Route::new("GET", "/containers/json", "Lists containers.", LIST, Now(list::answer)),
     Route::new("GET", "/containers/{id}/json", "Inspects a container.", INSPECT, Now(inspect::answer)),
     Route::new("GET", "/containers/{id}/logs", "A container's output.", cite!("docker.logs"), Now(logs::answer)),
-    Route::new("GET", "/containers/{id}/stats", "A container's use of CPU and memory.", cite!("docker.stats"), Now(stats::answer)),
+    Route::new("GET", "/containers/{id}/stats", "A container's use of CPU and memory.", cite!("docker.stats", "docker.stats-figures"), Now(stats::answer)),
     Route::new("GET", "/containers/{id}/archive", "A file or folder as a tar.", ARCHIVE, Now(archive::get)),
     Route::new("HEAD", "/containers/{id}/archive", "A path's size and date.", ARCHIVE, Now(archive::head)),
     Route::new("POST", "/containers/{id}/start", "Starts a container.", LIFECYCLE, Later(|call| Box::pin(lifecycle::start(call)))),
-    Route::new("POST", "/containers/{id}/stop", "Stops a container.", LIFECYCLE, Later(|call| Box::pin(lifecycle::stop(call)))),
-    Route::new("POST", "/containers/{id}/restart", "Restarts a container.", LIFECYCLE, Later(|call| Box::pin(lifecycle::restart(call)))),
+    Route::new("POST", "/containers/{id}/stop", "Stops a container.", STOP, Later(|call| Box::pin(lifecycle::stop(call)))),
+    Route::new("POST", "/containers/{id}/restart", "Restarts a container.", STOP, Later(|call| Box::pin(lifecycle::restart(call)))),
     Route::new("POST", "/containers/{id}/kill", "Kills a container.", LIFECYCLE, Later(|call| Box::pin(lifecycle::kill(call)))),
     Route::new("POST", "/containers/{id}/exec", "Prepares a command.", EXEC, Later(|call| Box::pin(exec::create(call)))),
     Route::new("POST", "/exec/{id}/start", "Runs a prepared command.", EXEC, Later(|call| Box::pin(exec::start(call)))),

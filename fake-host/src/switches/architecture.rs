@@ -20,7 +20,7 @@ impl Switch for Architecture {
         kind: Kind::Text,
         effect: "The host's processor. The images are for amd64, so on arm64 the server and the \
                  sidecar exit at every start with an exec format error.",
-        cites: cite!("host.wrong-architecture"),
+        cites: cite!("host.wrong-architecture", "host.wrong-architecture-error"),
     };
     const CHOICES: &[(&str, Self)] = &[("arm64", Self::Arm64)];
 }

@@ -24,7 +24,7 @@ impl Switch for HostNetwork {
         kind: Kind::Text,
         effect: "The server has network_mode: host and no port mappings. Its display service \
                  never gets ready, so it exits at every start.",
-        cites: cite!("host.host-network"),
+        cites: cite!("host.host-network", "host.host-network-exit"),
     };
     const CHOICES: &[(&str, Self)] = &[("on", Self)];
 }

@@ -24,7 +24,11 @@ impl Switch for ModsMount {
         effect: "When on, a mount over /data/Mods hides the server's own mod: the game runs \
                  without it, and the published port accepts and closes. With old-mod the mount \
                  covers only that mod, which runs on; image-tag then makes the versions disagree.",
-        cites: cite!("host.mount-over-mods", "host.tag-and-mod-disagree"),
+        cites: cite!(
+            "host.mount-over-mods",
+            "host.mount-over-mods-log",
+            "host.tag-and-mod-disagree"
+        ),
     };
     const CHOICES: &[(&str, Self)] = &[("on", Self::On), ("old-mod", Self::OldMod)];
 }

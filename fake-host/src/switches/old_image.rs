@@ -20,7 +20,7 @@ impl Switch for OldImage {
         kind: Kind::Text,
         effect: "Both images have the tag latest, which is older than the compose file. The \
                  server asks for credentials under their old names and exits, at every start.",
-        cites: cite!("host.old-image"),
+        cites: cite!("host.old-image", "host.old-image-words"),
     };
     const CHOICES: &[(&str, Self)] = &[("on", Self)];
 }

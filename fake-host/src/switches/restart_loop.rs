@@ -43,7 +43,12 @@ impl Switch for RestartLoop {
         effect: "The server exits at every start, before its API opens, and Docker restarts it \
                  ever more slowly. The value picks its last line; with say:TEXT it is TEXT. With \
                  steam the sidecar loops instead.",
-        cites: cite!("host.restart-loop", "host.loop-empty-mods", "host.loop-init-script"),
+        cites: cite!(
+            "host.restart-loop",
+            "host.loop-empty-mods",
+            "host.loop-init-script",
+            "host.loop-init-script-exit-code"
+        ),
     };
     const EXAMPLES: &[&str] =
         &["on", "empty-mods", "init-script", "steam", "say:Segmentation fault"];

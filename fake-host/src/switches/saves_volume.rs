@@ -22,7 +22,7 @@ impl Switch for SavesVolume {
         kind: Kind::Shown,
         effect: "What Docker shows at the saves' path: the compose file's volume, a nameless one, \
                  or no mount. The fake's saves stay where they are.",
-        cites: cite!("host.saves-not-on-a-volume"),
+        cites: cite!("host.saves-not-on-a-volume", "host.saves-lost-without-a-volume"),
     };
     const CHOICES: &[(&str, Self)] = &[("anonymous", Self::Anonymous), ("none", Self::None)];
 }

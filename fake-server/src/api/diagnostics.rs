@@ -132,6 +132,9 @@ pub async fn state(call: &mut ApiRequest) -> Answered {
     if read.await.is_err() {
         state.failed_fields.push("gameThreadTimeout");
     }
+    if state.game_mode == TITLE_SCREEN_MODE || !state.net_ready.is_empty() {
+        call.cites.push(runtime::cite!("server.diagnostics-game-values"));
+    }
     Ok(Response::json(&state))
 }
 

@@ -58,7 +58,7 @@ pub static ROUTES: &[Route<Endpoint>] = &[
         "GET",
         "/stats",
         "Tick rate, memory and uptime.",
-        cite!("server.stats"),
+        cite!("server.stats", "server.stats-figures"),
         Endpoint::now(reads::stats).returns::<StatsResponse>(),
     ),
     Route::new(
@@ -201,7 +201,7 @@ pub static ROUTES: &[Route<Endpoint>] = &[
         "POST",
         "/reload",
         "Reads the settings file again and loads the last save.",
-        cite!("server.reload", "server.one-load-at-a-time"),
+        cite!("server.reload", "server.invite-code-outlives-reload", "server.one-load-at-a-time"),
         Endpoint::later(|call| Box::pin(loading::reload(call)))
             .returns_as::<Verdict>("ReloadResponse"),
     ),

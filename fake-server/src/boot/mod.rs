@@ -23,8 +23,13 @@ use std::{
 };
 use tokio::sync::watch;
 
-const CITES: Cites =
-    cite!("server.boot-lines", "server.log-format", "server.event-lines", "server.supervisor");
+const CITES: Cites = cite!(
+    "server.boot-lines",
+    "server.log-format",
+    "server.log-colours",
+    "server.event-lines",
+    "server.supervisor"
+);
 const BANNER_DELAY: Duration = Duration::from_secs(5);
 /// The mod's services that have a counterpart here.
 const SERVICES: [&str; 10] = [

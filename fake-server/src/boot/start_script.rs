@@ -83,7 +83,7 @@ pub async fn run(process: &Process, stage: &mut watch::Receiver<Stage>) {
         .map_or_else(|| farm_config(process).game_version, |update| update.version);
     let banner = format!("SMAPI {SMAPI_VERSION} with Stardew Valley {game} on Unix");
     let log = ModLog::new(process);
-    log.line_from("SMAPI", Level::Info, cite!("server.log-format"), banner);
+    log.line_from("SMAPI", Level::Info, cite!("server.log-format", "server.log-colours"), banner);
     log.line_from("SMAPI", Level::Debug, cite!("fault.slow-boot"), "Loading mods...");
     obstacles.pass(BootStage::Mods).await;
 }

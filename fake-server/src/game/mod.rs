@@ -251,7 +251,12 @@ impl Game {
                     self.step(Command::SaveFailed { name, cause: error.to_string(), kept }).ok();
                 } else {
                     let text = "SaveGame.Save() completed without exceptions.";
-                    self.log.line_from("game", Level::Trace, cite!("server.save-line"), text);
+                    self.log.line_from(
+                        "game",
+                        Level::Trace,
+                        cite!("server.save-line", "server.save-line-prefix"),
+                        text,
+                    );
                 }
             }
             Event::ActiveSave { name } => self.storage.point_to(name),

@@ -14,7 +14,8 @@ use farm::{Command, Config, Level, World, settings::Settings};
 use runtime::{Cites, Error, Files, OWNERSHIP_MARKER, Process, cite};
 use std::io;
 
-const CITES: Cites = cite!("server.save-files", "saves.game-files");
+const CITES: Cites =
+    cite!("server.save-files", "server.save-folders", "saves.game-files", "saves.game-file-layout");
 
 /// What is wrong with the saves now.
 pub struct SaveFault {

@@ -13,7 +13,7 @@ use serde_json::json;
 use std::sync::Arc;
 use tokio::sync::watch;
 
-const RECREATED: Cites = cite!("server.lobby-recreated");
+const RECREATED: Cites = cite!("server.lobby-recreated", "server.lobby-loss-is-noticed");
 const SIZE_WITHOUT_A_FARM: i32 = 16;
 const FARM_NAME: &str = "farmName";
 

@@ -11,7 +11,13 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 use tokio::sync::watch;
 
-const CITES: Cites = cite!("server.steam-lines", "server.steam-session", "server.sidecar-calls");
+const CITES: Cites = cite!(
+    "server.steam-lines",
+    "server.steam-session",
+    "server.steam-outage",
+    "server.sidecar-calls",
+    "server.lobby-privacy-call"
+);
 /// Steam's ids for anonymous game servers start here.
 const FIRST_SERVER_ID: u64 = 90_071_992_547_409_920;
 

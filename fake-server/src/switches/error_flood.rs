@@ -59,7 +59,7 @@ impl Switch for ErrorFlood {
         effect: "The game logs one error on every frame while the process stays up: rate= times a \
                  second (60), or once every= so often. It is an audio cue's \
                  NullReferenceException, or your own say:TEXT, in which \\n starts a line.",
-        cites: cite!("fault.error-flood"),
+        cites: cite!("fault.error-flood", "fault.error-flood-text"),
     };
     const EXAMPLES: &[&str] = &["on", "on every=7s", "on rate=20 say:System.OutOfMemoryException"];
 

@@ -31,7 +31,7 @@ impl Switch for Galaxy {
         effect: "Both invite codes come from Galaxy's lobby, so they vanish while Steam stays \
                  connected. off: the sign-in is lost. no-library: Galaxy's library does not load, \
                  as under a sidecar that is older than the server. The same codes return with on.",
-        cites: cite!("fault.galaxy-down"),
+        cites: cite!("fault.galaxy-down", "fault.galaxy-library-lines"),
     };
     const CHOICES: &[(&str, Self)] = &[("off", Self::Off), ("no-library", Self::NoLibrary)];
 

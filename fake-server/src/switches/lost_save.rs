@@ -33,7 +33,7 @@ impl Switch for LostSave {
                  under the settings' name (new-farm), a farm of another name (swapped), or this \
                  one with its date days= earlier (rolled-back). Nothing is written to disk \
                  meanwhile, and off brings the true farm back.",
-        cites: cite!("fault.lost-save"),
+        cites: cite!("fault.lost-save", "fault.lost-save-ways"),
     };
     const EXAMPLES: &[&str] =
         &["new-farm", "swapped", "swapped name=Riverside", "rolled-back days=7"];

@@ -41,7 +41,7 @@ impl Switch for SlowNight {
                  evening and only its age grows, while /health says at once that the game is not \
                  available. block= first holds the game thread for that long, on top. off brings \
                  the morning.",
-        cites: cite!("server.slow-night"),
+        cites: cite!("server.slow-night", "server.slow-night-length"),
     };
     const EXAMPLES: &[&str] = &["20s", "20s block=8s", "40m"];
 

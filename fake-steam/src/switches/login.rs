@@ -24,7 +24,7 @@ impl Switch for SteamLogin {
         kind: Kind::Cause,
         effect: "Steam ends the sidecar's logins, and refuses its tokens and passwords. After \
                  `disabled` the sidecar does not retry by itself.",
-        cites: cite!("switch.steam-login-refused"),
+        cites: cite!("switch.steam-login-refused", "switch.steam-login-results"),
     };
     const CHOICES: &[(&str, Self)] = &[
         ("rejected", Self::Rejected),

@@ -23,7 +23,7 @@ impl Switch for SteamToken {
         kind: Kind::Cause,
         effect: "Refresh tokens have expired, or do after the given time. The sidecar stays up \
                  and healthy, logged out. A valid token lasts 200 days on the fake's clock.",
-        cites: cite!("switch.steam-token-expired"),
+        cites: cite!("switch.steam-token-expired", "switch.steam-token-ends-login"),
     };
     const EXAMPLES: &[&str] = &["expired", "3d"];
 

@@ -1,17 +1,20 @@
-//! `smoke accept`: a recording of real containers becomes evidence, and its build's profile follows it.
+//! `smoke accept`: a recording becomes evidence, and its build's profile follows it.
 
+mod build_id;
 mod follow;
+mod grade;
 mod store;
 
 pub use follow::follow;
+pub use grade::StatedGrade;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use observations::{DEFAULT_BUILD, Findings, Profile, builds};
+use observations::{Findings, Grade, Profile, builds};
 
 use crate::diff::recorded::{self, Recorded};
-use crate::diff::{Comparer, Listed, Seen, names_no_commit};
+use crate::diff::{Comparer, Listed, Seen};
 use smoke_core::command::{Error, block_on};
 use smoke_core::escape::printable;
 use smoke_core::mask::recording;
@@ -29,6 +32,9 @@ pub struct AcceptArgs {
     /// The BUILD_ID, where the recording does not show it
     #[arg(long, value_name = "ID")]
     pub build: Option<String>,
+    /// What ran, where the recording does not show it
+    #[arg(long, ignore_case = true)]
+    pub grade: Option<StatedGrade>,
     /// Only show what would change
     #[arg(long)]
     pub dry_run: bool,
@@ -45,7 +51,8 @@ pub async fn accept(args: &AcceptArgs, mut show: impl FnMut(String)) -> Result<(
     let seen = the_deployment(&run).map_err(|why| {
         Error::Failed(format!("{}: {why}; nothing was written", run_dir.display()))
     })?;
-    let build = build_id(&seen, args.build.as_deref())?;
+    let build = build_id::of(&seen, args.build.as_deref())?;
+    let grade = grade::of(&seen, args.grade)?;
     let mut comparer = Comparer::open(Some(observations))?;
     let earlier: Vec<_> = comparer.findings.iter().filter(|it| it.build == build).collect();
     let is_this = |it: &Findings| {
@@ -70,7 +77,8 @@ pub async fn accept(args: &AcceptArgs, mut show: impl FnMut(String)) -> Result<(
     let list = |it, profile| Listed::of("", it, &comparer.witnesses(profile)).to_string();
 
     let date = run.started.strftime("%Y-%m-%d").to_string();
-    let folder = store::free_folder(observations, &build, &date);
+    let folder =
+        store::free_folder(observations, &build, &format!("{date}-{}", Grade::from(grade)));
     let findings = Findings {
         format: observations::FORMAT,
         reported_as: seen.build_id.clone().unwrap_or_default(),
@@ -81,6 +89,7 @@ pub async fn accept(args: &AcceptArgs, mut show: impl FnMut(String)) -> Result<(
         build,
         number,
         date,
+        grade,
     };
 
     let Findings { build, confirms, open, .. } = &findings;
@@ -97,7 +106,7 @@ pub async fn accept(args: &AcceptArgs, mut show: impl FnMut(String)) -> Result<(
     };
     let (changed, flaky) = (&compared.comparison.changed, &compared.comparison.flaky);
     let new_changes = &profile.changes[base.changes.len()..];
-    section("Confirmed, and live from now on", confirms.clone());
+    section(&format!("Confirmed as {}", Grade::from(grade)), confirms.clone());
     section("Contradicted", changed.iter().map(|it| list(it, base)).collect());
     section(
         &format!("The profile of {build} will change"),
@@ -132,21 +141,6 @@ fn the_deployment(run: &Recorded) -> Result<Seen, String> {
         (Some(seen), 0) => Ok(seen),
         _ => Err("a run of exactly one deployment is needed; see --target and --deployment".into()),
     }
-}
-
-fn build_id(seen: &Seen, given: Option<&str>) -> Result<String, Error> {
-    let needed = |why| {
-        Error::Usage(format!("{why}; name the build with --build, as in --build {DEFAULT_BUILD}"))
-    };
-    let id = match (given, seen.build_id.as_deref()) {
-        (Some(id), _) => id,
-        (None, None) => return Err(needed("the recording shows no BUILD_ID".into())),
-        (None, Some(id)) if names_no_commit(id) => {
-            return Err(needed("version 1.4.1 stands for an unknown commit".into()));
-        }
-        (None, Some(id)) => id,
-    };
-    builds::check_id(id).map(|()| id.to_owned()).map_err(needed)
 }
 
 /// Compares every recording that was accepted into `observations` with its build's fake as it is today. Only the

@@ -9,10 +9,10 @@ use observations::layout::{FINDINGS, RECORDINGS};
 use smoke_core::mask::recording;
 
 /// Inside `observations`: one that no earlier evidence has.
-pub fn free_folder(observations: &Path, build: &str, date: &str) -> PathBuf {
+pub fn free_folder(observations: &Path, build: &str, name: &str) -> PathBuf {
     let names = (1..).map(|number| match number {
-        1 => format!("{date}-live"),
-        _ => format!("{date}-live-{number}"),
+        1 => name.to_owned(),
+        _ => format!("{name}-{number}"),
     });
     let mut folders = names.map(|name| Path::new(RECORDINGS).join(build).join(name));
     folders

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use conformance::accept::{AcceptArgs, accept, open_discrepancies};
+use conformance::accept::{AcceptArgs, StatedGrade, accept, open_discrepancies};
 use conformance::diff::recorded;
 use observations::{DEFAULT_BUILD, Folder, Grade, Ledger, recordings};
 use serde_json::json;
@@ -23,7 +23,7 @@ async fn no_discrepancy_is_open() {
 }
 
 /// A scratch run that does not admit to being of a fake, with `drift` applied to each answer.
-async fn scratch_run(drift: impl Fn(&str, &mut Answer)) -> (TempDir, PathBuf) {
+pub async fn scratch_run(drift: impl Fn(&str, &mut Answer)) -> (TempDir, PathBuf) {
     let out = tempfile::tempdir().unwrap();
     let run = record(&sample().start().unwrap(), None, out.path()).await;
     let mut entries = recorded::read_run(&run).unwrap().entries;
@@ -33,19 +33,32 @@ async fn scratch_run(drift: impl Fn(&str, &mut Answer)) -> (TempDir, PathBuf) {
         drift(&exchange.path, answer);
     }
     entries[1] = Entry::Target { target: "scratch".into(), build_id: None, fake: false };
+    rewrite(&run, &entries);
+    (out, run)
+}
+
+pub fn rewrite(run: &Path, entries: &[Entry]) {
     fs::write(
         run.join(FILE),
         entries.iter().map(|it| format!("{}\n", json!(it))).collect::<String>(),
     )
     .unwrap();
-    smoke_core::report::seal::write(&run).unwrap();
-    (out, run)
+    smoke_core::report::seal::write(run).unwrap();
 }
 
 async fn try_accept(run: &Path, ledger: &Path, build: Option<&str>) -> Result<String, String> {
+    accept_as(run, ledger, build, Some(StatedGrade::Live)).await
+}
+
+pub async fn accept_as(
+    run: &Path,
+    ledger: &Path,
+    build: Option<&str>,
+    grade: Option<StatedGrade>,
+) -> Result<String, String> {
     let (run_dir, observations, build) = (run.into(), ledger.into(), build.map(Into::into));
     let mut shown = String::new();
-    let args = AcceptArgs { run_dir, observations, build, dry_run: false };
+    let args = AcceptArgs { run_dir, observations, build, grade, dry_run: false };
     let done = accept(&args, |line| shown += &(line + "\n")).await;
     done.map(|()| shown).map_err(|error| error.to_string())
 }
@@ -113,6 +126,7 @@ async fn a_fake_or_a_build_that_is_no_name_is_refused_and_nothing_is_written() {
         (&of_a_fake, Some(DEFAULT_BUILD), "recording of a fake"),
         (&hostile, None, "is not a BUILD_ID"),
         (&of_a_commit, None, "--build"),
+        (&of_a_commit, Some(PREVIEW_140), "calls itself 1.4.1_1.6.15, which contradicts"),
         (&of_a_commit, Some("/tmp/x"), "is not a BUILD_ID"),
         (&of_a_commit, Some(".."), "is not a BUILD_ID"),
     ] {

@@ -3,5 +3,6 @@
 mod accepting;
 mod builds;
 mod drifts;
+mod grading;
 mod noise;
 mod support;

@@ -29,8 +29,10 @@ impl Switch for SteamLobby {
                  lost.",
         cites: cite!(
             "switch.steam-lobby-refused",
+            "switch.steam-lobby-result",
             "switch.steam-lobby-lost",
-            "server.lobby-recreated"
+            "server.lobby-recreated",
+            "server.lobby-loss-is-noticed"
         ),
     };
     const CHOICES: &[(&str, Self)] = &[

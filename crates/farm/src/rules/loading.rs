@@ -73,11 +73,11 @@ pub(crate) fn load(
     let text = format!("Loading Save: {name}");
     farm.log(Level::Info, cite!("farm.boot-loads-active-save", "farm.saves-at-night"), text);
     let Some(mut world) = save.map(Arc::unwrap_or_clone) else {
-        return farm.cite(cite!("saves.fallback"));
+        return farm.cite(cite!("saves.fallback", "saves.fallback-order"));
     };
     if farm.saves.damage().contains_key(name) {
         let text = format!("Save file {name} was corrupted; auto-recovered it from the backup.");
-        let cites = cite!("saves.fallback");
+        let cites = cite!("saves.fallback", "saves.fallback-order");
         farm.cite(cites);
         farm.outbox.emit(Event::GameLog { level: Level::Warn, text, cites });
     }

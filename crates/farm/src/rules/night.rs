@@ -41,7 +41,7 @@ pub(crate) fn begin(farm: &mut Farm) {
         return end_day(farm);
     }
     farm.clock.cancel_bedtime();
-    farm.cite(cite!("server.slow-night"));
+    farm.cite(cite!("server.slow-night", "server.slow-night-length"));
 }
 
 /// Nobody is on the way to bed, or to the morning, any more.

@@ -41,7 +41,7 @@ impl Switch for BootCrash {
                  container is restarted ever more slowly. smapi-install cannot reach GitHub. \
                  say:TEXT, alone or after a stage, is the log's last line. A flip restarts the \
                  server.",
-        cites: cite!("fault.failing-boot"),
+        cites: cite!("fault.failing-boot", "fault.failing-boot-words"),
     };
     const EXAMPLES: &[&str] = &["smapi-install", "game", "mods say:Segmentation fault"];
     const RESTARTS: bool = true;

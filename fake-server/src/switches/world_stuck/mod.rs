@@ -60,7 +60,7 @@ impl Switch for WorldStuck {
                  menu open, or each ten-minute step throws (clock-error). since= is how long \
                  /wait/status says that it has lasted already, 1h by default. say:TEXT logs your \
                  own error. off lets the day go on where it stopped.",
-        cites: cite!("fault.world-stuck"),
+        cites: cite!("fault.world-stuck", "fault.world-stuck-signs"),
     };
     const EXAMPLES: &[&str] = &[
         "event",

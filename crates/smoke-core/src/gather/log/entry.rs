@@ -81,6 +81,13 @@ impl LogEntry {
         without_head(&self.text)
     }
 
+    /// From SMAPI's first line: its own version, and the rest, which starts with the game's.
+    pub fn launch(&self) -> Option<(&str, &str)> {
+        let said = self.message().strip_prefix("SMAPI ");
+        said.filter(|_| self.source.as_deref() == Some("SMAPI"))?
+            .split_once(" with Stardew Valley ")
+    }
+
     pub fn lines(&self) -> impl DoubleEndedIterator<Item = &String> + Clone {
         std::iter::once(&self.text).chain(&self.rest)
     }

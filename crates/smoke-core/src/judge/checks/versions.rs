@@ -80,8 +80,5 @@ fn version_in(tag: &str) -> Option<&str> {
 }
 
 fn smapi_by_the_log(server: &Container) -> Option<&str> {
-    let mut of_smapi = server.entries().rev().filter(|it| it.source.as_deref() == Some("SMAPI"));
-    of_smapi.find_map(|entry| {
-        Some(entry.message().strip_prefix("SMAPI ")?.split_once(" with Stardew Valley")?.0)
-    })
+    server.entries().rev().find_map(|entry| Some(entry.launch()?.0))
 }

@@ -115,5 +115,8 @@ pub fn phrases() -> impl Iterator<Item = &'static str> {
 /// Whether an entry may go into the recording. Others can hold chat, and names that nobody knows.
 pub fn is_recorded(entry: &LogEntry) -> bool {
     let is_a_fault = |seen: Sighting| seen.is_about(Topic::Boot) || seen.is_about(Topic::GameFiles);
-    entry.is_error() || stage_of(entry).is_some() || identify(entry).is_some_and(is_a_fault)
+    entry.is_error()
+        || entry.launch().is_some()
+        || stage_of(entry).is_some()
+        || identify(entry).is_some_and(is_a_fault)
 }

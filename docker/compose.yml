@@ -73,6 +73,7 @@ services:
       FAKE_BUILD:
       FAKE_CLOCK:
       FAKE_FARM:
+      FAKE_DATE:
       FAKE_SEED:
       FAKE_SWITCHES:
     depends_on:

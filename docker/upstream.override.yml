@@ -81,6 +81,7 @@ services:
       FAKE_PEERS: steam=steam-auth:9999
       FAKE_BUILD:
       FAKE_FARM:
+      FAKE_DATE:
       FAKE_SEED:
       FAKE_SWITCHES:
 

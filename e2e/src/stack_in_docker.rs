@@ -15,7 +15,7 @@ fn variables(flags: &[&str]) -> BTreeMap<String, String> {
     let mut variables = BTreeMap::<String, String>::new();
     for flag in flags.chunks(2) {
         match (flag, flag.last().and_then(|value| value.split_once('='))) {
-            (["--farm" | "--clock" | "--seed" | "--build", value], _) => {
+            (["--farm" | "--date" | "--clock" | "--seed" | "--build", value], _) => {
                 variables.insert(format!("FAKE_{}", flag[0][2..].to_uppercase()), (*value).into());
             }
             (["--set", setting], _) => {

@@ -1,12 +1,18 @@
 //! What `fakectl` sees of the farm, and does to it.
 
-use crate::{game::LOBBY_TRACE, log::EVENT_PREFIX, server::Server};
+use crate::{
+    game::{Hold, LOBBY_TRACE},
+    log::EVENT_PREFIX,
+    server::Server,
+};
 use control::actions::{self, Action};
 use farm::{Command, Farm, FarmerId, World};
 use runtime::{ClockMode, Controls, Error};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use std::time::Duration;
+
+const FROZEN: &str = "the game thread is frozen; set freeze off first";
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -88,7 +94,7 @@ impl actions::Game for Server {
     fn act(&self, action: Action) -> Result<Vec<String>, Error> {
         let mut game = self.game();
         if game.ticks.is_frozen() {
-            return Err(Error::Refused("the game thread is frozen; set freeze off first".into()));
+            return Err(Error::Refused(FROZEN.into()));
         }
         // What follows a console command's name, and what a player says, may be a password.
         let (kind, subject, command) = match action {
@@ -115,5 +121,24 @@ impl actions::Game for Server {
         let is_an_answer =
             |line: &String| !line.starts_with(EVENT_PREFIX) && !line.contains(LOBBY_TRACE);
         Ok(printed.filter(is_an_answer).chain(whispers).collect())
+    }
+
+    fn send_everybody_to_bed(&self) -> Result<(), Error> {
+        let mut game = self.game();
+        if game.is_held_by(Hold::Freeze) {
+            return Err(Error::Refused(FROZEN.into()));
+        }
+        game.catch_up();
+        game.cites.clear();
+        let result = game.apply(Command::EverybodySleeps);
+        let status = if result.is_ok() { 200 } else { 409 };
+        self.process.journal("SLEEP", "everybody", status, game.cites.drain(..));
+        result.map(drop).map_err(|refusal| Error::Refused(refusal.to_string()))
+    }
+
+    fn night_left(&self) -> Option<Duration> {
+        let mut game = self.game();
+        game.catch_up();
+        game.night_left()
     }
 }

@@ -1,6 +1,7 @@
 //! The value of `--farm` and `FAKE_FARM`.
 
-use crate::saves::outside;
+use crate::{origin, saves::outside};
+use control::reset::FarmChoice;
 use farm::Start;
 use runtime::Error;
 use std::{fs::File, path::PathBuf};
@@ -29,20 +30,33 @@ impl From<&str> for FirstFarm {
 }
 
 impl FirstFarm {
-    /// Reads the file, if there is one.
-    pub fn read(&self) -> Result<Start, Error> {
+    /// Reads the file, if there is one. `date` is such as `fall 12, year 2`.
+    #[doc(hidden)]
+    pub fn read(&self, date: Option<&str>) -> Result<Start, Error> {
+        origin::dated(self.load()?.1, date)
+    }
+
+    /// The same, in the form that the control API takes.
+    #[doc(hidden)]
+    pub fn choice(&self) -> Result<FarmChoice, Error> {
+        Ok(self.load()?.0)
+    }
+
+    fn load(&self) -> Result<(FarmChoice, Start), Error> {
         let path = match self {
-            Self::New => return Ok(Start::New),
-            Self::Sample => return Ok(Start::sample()),
+            Self::New => return Ok((FarmChoice::New, Start::New)),
+            Self::Sample => return Ok((FarmChoice::Sample, Start::sample())),
             Self::File(path) => path,
         };
         let refuse = |cause: String| Error::file(path, cause);
         if outside::is_save(path) {
-            return outside::read(path).map(|world| Start::Save(world.into())).map_err(refuse);
+            let world = outside::read(path).map_err(refuse)?;
+            return Ok((FarmChoice::Model(farm::save::encode(&world)), Start::Save(world.into())));
         }
         let text = File::open(path).and_then(runtime::text_file::read_from);
         let text =
             text.map_err(|error| refuse(format!("{error}; a farm is new, sample or a file")))?;
-        Start::parse(&text).map_err(|error| refuse(error.to_string()))
+        let start = Start::parse(&text).map_err(|error| refuse(error.to_string()))?;
+        Ok((FarmChoice::Toml(text), start))
     }
 }

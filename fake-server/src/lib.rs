@@ -13,6 +13,7 @@ mod game;
 mod json;
 mod link;
 mod log;
+mod origin;
 mod picture;
 mod saves;
 mod schema;
@@ -50,12 +51,13 @@ pub struct Options {
 /// The server takes a [`runtime::PortRole::Api`] port, and a [`runtime::PortRole::Game`] port for clients.
 pub fn program(options: Options) -> Program {
     let Options { start, record } = options;
+    let origin = origin::Origin::new(start);
     let record = record.map(game::record::RecordFile::new);
     Program {
         service: Service::Server,
         switches: switches::declared(),
         secret_variables: control::SECRET_VARIABLES,
         routes: api::route_docs,
-        boot: Box::new(move |process| boot::boot(process, &start, record.as_ref())),
+        boot: Box::new(move |process| boot::boot(process, &origin, record.as_ref())),
     }
 }

@@ -30,7 +30,7 @@ pub fn profiles(observations: Option<&Path>) -> Result<Vec<Profile>, Failure> {
 /// One id is compared with the default.
 pub fn run(ids: &[String], observations: Option<&Path>, output: Output) -> Result<(), Failure> {
     let profiles = profiles(observations)?;
-    let find = |id| builds::find(&profiles, id).map_err(Error::Usage);
+    let find = |id| builds::resolve(&profiles, id).map_err(Error::Usage);
     let (first, second) = match ids {
         [] => {
             list(&profiles, output);

@@ -5,9 +5,10 @@ use control::{
     Client,
     shutdown::{Shutdown, status_after},
     stdio,
-    views::{Advance, Jump, Jumping},
+    views::{Advance, Jump, Jumping, NextDay},
 };
 use runtime::format_duration;
+use serde::Serialize;
 use serde_json::Value;
 use std::{io::IsTerminal, pin::pin, time::Duration};
 
@@ -15,19 +16,32 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 const STOP_EVERY: Duration = Duration::from_millis(50);
 const UP_AND_ERASE: &str = "\x1b[A\x1b[2K";
 
-/// Shows a long jump's progress on stderr. A signal cuts it short.
 pub async fn advance(by: String, client: &Client, output: Output) -> Result<(), Failure> {
     runtime::parse_duration(&by)?;
+    let request = Advance { by };
+    let state = jump("/clock/advance", &request, client).await?;
+    output.show(&state, |_| format!("advanced by {}", request.by));
+    Ok(())
+}
+
+pub async fn next_day(days: u32, client: &Client, output: Output) -> Result<(), Failure> {
+    control::next_day::check(days)?;
+    let state = jump("/clock/next-day", &NextDay { days: Some(days) }, client).await?;
+    output.show(&state, |state| {
+        format!("it is {}", state["farm"]["date"].as_str().unwrap_or("morning"))
+    });
+    Ok(())
+}
+
+/// Gives the state afterwards. Shows a long jump's progress on stderr. A signal cuts it short.
+async fn jump(path: &str, request: &impl Serialize, client: &Client) -> Result<Value, Failure> {
     let mut shutdown = Shutdown::listen(None)?;
     // A stack that hangs is found out by the calls for the progress.
-    let (patient, request) = (client.waiting(Duration::MAX), Advance { by });
-    let mut jump = pin!(patient.post::<Value>("/clock/advance", &request));
+    let patient = client.waiting(Duration::MAX);
+    let mut jump = pin!(patient.post::<Value>(path, request));
     let signal = tokio::select! {
         biased;
-        state = &mut jump => {
-            output.show(&state?, |_| format!("advanced by {}", request.by));
-            return Ok(());
-        }
+        state = &mut jump => return Ok(state?),
         failure = show_progress(client) => return Err(failure),
         signal = shutdown.requested() => signal,
     };

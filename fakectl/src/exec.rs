@@ -48,8 +48,8 @@ pub async fn run(
         if let Some(signal) = stopped_by {
             return Ok(first_failure.unwrap_or(status_after(signal as i32)));
         }
-        let stack =
-            up::start(StackArgs { build: build.clone(), ..args.clone() }, PortChoice::Auto)?;
+        let stack = up::start(StackArgs { build, ..args.clone() }, PortChoice::Auto)?;
+        let build = &stack.addresses().build;
         let Ended { mut status, signal } = run_against(&stack, command, &mut shutdown).await?;
         let used = Used::new(&stack.behaviours_used(), stack.ledger());
         stdio::eprint(format!("fakectl: build {build}, exit status {status}; {used}"));

@@ -7,7 +7,8 @@ use crate::{
     journal,
     output::{self, Output},
 };
-use control::{Client, actions::Action, stdio, views::*};
+use control::{Client, actions::Action, reset::Reset, stdio, views::*};
+use fake_junimo::Farm;
 use runtime::Error;
 use serde_json::Value;
 use std::time::Duration;
@@ -67,10 +68,12 @@ pub async fn run(command: Remote, client: &Client, output: Output) -> Result<(),
         Remote::Down => down(client, output).await?,
         Remote::Faults { name } => faults(client, name, output).await?,
         Remote::State => _ = output.show(&client.get("/state", &()).await?, describe_state),
-        Remote::Reset => {
-            _ = output
-                .show(&client.post("/reset", &()).await?, |_: &Value| "back at the start".into())
+        Remote::Reset { farm, date } => {
+            let farm = farm.map(|farm| Farm::from(farm.as_str()).choice()).transpose()?;
+            let state: Value = client.post("/reset", &Reset { farm, date }).await?;
+            output.show(&state, |_| "back at the start".into());
         }
+        Remote::Clock(Clock::NextDay { days }) => clock::next_day(days, client, output).await?,
         Remote::Clock(Clock::Advance { duration }) => {
             clock::advance(duration, client, output).await?
         }

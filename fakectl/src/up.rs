@@ -31,6 +31,9 @@ pub fn start(args: StackArgs, default_ports: PortChoice) -> Result<Stack, Error>
     let mut builder =
         Stack::builder().vps().ports(ports).farm(args.farm.as_str().into()).clients(args.clients);
     builder = builder.build(args.build).seed(args.seed).clock(args.clock);
+    if let Some(date) = args.date {
+        builder = builder.date(date);
+    }
     if let Some(file) = args.env_file {
         builder = builder.env_file(file)?;
     }

@@ -122,6 +122,22 @@ pub fn find<'a>(profiles: &'a [Profile], id: &str) -> Result<&'a Profile, String
     })
 }
 
+/// Like [`find`], but also by the tag of the server's image, with or without the image's name and digest.
+pub fn resolve<'a>(profiles: &'a [Profile], name: &str) -> Result<&'a Profile, String> {
+    let without_digest = name.trim().split('@').next().unwrap_or_default();
+    let tag = without_digest.rsplit(':').next().unwrap_or_default();
+    let has_tag = |profile: &&Profile| profile.build.split_once('_').is_some_and(|it| it.0 == tag);
+    let tagged: Vec<_> = profiles.iter().filter(has_tag).collect();
+    match (find(profiles, name), &tagged[..]) {
+        (Ok(profile), _) | (_, &[profile]) => Ok(profile),
+        (Err(unknown), []) => Err(format!("{unknown}. An image's tag is the part before the _")),
+        (Err(_), several) => {
+            let ids: Vec<_> = several.iter().map(|profile| profile.build.as_str()).collect();
+            Err(format!("{name:?} fits the builds {}; name one of them", ids.join(", ")))
+        }
+    }
+}
+
 /// An id becomes the name of a folder and the value of a header.
 pub fn check_id(id: &str) -> Result<(), String> {
     let is_safe = |letter: char| letter.is_ascii_alphanumeric() || "._+-".contains(letter);

@@ -2,7 +2,7 @@
 
 use runtime::{Container, Deployment, Error, Service};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 /// Something that a user does to the game from outside its APIs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +31,12 @@ pub enum Action {
 pub trait Game: Send + Sync {
     /// Carries out an action, and returns the lines that it printed.
     fn act(&self, action: Action) -> Result<Vec<String>, Error>;
+
+    /// Begins the night, unless it has begun.
+    fn send_everybody_to_bed(&self) -> Result<(), Error>;
+
+    /// How long it is until the morning, during a night that takes time.
+    fn night_left(&self) -> Option<Duration>;
 }
 
 /// `None` unless the game runs in this container.
@@ -46,6 +52,10 @@ pub async fn act(deployment: &Deployment, action: Action) -> Result<Vec<String>,
 }
 
 pub(crate) fn perform(deployment: &Deployment, action: Action) -> Result<Vec<String>, Error> {
+    game_of(deployment)?.act(action)
+}
+
+pub(crate) fn game_of(deployment: &Deployment) -> Result<Arc<dyn Game>, Error> {
     let game = deployment.container(Service::Server).and_then(|server| game_in(server));
-    game.ok_or_else(|| Error::Refused("no game server is running here".into()))?.act(action)
+    game.ok_or_else(|| Error::Refused("no game server is running here".into()))
 }

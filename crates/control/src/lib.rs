@@ -8,6 +8,8 @@ pub mod actions;
 mod api;
 pub mod image;
 pub mod logging;
+pub mod next_day;
+pub mod reset;
 pub mod scenario;
 pub mod shutdown;
 pub mod standalone;

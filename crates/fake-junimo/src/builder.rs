@@ -48,6 +48,7 @@ impl fmt::Debug for Variables {
 #[must_use = "a builder does nothing until `start`"]
 pub struct Builder {
     pub(crate) farm: Farm,
+    pub(crate) date: Option<String>,
     pub(crate) ports: Ports,
     pub(crate) clients: u16,
     pub(crate) build: String,
@@ -68,6 +69,7 @@ impl Default for Builder {
     fn default() -> Self {
         Self {
             farm: Farm::default(),
+            date: None,
             ports: Ports::default(),
             clients: 1,
             build: observations::DEFAULT_BUILD.into(),
@@ -92,6 +94,11 @@ impl Builder {
         Self { farm, ..self }
     }
 
+    /// The date that the farm starts on, such as `fall 12` or `fall 12, year 2`.
+    pub fn date(self, date: impl Into<String>) -> Self {
+        Self { date: Some(date.into()), ..self }
+    }
+
     /// Free ones by default.
     pub fn ports(self, ports: Ports) -> Self {
         Self { ports, ..self }
@@ -102,7 +109,7 @@ impl Builder {
         Self { clients, ..self }
     }
 
-    /// The BUILD_ID whose behaviour the fakes follow.
+    /// The build whose behaviour the fakes follow: its BUILD_ID, or an image such as `sdvd/server:1.5.0-preview.140`.
     pub fn build(self, id: impl Into<String>) -> Self {
         Self { build: id.into(), ..self }
     }

@@ -18,7 +18,8 @@
 //! | Start a stack | [`Stack::start`], or a [`Builder`] |
 //! | Break it | [`Stack::set`] and [`Stack::apply`], or a whole scenario with [`Stack::play`] |
 //! | Act as a player or the operator | [`Stack::join`], [`Stack::say`], [`Stack::console`], [`Stack::bots`] |
-//! | Skip a wait | [`Stack::advance`] |
+//! | Skip a wait, or a day | [`Stack::advance`], [`Stack::next_day`] |
+//! | Start again | [`Stack::reset`], or [`Stack::reset_to`] another farm |
 //! | Check what your code has sent | [`Stack::verify`] with an [`Expected`], or [`Stack::calls`] |
 //! | Check what became of it | [`Stack::state`], [`Stack::log`] |
 //!

@@ -1,7 +1,7 @@
 //! A running stack: its addresses, its switches and its end.
 
-use crate::{Addresses, Builder, Error, Service, Setting};
-use control::Control;
+use crate::{Addresses, Builder, Error, Farm, Service, Setting};
+use control::{Control, reset::Reset};
 use runtime::{Background, Deployment};
 use std::{fmt, net::SocketAddr, sync::Arc};
 
@@ -107,8 +107,35 @@ impl Stack {
 
     /// Back to the state right after the start, on the same ports. It cuts short a jump of the clock.
     pub fn reset(&self) -> Result<(), Error> {
+        self.reset_as(Reset::default())
+    }
+
+    /// Like [`Self::reset`], with another farm. A later plain reset returns to the first one. Saves in a
+    /// [state folder](Builder::state_dir) are kept.
+    ///
+    /// ```
+    /// use fake_junimo::{Farm, Stack};
+    ///
+    /// let stack = Stack::start();
+    /// stack.reset_to(Farm::Sample)?;
+    /// assert_eq!(stack.state().farm.unwrap().farmhands[0].name, "Alice");
+    /// # Ok::<(), fake_junimo::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::File`] for a file that is missing or wrong. The stack then stays as it is.
+    pub fn reset_to(&self, farm: Farm) -> Result<(), Error> {
+        self.reset_as(Reset { farm: Some(farm.choice()?), date: None })
+    }
+
+    /// Like [`Self::reset_to`], on a [date](Builder::date) such as `fall 12, year 2`.
+    pub fn reset_to_date(&self, farm: Farm, date: &str) -> Result<(), Error> {
+        self.reset_as(Reset { farm: Some(farm.choice()?), date: Some(date.into()) })
+    }
+
+    fn reset_as(&self, reset: Reset) -> Result<(), Error> {
         let control = self.control.clone();
-        self.command(|_| async move { control.reset().await })
+        self.command(|_| async move { control.reset(&reset).await })
     }
 
     /// What a service has printed.

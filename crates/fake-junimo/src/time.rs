@@ -1,7 +1,10 @@
 //! Jumps of the clock, alone and from step to step of a scenario.
 
 use crate::{Error, Stack};
-use control::scenario::{Pace, Scenario, Shipped};
+use control::{
+    next_day,
+    scenario::{Pace, Scenario, Shipped},
+};
 use runtime::Deployment;
 use std::{sync::Arc, time::Duration};
 
@@ -30,6 +33,26 @@ impl Stack {
     /// clock where the jump had got to.
     pub async fn advance_async(&self, duration: Duration) -> Result<(), Error> {
         self.command_async(|deployment| async move { deployment.advance(duration).await }).await
+    }
+
+    /// Everybody sleeps, and the morning comes. The clock moves only if `slow-night` makes the night take time.
+    ///
+    /// ```
+    /// let stack = fake_junimo::Stack::builder().date("winter 28").start()?;
+    /// stack.next_day()?;
+    /// assert_eq!(stack.state().farm.unwrap().year, 2);
+    /// # Ok::<(), fake_junimo::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Refused`] while no farm is loaded, or the game is frozen, stuck or held in a save.
+    pub fn next_day(&self) -> Result<(), Error> {
+        self.next_days(1)
+    }
+
+    /// [`Self::next_day`], up to 1,456 times.
+    pub fn next_days(&self, days: u32) -> Result<(), Error> {
+        self.command(|deployment| async move { next_day::run(&deployment, days).await })
     }
 
     /// Plays a scenario's text to its end, jumping the clock from step to step.

@@ -55,8 +55,8 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
     if options.clients > MAX_CLIENTS {
         return Err(Error::Usage(format!("a stack has at most {MAX_CLIENTS} clients")));
     }
-    let server_options =
-        fake_server::Options { start: options.farm.read()?, record: options.record.clone() };
+    let start = options.farm.read(options.date.as_deref())?;
+    let server_options = fake_server::Options { start, record: options.record.clone() };
     let mut environment = Environment::new(&options.env.0);
     let ports = options.ports;
     let (api, game) = (
@@ -73,7 +73,7 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         clients: clients.iter().map(url).collect(),
         game: game.address(),
         control: url(&control),
-        build: options.build.clone(),
+        build: profile.build.clone(),
         pid: std::process::id(),
         vps: None,
     };

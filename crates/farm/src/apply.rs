@@ -55,6 +55,7 @@ fn run(farm: &mut Farm, command: Command) -> Result<Answer, Refusal> {
             return scripted::as_player(farm, name, |farm, id| chat::hear(farm, id, &text));
         }
         Command::PlayerSleep { name } => return scripted::as_player(farm, name, night::go_to_bed),
+        Command::EverybodySleeps => return scripted::send_everybody_to_bed(farm),
         Command::Bots { count } => return bots::keep(farm, count),
         Command::Console { line } => return console::run_line(farm, &line),
         Command::WebChat { author, text } => chat::relay_from_web(farm, &author, &text),

@@ -80,6 +80,8 @@ pub enum Command {
     PlayerSleep {
         name: String,
     },
+    /// The host and every player go to bed now, unless the night has begun.
+    EverybodySleeps,
     /// Keeps this many seeded bots playing.
     Bots {
         count: u32,

@@ -36,6 +36,15 @@ pub(crate) struct FarmhandEntry {
     pub gog_id: Option<u64>,
     #[serde(default)]
     pub admin: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub online: bool,
     pub cabin: Option<[i32; 2]>,
     pub home: Option<String>,
+}
+
+impl FarmFile {
+    /// The names of the farmhands who play from the start.
+    pub(crate) fn online(&self) -> impl Iterator<Item = &str> {
+        self.farmhands.iter().filter(|entry| entry.online).filter_map(|entry| entry.name.as_deref())
+    }
 }

@@ -36,6 +36,7 @@ mod rules;
 pub mod save;
 pub mod settings;
 mod start;
+mod start_date;
 mod state;
 pub mod test_command;
 mod time;
@@ -56,6 +57,7 @@ pub use queries::AuthStatus;
 pub use quirks::Quirks;
 pub use rng::Rng;
 pub use start::Start;
+pub use start_date::StartDate;
 pub use state::Farm;
 pub use world::{
     Cabin, CabinRole, Cabins, Contents, Crop, CropCare, CropSighting, FARM, FARMHOUSE, Farmer,

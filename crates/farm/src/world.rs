@@ -86,6 +86,12 @@ impl World {
         std::iter::once(&mut self.host).chain(&mut self.farmhands).find(|farmer| farmer.id == id)
     }
 
+    /// As if the host had played every day up to that one.
+    pub(crate) fn start_on(&mut self, date: Date) {
+        self.date = date;
+        self.host.days_played = date.total_days().saturating_add(1);
+    }
+
     /// Builds a cabin around a farmhand, who gets it as a home.
     pub(crate) fn move_in(&mut self, mut farmhand: Farmer, tile: Tile, indoors: String) {
         // The gift box of seeds waits for the first player.

@@ -26,7 +26,8 @@ fn describe(env: &Env) -> Result<Standalone, Error> {
         (PortRole::Api, env.parsed("API_PORT").unwrap_or(8080)),
         (PortRole::Game, control::variable(env, "FAKE_GAME_PORT", 24642)?),
     ];
-    let start = fake_server::FirstFarm::from(env.get("FAKE_FARM").unwrap_or("new")).read()?;
+    let farm = fake_server::FirstFarm::from(env.get("FAKE_FARM").unwrap_or("new"));
+    let start = farm.read(env.get("FAKE_DATE"))?;
     Ok(Standalone { program: program(Options { start, record: None }), files, ports })
 }
 

@@ -1,5 +1,6 @@
 //! The fast layer: real processes on loopback.
 
+mod arranging;
 mod backup;
 mod backup_support;
 mod bad_input;

@@ -8,12 +8,13 @@ use crate::{
     environment::farm_config,
     game::{Game, record::RecordFile, storage::Storage},
     link,
+    origin::Origin,
     server::Server,
     steam,
     switches::{self, ModVersion, SteamSdk, at_boot::steam_sdk, save_file},
 };
-use control::actions;
-use farm::{Command, Farm, Level, Start};
+use control::{actions, reset::FarmSource};
+use farm::{Command, Farm, Level};
 use runtime::{Cites, Error, PortRole, Process, cite};
 use start_script::Stage;
 use std::{
@@ -45,7 +46,12 @@ const SERVICES: [&str; 10] = [
     "SteamGameServerService",
 ];
 
-pub fn boot(process: &Process, start: &Start, record: Option<&RecordFile>) -> Result<(), Error> {
+pub fn boot(
+    process: &Process,
+    origin: &Arc<Origin>,
+    record: Option<&RecordFile>,
+) -> Result<(), Error> {
+    process.container().keep::<Arc<dyn FarmSource>>(origin.clone());
     process.container().log.start_supervisor();
     if !start_script::allows_this_setup(process) {
         process.journal("BOOT", "insecure configuration", 0, [cite!("server.insecure-setup")]);
@@ -61,11 +67,15 @@ pub fn boot(process: &Process, start: &Start, record: Option<&RecordFile>) -> Re
         config.server_version = version;
     }
     let mut storage = Storage::new(process, &config, save_file::fault);
+    let (start, wins_over_a_save) = origin.for_this_boot();
+    if wins_over_a_save {
+        storage.forget_active_save()?;
+    }
     let found = storage.boot_command()?;
     config.earlier_boots = storage.count_boot();
     let record = record.map(|file| file.start(&config)).transpose()?;
     let game = {
-        let (process, start) = (process.clone(), start.clone());
+        let process = process.clone();
         move || Game::new(&process, Farm::new(config), start, storage, record)
     };
 

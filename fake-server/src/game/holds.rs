@@ -1,6 +1,7 @@
 //! What stops the game thread, or only its snapshots.
 
 use super::Game;
+use std::time::Duration;
 
 /// The thread runs once nothing holds it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +23,17 @@ impl Game {
 
     pub fn takes_snapshots(&self) -> bool {
         !self.ticks.is_frozen() && !self.farm.faults().is_night_held()
+    }
+
+    pub fn is_held_by(&self, hold: Hold) -> bool {
+        self.holds.contains(&hold)
+    }
+
+    /// How long it is until the morning, if nothing else holds the thread.
+    pub fn night_left(&self) -> Option<Duration> {
+        let morning_ms = self.farm.faults().morning_due()?;
+        let asleep = Duration::from_millis(morning_ms.saturating_sub(self.farm.clock().now_ms()));
+        Some(self.night_blocks_until.saturating_sub(self.now()) + asleep)
     }
 
     fn set_frozen(&mut self, frozen: bool) {
@@ -47,6 +59,7 @@ impl Game {
     pub(super) fn notice_night(&mut self) {
         if self.farm.faults().is_night_held() {
             self.log.event("snapshot_skipped_newday", serde_json::Value::Null);
+            self.night_blocks_until = self.now() + self.night_blocks;
             self.signals.night_began.notify_one();
         } else {
             self.snapshot.resume(self.now());

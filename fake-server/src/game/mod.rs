@@ -67,6 +67,8 @@ pub struct Game {
     pub start: Start,
     /// How long the game thread stands still when a night begins.
     pub night_blocks: Duration,
+    /// When it runs again in this night.
+    pub night_blocks_until: Duration,
     holds: BTreeSet<Hold>,
     lobby_stay: Option<lobby_trace::Stay>,
     snapshot: Snapshot,
@@ -109,6 +111,7 @@ impl Game {
             grants: Grants::default(),
             hosting: false,
             night_blocks: Duration::ZERO,
+            night_blocks_until: Duration::ZERO,
             holds: BTreeSet::new(),
             lobby_stay: None,
             process: process.clone(),

@@ -70,6 +70,14 @@ impl Storage {
         Ok(Command::Boot { saves, active_save: self.active_save.clone() })
     }
 
+    /// The stored saves stay in their folders.
+    pub fn forget_active_save(&self) -> Result<(), Error> {
+        let (files, path) = (self.files(), pointer_path());
+        self.lift_fault();
+        files.spare(&path);
+        files.remove(&path).map_err(|error| refusal(files, &path, &format!(": {error}")))
+    }
+
     fn pointer(&self) -> Result<Option<String>, Error> {
         let refuse = |problem: String| refusal(self.files(), &pointer_path(), &problem);
         match self.files().read(&pointer_path()) {

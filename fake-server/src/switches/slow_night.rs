@@ -60,6 +60,7 @@ impl Switch for SlowNight {
 
 pub(super) fn seam(server: &Server, fault: Option<&SlowNight>) {
     server.game().night_blocks = fault.and_then(|night| night.block).unwrap_or_default();
+    server.game().night_blocks_until = Duration::ZERO;
     server.game().hold(Hold::Night, false);
     inflict(server, Fault::SlowNight(fault.map_or(0, |night| whole_ms(night.takes))));
 }

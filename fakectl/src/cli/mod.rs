@@ -102,11 +102,14 @@ pub struct StackArgs {
     /// The farm to start with; a file is a farm file, a real save, its folder or a backup
     #[arg(long, default_value = "new", value_name = "new|sample|FILE")]
     pub farm: String,
+    /// The date that the farm starts on, such as "fall 12" or "fall 12, year 2"
+    #[arg(long, value_name = "DATE")]
+    pub date: Option<String>,
     /// How many test clients to run
     #[arg(long, default_value_t = 1, value_name = "N")]
     pub clients: u16,
-    /// The BUILD_ID whose behaviour to follow
-    #[arg(long, default_value = observations::DEFAULT_BUILD, value_name = "ID")]
+    /// The build to follow: its BUILD_ID, or an image such as sdvd/server:1.5.0-preview.140, or that tag alone
+    #[arg(long, default_value = observations::DEFAULT_BUILD, value_name = "ID|TAG")]
     pub build: String,
     /// A folder that `smoke accept` has written to; its builds and evidence join the built-in ones
     #[arg(long, value_name = "DIR")]

@@ -38,8 +38,15 @@ pub enum Remote {
     },
     /// List every switch, or explain one
     Faults { name: Option<String> },
-    /// Go back to the state right after `up`
-    Reset,
+    /// Go back to the state right after `up`, or to that state with another farm
+    Reset {
+        /// As for `up`, but it wins over a save in the state folder, which is kept
+        #[arg(long, value_name = "new|sample|FILE")]
+        farm: Option<String>,
+        /// The date that the farm starts on, such as "fall 12" or "fall 12, year 2"
+        #[arg(long, value_name = "DATE")]
+        date: Option<String>,
+    },
     /// Show the farm, the switches and the clock
     State,
     /// Show the journal of calls
@@ -149,6 +156,12 @@ pub enum Clock {
         /// Such as 30s, 10m or 2h
         #[arg(allow_hyphen_values = true)]
         duration: String,
+    },
+    /// Everybody sleeps, and the morning comes
+    NextDay {
+        /// How many nights
+        #[arg(default_value_t = 1, value_name = "N")]
+        days: u32,
     },
     /// Cut short the jump that is under way
     Stop,

@@ -12,6 +12,7 @@ pub mod views;
 pub use client::{Client, ClientError};
 pub use peers::{Peers, Programs};
 
+use crate::reset::Reset;
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::{StatusCode, body::Incoming, header, server::conn::http1, service::service_fn};
@@ -87,7 +88,9 @@ impl Control {
     }
 
     /// Also ends the scenario that is playing.
-    pub async fn reset(&self) -> Result<(), Error> {
+    pub async fn reset(&self, to: &Reset) -> Result<(), Error> {
+        let arrange = to.prepare(&self.deployment)?;
+        arrange();
         self.runner.stop();
         self.deployment.reset().await
     }

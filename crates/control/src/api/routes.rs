@@ -1,7 +1,7 @@
 //! The control API's routes. `openapi.json` describes each.
 
 use super::{Control, Response, dashboard, document, failure, json, openapi, views::*};
-use crate::{actions, scenario};
+use crate::{actions, next_day, reset::Reset, scenario};
 use hyper::{StatusCode, header, http::request::Parts};
 use runtime::{Error, Interruption, Service, parse_duration};
 
@@ -73,11 +73,16 @@ pub(super) async fn answer(
             })
         }
         ("POST", ["reset"]) => {
-            control.reset().await?;
+            control.reset(&Reset::from_body(body)?).await?;
             json(&deployment.state())
         }
         ("POST", ["clock", "advance"]) => {
             deployment.advance(parse_duration(&from_body::<Advance>(body)?.by)?).await?;
+            json(&deployment.state())
+        }
+        ("POST", ["clock", "next-day"]) => {
+            let asked: Option<NextDay> = if body.is_empty() { None } else { from_body(body)? };
+            next_day::run(deployment, asked.and_then(|asked| asked.days).unwrap_or(1)).await?;
             json(&deployment.state())
         }
         ("GET", ["clock", "jump"]) => json(&Jumping::from(deployment.shared.clock.jump_progress())),

@@ -152,6 +152,13 @@ pub struct Advance {
     pub by: String,
 }
 
+/// The body of `POST /clock/next-day`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NextDay {
+    pub days: Option<u32>,
+}
+
 /// The jump that is under way, or that has just been stopped.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Jumping {

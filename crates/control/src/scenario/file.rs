@@ -1,13 +1,12 @@
 //! The scenario file: on each line a time, then what `fakectl` would be told.
 
 use super::{Scenario, Step, StepKind, on_line};
-use crate::actions::Action;
+use crate::{actions::Action, next_day};
 use runtime::{Error, MAX_ADVANCE, Setting, parse_duration};
 use std::{fmt, str::FromStr, time::Duration};
 
 const FORMAT: &str = "1";
-const DEEDS: &str =
-    "set NAME VALUE, player join|leave NAME, player say NAME TEXT, console LINE, bots N or wait";
+const DEEDS: &str = "set NAME VALUE, player join|leave NAME, player say NAME TEXT, console LINE, bots N, clock next-day [N] or wait";
 
 impl FromStr for Scenario {
     type Err = Error;
@@ -68,6 +67,10 @@ fn kind(words: &[&str]) -> Result<StepKind, Error> {
     Ok(StepKind::Act(match (keyword(0).as_str(), keyword(1).as_str(), words) {
         ("wait", _, [_]) => return Ok(StepKind::Wait),
         ("set", _, [_, name, value @ ..]) => return setting(name, value).map(StepKind::Set),
+        ("clock", "next-day", [_, _]) => return Ok(StepKind::NextDay(1)),
+        ("clock", "next-day", [_, _, days]) => {
+            return next_day::check(days.parse().map_err(|_| expected())?).map(StepKind::NextDay);
+        }
         ("player", "join", [_, _, name]) => Action::Join { name: (*name).into() },
         ("player", "leave", [_, _, name]) => Action::Leave { name: (*name).into() },
         ("player", "say", [_, _, name, text @ ..]) if !text.is_empty() => {
@@ -77,7 +80,7 @@ fn kind(words: &[&str]) -> Result<StepKind, Error> {
             Action::Console { line: line.join(" ") }
         }
         ("bots", _, [_, count]) => Action::Bots { count: count.parse().map_err(|_| expected())? },
-        ("wait" | "set" | "player" | "console" | "bots", ..) | (_, _, [] | [_]) => {
+        ("wait" | "set" | "player" | "console" | "bots" | "clock", ..) | (_, _, [] | [_]) => {
             return Err(expected());
         }
         // As on the command line, `steam off` is short for `set steam off`.
@@ -125,6 +128,7 @@ impl fmt::Display for Step {
                 write!(formatter, "console {}", quoted(line))
             }
             StepKind::Act(Action::Bots { count }) => write!(formatter, "bots {count}"),
+            StepKind::NextDay(days) => write!(formatter, "clock next-day {days}"),
             StepKind::Set(Setting { name, value, only, lasting }) => {
                 write!(formatter, "set {} {}", quoted(name), quoted(value))?;
                 only.iter().try_for_each(|service| write!(formatter, " --only {service}"))?;
@@ -150,7 +154,7 @@ mod tests {
     #[test]
     fn a_scenario_reads_back_from_what_it_prints() {
         let text = "\u{feff}Format 1\r\n0s PLAYER join 'Bob Smith' # note\r\n1m30s steam off --for 90s --only steam\r\n\
-                    2m player say Bob \"it's #1\"\n2m set latency 1s jitter=1s\n3m\u{a0}wait";
+                    2m player say Bob \"it's #1\"\n2m set latency 1s jitter=1s\n2m Clock Next-Day\n3m\u{a0}wait";
         let scenario: Scenario = text.parse().unwrap();
         assert_eq!(
             scenario.steps[0].kind,
@@ -173,6 +177,7 @@ mod tests {
             ("1s wait", "never go back"),
             ("9s player jump", "expected set"),
             ("9s console 'a", "quote"),
+            ("9s clock next-day 0", "1 to 1456"),
             ("format 2", "format 2"),
             ("9s set steam o\0ff", "NUL"),
         ] {

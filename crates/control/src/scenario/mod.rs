@@ -17,6 +17,8 @@ use std::time::Duration;
 pub enum StepKind {
     Set(Setting),
     Act(Action),
+    /// So many nights, one after the other.
+    NextDay(u32),
     /// Nothing; it makes the scenario last until then.
     Wait,
 }
@@ -45,7 +47,7 @@ impl Scenario {
             StepKind::Set(setting) => {
                 deployment.check(setting).map(drop).map_err(|error| on_line(step.line, error))
             }
-            StepKind::Act(_) | StepKind::Wait => Ok(()),
+            StepKind::Act(_) | StepKind::NextDay(_) | StepKind::Wait => Ok(()),
         })
     }
 }

@@ -1,7 +1,8 @@
 //! Plays a scenario against a deployment.
 
 use super::{Scenario, StepKind, on_line};
-use crate::actions;
+use crate::{actions, next_day};
+use futures_util::FutureExt;
 use runtime::{Deployment, Error};
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,7 @@ impl Scenario {
             let done = match &step.kind {
                 StepKind::Set(setting) => deployment.apply(setting),
                 StepKind::Act(action) => actions::perform(deployment, action.clone()).map(drop),
+                StepKind::NextDay(days) => pass_nights(deployment, *days, pace).await,
                 StepKind::Wait => Ok(()),
             };
             done.map_err(|error| {
@@ -57,4 +59,15 @@ impl Scenario {
         clock.settle().await;
         deployment.shared.check_record()
     }
+}
+
+async fn pass_nights(deployment: &Deployment, days: u32, pace: Pace) -> Result<(), Error> {
+    if pace == Pace::Jump {
+        return next_day::run(deployment, days).await;
+    }
+    let (game, clock) = (actions::game_of(deployment)?, &deployment.shared.clock);
+    for _ in 0..days {
+        next_day::pass_night(&*game, |left| clock.sleep(left).map(Ok)).await?;
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! The library, and the runtime beneath it, through a whole stack.
 
+mod arranging;
 mod asynchronous;
 mod control;
 mod errors;
@@ -11,6 +12,7 @@ mod jumps;
 mod library;
 mod listener;
 mod lost_farms;
+mod next_day;
 mod real_saves;
 mod released_docs;
 mod save_files;

@@ -194,7 +194,7 @@ fn a_save_of_format_1_opens_whole_and_is_kept() {
     drop(state.up());
     assert_eq!(state.text(&format!("{path}.format1.json")), old);
     assert_eq!(read_save(state.text(&path).as_bytes()).unwrap().date.day, 4);
-    let migrated = Farm::File(state.path(&path)).read().unwrap();
+    let migrated = Farm::File(state.path(&path)).read(None).unwrap();
     assert_eq!(migrated, farm::Start::Save(farm::save::decode(old).unwrap().into()));
 }
 

@@ -39,8 +39,7 @@ fn admit(call: &mut Invocation) {
     let id = call.caller;
     call.log(Level::Info, format!("[Auth] {id} authenticated!"));
     note_attempt(call, "success");
-    call.farm.roster.set_authenticated(id, true);
-    lobby::stop_waiting(call.farm, id);
+    lobby::let_in(call.farm, id);
     if let Some(home) = call.farm.farmer(id).map(|farmer| farmer.place.clone()) {
         let (location, x, y) = (home.location, home.tile.x, home.tile.y);
         call.log(Level::Info, format!("[Auth] Warping {id} to {location} @ ({x},{y})"));

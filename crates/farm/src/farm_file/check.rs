@@ -8,6 +8,7 @@ use super::{FarmFile, FarmhandEntry};
 use crate::calendar::{DAY_START, DAYS_PER_SEASON, PASS_OUT_TIME, Season};
 use crate::format::{FormatError, Versioned, without_bom};
 use crate::settings::CabinStrategy;
+use crate::start_date::LAST_START_YEAR;
 use crate::world::check_name;
 
 const FORMAT: u64 = 1;
@@ -57,10 +58,17 @@ fn check_farm(file: &FarmFile) -> Result<(), BadKey> {
         "spring, summer, fall or winter",
     )?;
     require(file.day.is_none_or(|day| (1..=DAYS_PER_SEASON).contains(&day)), "day", "1 to 28")?;
-    require(file.year.is_none_or(|year| (1..=9999).contains(&year)), "year", "1 to 9999")?;
+    require(
+        file.year.is_none_or(|year| (1..=LAST_START_YEAR).contains(&year)),
+        "year",
+        "1 to 9999",
+    )?;
     let is_time = |time| (DAY_START..PASS_OUT_TIME).contains(&time) && time % 100 < 60;
     require(file.time.is_none_or(is_time), "time", "a time from 600 to 2550, such as 1330")?;
     require(file.max_players.is_none_or(|limit| limit > 0), "max_players", "1 or more")?;
+    let online = file.online().count();
+    let has_room = file.max_players.is_none_or(|limit| limit.unsigned_abs() as usize >= online);
+    require(has_room, "max_players", &format!("at least {online}, as that many are online"))?;
     require(file.host_id != Some(0), "host_id", "other than 0")?;
     let is_strategy = |name: &str| CabinStrategy::parse(name).is_some();
     let strategies = "CabinStack, FarmhouseStack or None";
@@ -86,6 +94,7 @@ fn check_farmhand(
     if let Some(name) = &farmhand.name {
         check_name(name).map_err(|cause| ("name", cause))?;
     }
+    require(farmhand.name.is_some() || !farmhand.online, "online", "left out of a free slot")?;
     require(farmhand.id != Some(0), "id", "other than 0")?;
     let has_one_owner = farmhand.steam_id.is_none() || farmhand.gog_id.is_none();
     require(has_one_owner, "gog_id", "left out beside `steam_id`")?;

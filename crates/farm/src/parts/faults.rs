@@ -85,7 +85,7 @@ impl Faults {
         self.abandoned_claims as usize
     }
 
-    pub(crate) fn morning_due(&self) -> Option<u64> {
+    pub fn morning_due(&self) -> Option<u64> {
         self.slow_night?.ends_at_ms
     }
 

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use observations::cite;
 
-use super::{cabins, loading, lobby, new_game, storage};
+use super::{cabins, loading, lobby, new_game, scripted, storage};
 use crate::calendar::{Date, Season};
 use crate::command::NewGame;
 use crate::farm_file::{FarmFile, FarmhandEntry};
 use crate::link::Transport;
 use crate::outcome::{Answer, Refusal};
+use crate::parts::Seat;
 use crate::settings::CabinStrategy;
 use crate::start::Start;
 use crate::state::Farm;
@@ -30,7 +31,8 @@ pub(crate) fn load_or_create(farm: &mut Farm, start: &Start) -> Result<Answer, R
     farm.cite(cite!("farm.boot-loads-active-save"));
     match (farm.saves.active_folder().filter(|_| !farm.config.force_new_game), start) {
         (Some(name), _) => loading::load(farm, &name, farm.saves.get(&name).cloned(), None),
-        (None, Start::New) => new_game::create_from_settings(farm),
+        (None, Start::New) => new_game::create_from_settings(farm, Date::FIRST),
+        (None, Start::NewOn(date)) => new_game::create_from_settings(farm, *date),
         (None, Start::File(file)) => create_from_file(farm, file),
         (None, Start::Save(save)) => {
             let save = storage::adopt_save(farm, save);
@@ -52,19 +54,26 @@ fn create_from_file(farm: &mut Farm, file: &FarmFile) {
         },
     );
     let mut world = new_game::blank_world(farm, &plan);
-    world.date = Date {
+    world.start_on(Date {
         year: file.year.unwrap_or(1),
         season: file.season.as_deref().and_then(Season::parse).unwrap_or_default(),
         day: file.day.unwrap_or(1),
-    };
+    });
     world.time_of_day = file.time.unwrap_or(world.time_of_day);
     world.host.id = file.host_id.unwrap_or(world.host.id);
-    world.host.days_played = world.date.total_days().saturating_add(1);
+    if let online @ 1.. = file.online().count() as i32 {
+        world.max_players = world.max_players.max(online);
+    }
     for entry in &file.farmhands {
         add_listed_farmhand(farm, &mut world, entry);
     }
     farm.world = Some(world);
     new_game::open_new_farm(farm);
+    for name in file.online() {
+        if let Ok(Answer::Farmer { id, .. }) = scripted::join_by_name(farm, name, Seat::Scripted) {
+            lobby::let_in(farm, id);
+        }
+    }
 }
 
 fn add_listed_farmhand(farm: &mut Farm, world: &mut World, entry: &FarmhandEntry) {

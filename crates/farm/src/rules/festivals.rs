@@ -77,7 +77,7 @@ fn begin(farm: &mut Farm) {
     }
 }
 
-fn end(farm: &mut Farm) {
+pub(crate) fn end(farm: &mut Farm) {
     let (Some(festival), Some(world)) = (farm.festivals.end(), &mut farm.world) else { return };
     world.time_of_day = festival.time_afterwards();
     farm.clock.restart_step();

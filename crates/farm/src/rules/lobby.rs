@@ -55,6 +55,11 @@ pub(crate) fn start_waiting(farm: &mut Farm, id: FarmerId) {
     farm.diagnostic("lobby_unauthenticated_registered", data);
 }
 
+pub(crate) fn let_in(farm: &mut Farm, id: FarmerId) {
+    farm.roster.set_authenticated(id, true);
+    stop_waiting(farm, id);
+}
+
 /// Takes the player out of the lobby, to the farmhand's own cabin.
 pub(crate) fn stop_waiting(farm: &mut Farm, id: FarmerId) {
     if !farm.lobby.is_waiting(id) {

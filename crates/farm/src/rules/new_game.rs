@@ -15,10 +15,10 @@ const FIXTURE_FARM: &str = "JunimoTest.SecondFarm";
 const WILDERNESS: i32 = 4;
 const INTRO_EVENT: &str = "60367";
 
-pub(crate) fn create_from_settings(farm: &mut Farm) {
+pub(crate) fn create_from_settings(farm: &mut Farm, date: Date) {
     let plan = farm.settings.current().clone();
     farm.log(Level::Info, cite!("farm.new-game"), format!("Using config: {}", describe(&plan)));
-    create(farm, &plan);
+    create(farm, &plan, date);
 }
 
 pub(crate) fn create_by_request(farm: &mut Farm, request: NewGame) -> Result<Answer, Refusal> {
@@ -28,7 +28,7 @@ pub(crate) fn create_by_request(farm: &mut Farm, request: NewGame) -> Result<Ans
     farm.log(Level::Info, cites, format!("[API] New game requested: {described}"));
     loading::return_to_title(farm);
     farm.log(Level::Info, cites, format!("Creating new game from API request: {described}"));
-    create(farm, &plan);
+    create(farm, &plan, Date::FIRST);
     Ok(Answer::NewGame { farm_type: plan.game.farm_type.to_string() })
 }
 
@@ -46,8 +46,9 @@ pub(crate) fn plan(farm: &Farm, request: NewGame) -> Settings {
     plan
 }
 
-fn create(farm: &mut Farm, plan: &Settings) {
-    farm.world = Some(blank_world(farm, plan));
+fn create(farm: &mut Farm, plan: &Settings, date: Date) {
+    let world = blank_world(farm, plan);
+    farm.world.insert(world).start_on(date);
     if plan.server.cabin_strategy == CabinStrategy::None {
         farm.cite(cite!("cabins.starting-cabins"));
         cabins::ensure_free(farm, usize::try_from(plan.game.starting_cabins).unwrap_or(1));

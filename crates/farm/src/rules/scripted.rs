@@ -1,6 +1,6 @@
 //! Players without a client.
 
-use super::{cabins, joining, picking, roles};
+use super::{cabins, festivals, joining, night, picking, roles};
 use crate::command::Who;
 use crate::link::Transport;
 use crate::outcome::{Answer, Refusal};
@@ -51,6 +51,24 @@ pub(crate) fn as_player(
     let (id, name) = (farmer.id, farmer.name.clone());
     act(farm, id);
     Ok(Answer::Farmer { id, name })
+}
+
+pub(crate) fn send_everybody_to_bed(farm: &mut Farm) -> Result<Answer, Refusal> {
+    farm.loaded()?;
+    if farm.faults.stuck().is_some() {
+        return Err(Refusal::other("The world is stuck; set world-stuck off first"));
+    }
+    if farm.saves.is_saving() {
+        return Err(Refusal::other("The game is held in a save; set saving off first"));
+    }
+    if !farm.faults.is_night_held() {
+        festivals::end(farm);
+        for id in farm.participants().map(|player| player.id).collect::<Vec<_>>() {
+            night::go_to_bed(farm, id);
+        }
+        night::host_goes_to_bed(farm);
+    }
+    Ok(Answer::Done)
 }
 
 pub(crate) fn usual_transport(farmhand: &Farmer) -> Transport {

@@ -39,6 +39,7 @@ fn the_documented_farm_file_loads_however_it_was_saved() {
     assert_eq!(world.cabins[0].tile, Tile::new(41, 18));
     assert!(table.farm.is_admin(world.farmhands[0].id));
     assert_eq!(table.farm.free_cabins(), 1);
+    assert_eq!(table.farm.online().map(|farmer| &farmer.name).collect::<Vec<_>>(), ["Alice"]);
 }
 
 #[test]
@@ -54,6 +55,10 @@ fn a_bad_farm_file_names_the_line_and_the_cause() {
     assert!(fault("format = 1\ntype = 'Moon'").starts_with("line 2: `type` must be"));
     let twins = "format = 1\n[[farmhand]]\nname = 'Ann'\n[[farmhand]]\nid = 4\nname = 'ann'";
     assert_eq!(fault(twins), "line 6: `name` must be different for each farmer");
+    let slot = "format = 1\n[[farmhand]]\nonline = true";
+    assert_eq!(fault(slot), "line 3: `online` must be left out of a free slot");
+    let crowd = "format = 1\nmax_players = 1\nfarmhand = [{name = 'A', online = true}, {name = 'B', online = true}]";
+    assert_eq!(fault(crowd), "line 2: `max_players` must be at least 2, as that many are online");
     assert!(fault(&format!("format = 1\nname = {}", "[".repeat(100_000))).starts_with("line 2: "));
 }
 

@@ -93,6 +93,7 @@ pub struct Container {
     pub(crate) flipped: Mutex<BTreeMap<&'static str, Value>>,
     running: Mutex<Running>,
     lifecycle: broadcast::Sender<Lifecycle>,
+    kept: Mutex<hyper::http::Extensions>,
 }
 
 impl Container {
@@ -114,6 +115,7 @@ impl Container {
             flipped: Mutex::default(),
             running: Mutex::default(),
             lifecycle: broadcast::Sender::new(16),
+            kept: Mutex::default(),
             name,
             env,
             files: files.dated_by(shared.clock.clone()),
@@ -149,6 +151,15 @@ impl Container {
     /// What the running process has given to [`Process::provide`].
     pub fn provided<T: Clone + Send + Sync + 'static>(&self) -> Option<T> {
         self.process()?.provided()
+    }
+
+    /// Like [`Process::provide`], for what must be found while no process runs, and after a reset.
+    pub fn keep<T: Clone + Send + Sync + 'static>(&self, value: T) {
+        self.kept.lock().insert(value);
+    }
+
+    pub fn kept<T: Clone + Send + Sync + 'static>(&self) -> Option<T> {
+        self.kept.lock().get().cloned()
     }
 
     /// `None` unless a process runs and has exposed them.

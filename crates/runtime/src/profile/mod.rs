@@ -26,7 +26,7 @@ impl BuildProfile {
     /// `observations` is laid over the built-in ledger.
     pub fn load(build: &str, observations: Option<&Path>) -> Result<Self, Error> {
         let among =
-            |profiles| Self::of(builds::find(profiles, build).map_err(Error::Usage)?.clone());
+            |profiles| Self::of(builds::resolve(profiles, build).map_err(Error::Usage)?.clone());
         if observations.is_none() {
             return among(builds::embedded());
         }

@@ -10,6 +10,7 @@ use super::{
     routes::{self, LogQuery, from_body, from_query},
     views::{Advance, Lines, SetSwitch},
 };
+use crate::reset::Reset;
 use hyper::http::request::Parts;
 use peer::Peer;
 use runtime::{Container, Env, Error, Interruption, Program, Service, Shared, parse_duration};
@@ -95,7 +96,11 @@ pub(super) async fn answer(
     // A jump holds the turn until it is over.
     match (head.method.as_str(), segments.as_slice()) {
         (_, ["clock", "jump" | "stop"]) => return routes::answer(control, head, body).await,
-        ("POST", ["reset"]) => _ = deployment.shared.clock.interrupt(Interruption::Reset),
+        ("POST", ["reset"]) => {
+            // A wrong request must not reset the peers.
+            drop(Reset::from_body(body)?.prepare(deployment)?);
+            deployment.shared.clock.interrupt(Interruption::Reset);
+        }
         _ => {}
     }
     let turn = peers.turn.lock().await;

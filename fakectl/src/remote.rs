@@ -50,21 +50,9 @@ pub async fn run(command: Remote, client: &Client, output: Output) -> Result<(),
         }
         Remote::Bots { count } => act(Action::Bots { count }).await?,
         Remote::Console { line } => act(Action::Console { line: line.join(" ") }).await?,
-        Remote::Calls { filter, follow: true, .. } => {
-            journal::follow(client, filter.into(), output).await?
-        }
-        Remote::Calls { filter, count, .. } => {
-            journal::list(client, filter.into(), count, output).await?
-        }
-        Remote::Verify { filter, times, at_least, at_most, within } => {
-            let verify = Verify {
-                filter: filter.into(),
-                at_least: times.or(at_least),
-                at_most: times.or(at_most),
-                within,
-            };
-            journal::verify(client, verify, output).await?;
-        }
+        Remote::Calls(args) => journal::calls(client, args, output).await?,
+        Remote::Verify(args) => journal::verify(client, args, output).await?,
+        Remote::Chat => journal::chat(client, output).await?,
         Remote::Down => down(client, output).await?,
         Remote::Faults { name } => faults(client, name, output).await?,
         Remote::State => _ = output.show(&client.get("/state", &()).await?, describe_state),

@@ -1,6 +1,6 @@
 //! The calls that the fakes have answered, and expectations about them.
 
-use crate::{Call, CallFilter, Error, Expected, Stack};
+use crate::{Call, CallFilter, ChatLine, Error, Expected, Stack};
 use runtime::{Deployment, Shared};
 use std::sync::Arc;
 use tokio::runtime::{Handle, RuntimeFlavor};
@@ -14,6 +14,16 @@ impl Stack {
     /// Part of the journal, oldest call first.
     pub fn calls_matching(&self, filter: &CallFilter) -> Vec<Call> {
         self.shared().journal.calls(filter)
+    }
+
+    /// Empties the journal, and leaves the farm, the switches and the chat as they are.
+    pub fn clear_calls(&self) {
+        self.shared().journal.clear();
+    }
+
+    /// What players and callers of the API have said in the public chat, oldest line first.
+    pub fn chat(&self) -> Vec<ChatLine> {
+        self.shared().chat.lines()
     }
 
     /// The ids of the behaviours that have shaped an answer, also before a reset and in calls that were dropped.

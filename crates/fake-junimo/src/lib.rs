@@ -69,7 +69,10 @@ mod wiring;
 pub use addresses::{Addresses, VpsAccess};
 pub use builder::{Builder, Ports};
 pub use fake_server::FirstFarm as Farm;
-pub use runtime::{Call, CallFilter, ClockMode, Error, Expected, Interruption, Service, Setting};
+pub use runtime::{
+    Call, CallFilter, CallRequest, CallResponse, ChatLine, ClockMode, Error, Expected,
+    Interruption, Key, Matchers, Outcome, Service, Setting,
+};
 pub use stack::Stack;
 pub use state::{
     ClientState, ClockState, FarmState, Farmhand, Season, State, SteamAccount, SteamLobby,

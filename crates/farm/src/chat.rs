@@ -46,6 +46,7 @@ pub(crate) fn hear(farm: &mut Farm, speaker: FarmerId, typed: &str) {
     }
     farm.cite(DELIVERY);
     messages::show_to_all(farm, &line);
+    farm.outbox.emit(Event::Said { from: line.from.clone(), text: line.text.clone() });
     match line.text.strip_prefix('!').filter(|command| !command.is_empty()) {
         Some(command) => run_chat_command(farm, speaker, &words(command)),
         None => farm.outbox.emit(Event::Chat { player_name: line.from, text: line.text }),
@@ -55,8 +56,9 @@ pub(crate) fn hear(farm: &mut Farm, speaker: FarmerId, typed: &str) {
 pub(crate) fn relay_from_web(farm: &mut Farm, author: &str, message: &str) {
     farm.cite(WEB);
     let message = secrets::conceal(message, farm.config.password.as_ref());
-    if let Some(line) = web::line(author, &message) {
-        messages::announce(farm, line);
+    if let Some((from, text)) = web::tidied(author, &message) {
+        messages::announce(farm, format!("(Web) {from}: {text}"));
+        farm.outbox.emit(Event::Said { from, text });
     }
 }
 

@@ -93,6 +93,11 @@ pub enum Event {
         name: &'static str,
         data: serde_json::Value,
     },
+    /// What a player or a caller of the API said to everybody, commands too.
+    Said {
+        from: String,
+        text: String,
+    },
     /// A public chat message, for `/ws`.
     Chat {
         player_name: String,

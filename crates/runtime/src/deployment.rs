@@ -123,6 +123,7 @@ impl Deployment {
         }
         self.shared.clock.settle().await;
         self.shared.journal.clear();
+        self.shared.chat.clear();
         self.shared.clock.rejoin_the_real_date();
         *self.since_start.lock() = self.shared.clock.restarted();
         let booted = self.boot().await;

@@ -45,7 +45,7 @@ pub use files::{Files, MAX_FILE_BYTES, OWNERSHIP_MARKER, SET_ASIDE, Volume};
 pub use flips::{Flip, Flips};
 pub use gate::Gated;
 pub use host_id::HostId;
-pub use journal::{Call, CallFilter, Journal};
+pub use journal::{Call, CallFilter, CallRequest, CallResponse, ChatLine, Journal, Key};
 pub use log::{Log, LogLine, Speaker};
 pub use observations::{Cites, cite};
 pub use port::{Port, PortRole, accept_all};
@@ -53,7 +53,7 @@ pub use profile::BuildProfile;
 pub use secrets::Secrets;
 pub use service::Service;
 pub use shared::Shared;
-pub use verify::Expected;
+pub use verify::{Expected, Matchers, Outcome};
 
 /// Escapes control characters other than line ends and tabs, so that a caller's text cannot steer a terminal.
 pub fn printable(text: &str) -> String {
@@ -65,6 +65,11 @@ pub fn printable(text: &str) -> String {
         done = at + control.len();
     }
     safe + &text[done..]
+}
+
+/// Like [`printable`], and line ends are escaped too, so that a caller's text cannot pass for a line of ours.
+pub fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
 }
 
 /// Reads a duration such as `30s`, `10m` or `1h 30m`.

@@ -1,6 +1,6 @@
 //! What the containers of a deployment have in common.
 
-use crate::{Clock, ClockMode, Error, HostId, Journal, Secrets};
+use crate::{Clock, ClockMode, Error, HostId, Journal, Secrets, journal::Chat};
 use observations::{FAKE_HEADER, FAKE_HOST_HEADER};
 use std::sync::{Arc, OnceLock};
 
@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 pub struct Shared {
     pub clock: Clock,
     pub journal: Journal,
+    pub chat: Chat,
     pub secrets: Arc<Secrets>,
     pub seed: u64,
     /// The BUILD_ID whose behaviour the fakes follow.
@@ -30,6 +31,7 @@ impl Shared {
         Arc::new(Self {
             clock: Clock::new(mode),
             journal: Journal::new(secrets.clone()),
+            chat: Chat::new(secrets.clone()),
             secrets,
             seed,
             build: profile.build.clone(),

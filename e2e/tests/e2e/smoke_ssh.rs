@@ -36,8 +36,8 @@ fn a_healthy_host_passes_and_its_journals_show_only_reads() {
             "host" if method == "EXEC" => ["curl", "df"].contains(&path),
             "host" if method == "POST" => path.contains("/exec"),
             "host" => ["SSH", "GET", "HEAD"].contains(&method),
-            // The key, which is all that is said on the WebSocket.
-            _ if method == "WS" => path == "auth",
+            // The key and a ping, which is all that is said on the WebSocket.
+            _ if method == "WS" => path == "auth" || path == "ping",
             _ => method == "GET" && !path.starts_with("/test"),
         };
         assert!(only_reads, "{call}");

@@ -33,7 +33,7 @@ fn a_run_leaves_no_failed_login_in_the_servers_log() {
     over_ssh(&stack, &[]).is_clean().has("websocket", "skip", "cannot log in");
     let log = stack.logs();
     let calls = stack.ctl(&["calls"]);
-    let logins = calls.as_array().unwrap().iter().filter(|call| call["method"] == "WS");
+    let logins = calls.as_array().unwrap().iter().filter(|call| call["path"] == "auth");
     assert_eq!(logins.count(), 2, "{calls}");
     assert!(!log.contains("authentication failed") && !log.contains("WebSocket error"), "{log}");
 }

@@ -8,7 +8,7 @@ use crate::{
 use bytes::Bytes;
 use hyper::header::{HeaderName, HeaderValue};
 use runtime::{
-    Cites,
+    Cites, Key,
     http::{Request, StatusCode},
 };
 use serde::Serialize;
@@ -24,6 +24,8 @@ pub struct ApiRequest {
     pub request: Request,
     /// What the farm cited while it worked for this call.
     pub cites: Vec<Cites>,
+    /// `None` unless the API key was asked for.
+    pub key: Option<Key>,
 }
 
 impl ApiRequest {

@@ -15,7 +15,7 @@ mod writes;
 pub use routes::route_docs;
 
 use crate::{
-    api_key::{UNAUTHORIZED, bearer_token},
+    api_key::{self, UNAUTHORIZED},
     builds,
     log::whole_ms,
     server::Server,
@@ -24,7 +24,7 @@ use call::{ApiRequest, Response};
 use endpoint::{Endpoint, Run};
 use hyper::header::{HeaderName, HeaderValue};
 use runtime::{
-    Cites, cite,
+    Cites, Key, cite,
     http::{BoxFuture, Handler, Method, Reply, Request, Route, StatusCode, header},
 };
 use serde_json::json;
@@ -52,8 +52,8 @@ impl Handler for Server {
         let at = self.clock().now();
         let arrival = Arrival { at, snapshot_age: self.game().snapshot().age_header(at) };
         read_query_as_latin_1(&mut request);
-        let mut call = ApiRequest { server: self, request, cites: Vec::new() };
-        let (response, cites) = match find_route(&call) {
+        let mut call = ApiRequest { server: self, request, cites: Vec::new(), key: None };
+        let (response, cites) = match find_route(&mut call) {
             Err(refusal) => *refusal,
             Ok(route) => match route.answer.run {
                 Run::Now(answer) => (answer(&mut call), route.cites),
@@ -79,8 +79,8 @@ fn read_query_as_latin_1(request: &mut Request) {
 }
 
 /// The order of the checks is the real one, and shows in the answers.
-fn find_route(call: &ApiRequest) -> Result<&'static Route<Endpoint>, Box<(Response, Cites)>> {
-    let ApiRequest { server, request, .. } = call;
+fn find_route(call: &mut ApiRequest) -> Result<&'static Route<Endpoint>, Box<(Response, Cites)>> {
+    let ApiRequest { server, request, key: shown, .. } = call;
     let path = request.path.as_str();
     let (profile, method) = (&server.process.shared().profile, request.method.as_str());
     let is_gone = profile.is_gone(runtime::Service::Server, method, path);
@@ -90,7 +90,7 @@ fn find_route(call: &ApiRequest) -> Result<&'static Route<Endpoint>, Box<(Respon
     }
     if let Some(key) = &server.environment.api_key
         && !is_public.unwrap_or_else(|| PUBLIC_PATHS.contains(&path))
-        && bearer_token(request) != Some(key.as_bytes())
+        && *shown.insert(api_key::judge(request, key)) != Key::Right
     {
         let challenge = HeaderValue::from_static("Bearer");
         let response = Response::error(StatusCode::UNAUTHORIZED, UNAUTHORIZED);
@@ -132,12 +132,13 @@ fn blocked(call: &mut ApiRequest) -> Response {
 }
 
 fn reply(mut call: ApiRequest, arrival: Arrival, response: Response, cites: Cites) -> Reply {
-    let ApiRequest { server, request, cites: on_the_way } = &mut call;
+    let ApiRequest { server, request, cites: on_the_way, key } = &mut call;
     let request_id = request.last_header(REQUEST_ID).filter(|id| !id.is_empty()).cloned();
     let mut reply = Reply::recycling(response.status, std::mem::take(&mut request.headers))
         .cite(cites)
         .cite(cite!("server.wire-format"));
-    reply.cites.extend(on_the_way.iter().copied());
+    reply.cites.extend_from_slice(on_the_way);
+    reply.key = *key;
     if let Some(id) = &request_id {
         reply = reply.header(REQUEST_ID, id.clone());
     }

@@ -243,6 +243,7 @@ impl Game {
                 let frame = frames::chat(&player_name, &text, self.process.clock().wall());
                 self.signals.chat.send(frame).ok();
             }
+            Event::Said { from, text } => self.process.shared().chat.push(from, text),
             Event::Whisper { to, text } => {
                 if let Some(whispers) = &mut self.whispers {
                     whispers.push(format!("to {to}: {text}"));

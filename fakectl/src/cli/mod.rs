@@ -1,5 +1,6 @@
 //! The command line.
 
+pub mod journal;
 mod remote;
 
 pub use remote::*;

@@ -1,5 +1,6 @@
 //! The command line's part that talks to a running stack.
 
+use super::journal::{CallsArgs, VerifyArgs};
 use clap::{Args, Subcommand};
 use fake_junimo::Service;
 
@@ -50,31 +51,11 @@ pub enum Remote {
     /// Show the farm, the switches and the clock
     State,
     /// Show the journal of calls
-    Calls {
-        #[command(flatten)]
-        filter: FilterArgs,
-        /// Print only how many there are
-        #[arg(long, conflicts_with = "follow")]
-        count: bool,
-        /// Keep printing new calls; with --json, one object a line
-        #[arg(long, short)]
-        follow: bool,
-    },
+    Calls(CallsArgs),
     /// Fail unless the journal has the expected calls; at least one by default
-    Verify {
-        #[command(flatten)]
-        filter: FilterArgs,
-        /// Exactly this many
-        #[arg(long, value_name = "N", conflicts_with_all = ["at_least", "at_most"])]
-        times: Option<usize>,
-        #[arg(long, value_name = "N")]
-        at_least: Option<usize>,
-        #[arg(long, value_name = "N")]
-        at_most: Option<usize>,
-        /// Wait this long for them
-        #[arg(long, value_name = "DURATION")]
-        within: Option<String>,
-    },
+    Verify(VerifyArgs),
+    /// Show what players and callers of the API have said
+    Chat,
     /// Show what a service has printed
     Logs {
         #[arg(default_value = "server")]
@@ -114,22 +95,6 @@ pub struct Scope {
     /// Go back to the earlier value after this long on the fake's clock
     #[arg(long = "for", value_name = "DURATION")]
     pub lasting: Option<String>,
-}
-
-#[derive(Args)]
-pub struct FilterArgs {
-    /// server, steam, client or host
-    pub service: Option<Service>,
-    #[arg(long)]
-    pub method: Option<String>,
-    /// A whole path, or its start followed by *
-    #[arg(long)]
-    pub path: Option<String>,
-    #[arg(long)]
-    pub status: Option<u16>,
-    /// Only calls after the one with this number
-    #[arg(long, default_value_t = 0, value_name = "SEQ")]
-    pub after: u64,
 }
 
 #[derive(Subcommand)]

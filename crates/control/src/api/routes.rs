@@ -3,7 +3,7 @@
 use super::{Control, Response, dashboard, document, failure, json, openapi, views::*};
 use crate::{actions, next_day, reset::Reset, scenario};
 use hyper::{StatusCode, header, http::request::Parts};
-use runtime::{Error, Interruption, Service, parse_duration};
+use runtime::{CallFilter, Error, Expected, Interruption, Service, parse_duration};
 
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -92,10 +92,18 @@ pub(super) async fn answer(
         ("POST", ["actions"]) => {
             json(&Lines { lines: actions::act(deployment, from_body(body)?).await? })
         }
-        ("GET", ["calls"]) => calls(journal.calls(&from_query(head)?)),
-        ("GET", ["calls", "next"]) => {
-            calls(journal.wait_for(&from_query(head)?, 1, LONG_POLL).await)
+        ("GET", ["calls"]) => {
+            calls(journal.wait_for(&from_query::<CallFilter>(head)?.into()).await?)
         }
+        ("DELETE", ["calls"]) => {
+            journal.clear();
+            calls(Vec::new())
+        }
+        ("GET", ["calls", "next"]) => {
+            let next = Expected::from(from_query::<CallFilter>(head)?).within(LONG_POLL);
+            calls(journal.wait_for(&next).await?)
+        }
+        ("GET", ["chat"]) => json(&Chat { chat: deployment.shared.chat.lines() }),
         ("POST", ["calls", "verify"]) => {
             calls(journal.verify(&from_body::<Verify>(body)?.expected()?).await?)
         }

@@ -3,8 +3,8 @@
 use crate::scenario::{Chaos, Pace};
 use observations::{Behaviour, Evidence, Grade, Ledger};
 use runtime::{
-    Call, CallFilter, Cites, Deployment, Error, Expected, JumpProgress, Service, Setting,
-    parse_duration,
+    Call, CallFilter, ChatLine, Cites, Deployment, Error, Expected, JumpProgress, Key, Outcome,
+    Service, Setting, parse_duration,
     switch::{Declaration, Kind},
 };
 use serde::{Deserialize, Serialize};
@@ -193,11 +193,21 @@ pub struct Calls {
     pub dropped: u64,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Chat {
+    pub chat: Vec<ChatLine>,
+}
+
 /// The body of `POST /calls/verify`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Verify {
     pub filter: CallFilter,
+    pub query: BTreeMap<String, Scalar>,
+    pub headers: BTreeMap<String, Scalar>,
+    pub body_json: Option<serde_json::Value>,
+    pub outcome: Option<Outcome>,
+    pub key: Option<Key>,
     /// 1 by default, or 0 if `at_most` is given.
     pub at_least: Option<usize>,
     pub at_most: Option<usize>,
@@ -208,7 +218,33 @@ impl Verify {
     pub fn expected(self) -> Result<Expected, Error> {
         let within = self.within.as_deref().map(parse_duration).transpose()?.unwrap_or_default();
         let at_least = self.at_least.unwrap_or(self.at_most.is_none().into());
-        Ok(Expected { filter: self.filter, at_least, at_most: self.at_most, within })
+        let mut expected =
+            Expected { at_least, at_most: self.at_most, within, ..self.filter.into() };
+        let pairs = |map: BTreeMap<_, _>| map.into_iter().map(|(name, Scalar(text))| (name, text));
+        let matchers = &mut expected.matchers;
+        matchers.query.extend(pairs(self.query));
+        matchers.headers.extend(pairs(self.headers));
+        (matchers.body_json, matchers.outcome, matchers.key) =
+            (self.body_json, self.outcome, self.key);
+        Ok(expected)
+    }
+}
+
+/// The text of a parameter or header, which a caller may give as a number or a boolean too.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub struct Scalar(pub String);
+
+impl TryFrom<serde_json::Value> for Scalar {
+    type Error = &'static str;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
+        use serde_json::Value;
+        match value {
+            Value::String(text) => Ok(Self(text)),
+            Value::Number(_) | Value::Bool(_) => Ok(Self(value.to_string())),
+            _ => Err("a value in query or headers must be a string, a number or a boolean"),
+        }
     }
 }
 

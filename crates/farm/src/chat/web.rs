@@ -5,11 +5,11 @@ use super::text;
 const MAX_AUTHOR_LENGTH: usize = 32;
 const MAX_MESSAGE_LENGTH: usize = 450;
 
-/// The line that players see, or `None` if nothing is left of the message.
-pub(super) fn line(author: &str, message: &str) -> Option<String> {
+/// The author and the message as players see them, or `None` if nothing is left of the message.
+pub(super) fn tidied(author: &str, message: &str) -> Option<(String, String)> {
     let (author, message) = (tidy(author, MAX_AUTHOR_LENGTH), tidy(message, MAX_MESSAGE_LENGTH));
-    let author = if author.is_empty() { "Anonymous" } else { &author };
-    (!message.is_empty()).then(|| format!("(Web) {author}: {message}"))
+    let author = if author.is_empty() { "Anonymous".into() } else { author };
+    (!message.is_empty()).then_some((author, message))
 }
 
 /// The limit counts UTF-16 units, as .NET does.

@@ -7,7 +7,7 @@ use crate::{
         Dialect, Exchange, MAX_BODY_BYTES, MAX_HEADER_BYTES, Reply, Request, Screening,
         header_case, linger,
     },
-    journal::{Entry, bounded},
+    journal::{Entry, Input},
     wire::{Ending, RequestFault},
 };
 use bytes::Bytes;
@@ -15,11 +15,12 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::{
     StatusCode, Version,
     body::{Body, Incoming},
-    header::{self, HeaderName},
+    header,
     server::conn::http1,
     service::service_fn,
 };
 use hyper_util::rt::TokioIo;
+use observations::FAKE_HEADER;
 use parking_lot::Mutex;
 use std::{
     io,
@@ -34,7 +35,6 @@ use tokio::net::TcpStream;
 
 /// For each fake. A caller past it is hung up on.
 const MAX_CONNECTIONS: usize = 16_384;
-const FAKE_HEADER: HeaderName = HeaderName::from_static(observations::FAKE_HEADER);
 
 #[derive(Default)]
 struct Progress {
@@ -118,7 +118,9 @@ impl Connection {
     ) -> io::Result<hyper::Response<ReplyBody>> {
         let shared = &self.container.shared;
         let (mut head, body) = request.into_parts();
+        let announced = body.size_hint().lower() as usize;
         let body = read_body(body).await?;
+        let is_too_large = body.is_none();
         let at = shared.clock.now();
         self.progress.lock().idle_since = None;
         let request = Request {
@@ -128,32 +130,31 @@ impl Connection {
             version: head.version,
             uri: head.uri,
             headers: head.headers,
-            body: body.clone().unwrap_or_default(),
+            body: body.unwrap_or_default(),
             peer: self.peer,
         };
-        let (method, path) = (bounded(request.method.as_str()), bounded(&request.path));
-        let query = bounded(request.uri.query().unwrap_or_default());
+        let mut entry = Entry::new(self.container.service(), at, input_of(&request));
         let profiled = (shared.profile.has_changes() && self.dialect.follows_the_profile())
-            .then(|| format!("{method} {path}"));
-        let asked_if_fake = request.headers.contains_key(FAKE_HEADER);
+            .then(|| format!("{} {}", request.method, request.path));
+        // A look at a few names is cheaper than hashing one.
+        let asked_if_fake = request.headers.keys().any(|name| name.as_str() == FAKE_HEADER);
         let (version, is_head) = (request.version, request.method == hyper::Method::HEAD);
-        let keep_alive = body.is_some() && wants_keep_alive(&request);
+        let keep_alive = !is_too_large && wants_keep_alive(&request);
 
         let fault = self.container.fault_for(&request.path);
-        let journal = |status, cites, ended| {
-            let (service, took) = (self.container.service(), shared.clock.at(ended) - at);
-            shared.journal.push(Entry { service, method, path, query, status, at, took, cites });
-        };
-        let mut reply = match (&body, &fault) {
-            (None, _) => {
+        let mut reply = match &fault {
+            _ if is_too_large => {
                 self.left_a_body_unread.store(true, Relaxed);
+                entry.note_unread_body(announced.max(MAX_BODY_BYTES + 1));
                 too_large()
             }
-            (_, None) => self.dispatch(request).await?,
-            (_, Some(fault)) => match Box::pin(self.dispatch_with_fault(request, fault)).await {
+            None => self.dispatch(request).await?,
+            Some(fault) => match Box::pin(self.dispatch_with_fault(request, fault)).await {
                 Ok(reply) => reply,
                 Err(hung_up) => {
-                    journal(0, fault.cites.as_slice().into(), shared.clock.moment());
+                    entry.cites = fault.cites.as_slice().into();
+                    entry.took = shared.clock.now() - at;
+                    shared.journal.push(entry);
                     return Err(hung_up);
                 }
             },
@@ -183,9 +184,12 @@ impl Connection {
         if asked_if_fake {
             shared.admit_being_fake(&mut reply.headers);
         }
-        let Reply { status, headers, body, chunked, cites, journaled } = reply;
+        let Reply { status, headers, body, chunked, cites, journaled, key, stubbed } = reply;
         if journaled {
-            journal(status.as_u16(), cites, ended);
+            (entry.status, entry.took) = (status.as_u16(), shared.clock.at(ended) - at);
+            (entry.cites, entry.key, entry.stubbed) = (cites, key, stubbed);
+            entry.set_answer(&body);
+            shared.journal.push(entry);
         }
         let mut response = hyper::Response::new(ReplyBody::new(body, chunked, fault.as_deref()));
         if header_case::is_needed(status, &headers) {
@@ -230,6 +234,16 @@ impl Connection {
                 reply
             }
         })
+    }
+}
+
+fn input_of(request: &Request) -> Input<'_> {
+    Input {
+        method: request.method.as_str(),
+        path: &request.path,
+        query: request.uri.query().unwrap_or_default(),
+        headers: Some(&request.headers),
+        body: &request.body,
     }
 }
 

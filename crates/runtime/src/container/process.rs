@@ -5,14 +5,14 @@ use crate::{
     Cites, Clock, Container, Controls, Env, Error, Files, Gated, PortRole, Shared,
     descriptors::Headroom,
     http::{Dialect, Handler},
-    journal::{Entry, bounded},
+    journal::{Entry, Input},
     port::accept_all,
     switch::{About, Declaration, Seam, Switch, Value},
     tasks::Tasks,
 };
 use hyper::http::Extensions;
 use parking_lot::Mutex;
-use std::{collections::BTreeMap, io, net::SocketAddr, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, io, net::SocketAddr, sync::Arc};
 use tokio::net::{TcpListener, TcpStream, ToSocketAddrs};
 
 type Listener = Arc<dyn Fn(&Declaration, &Value) + Send + Sync>;
@@ -167,7 +167,7 @@ impl Process {
         self.0.provided.lock().get().cloned()
     }
 
-    /// Journals an input that is not an HTTP request, such as a console line or a WebSocket message.
+    /// Journals an input that is not an HTTP request and has no contents, such as a console line.
     pub fn journal(
         &self,
         method: &str,
@@ -175,16 +175,14 @@ impl Process {
         status: u16,
         cites: impl IntoIterator<Item = Cites>,
     ) {
-        self.shared().journal.push(Entry {
-            service: self.0.container.service(),
-            method: bounded(method),
-            path: bounded(path),
-            query: "".into(),
-            status,
-            at: self.shared().clock.now(),
-            took: Duration::ZERO,
-            cites: cites.into_iter().collect(),
-        });
+        let mut entry = self.entry(Input { method, path, ..Input::default() });
+        (entry.status, entry.cites) = (status, cites.into_iter().collect());
+        self.shared().journal.push(entry);
+    }
+
+    /// Begins the journal's entry for an input that arrives now.
+    pub fn entry(&self, input: Input) -> Entry {
+        Entry::new(self.0.container.service(), self.shared().clock.now(), input)
     }
 
     /// Opens the API port and answers HTTP on it.

@@ -1,6 +1,6 @@
 //! Requests and replies as handlers see them.
 
-use crate::Cites;
+use crate::{Cites, Key};
 use bytes::Bytes;
 use compact_str::CompactString;
 use hyper::{
@@ -53,6 +53,10 @@ pub struct Reply {
     pub cites: SmallVec<[Cites; 4]>,
     /// False for traffic that the real service does not have, such as a stand-in for Steam's network.
     pub journaled: bool,
+    /// For the journal: what the caller showed, if its API key was asked for.
+    pub key: Option<Key>,
+    /// For the journal: a stub gave or changed it.
+    pub stubbed: bool,
 }
 
 impl Reply {
@@ -70,6 +74,8 @@ impl Reply {
             chunked: false,
             cites: SmallVec::new(),
             journaled: true,
+            key: None,
+            stubbed: false,
         }
     }
 

@@ -70,7 +70,7 @@ fn an_endless_websocket_message_is_dropped_and_a_huge_frame_refused() {
     socket.write_all(&text_frame(&long.to_string())).unwrap();
     socket.write_all(&text_frame(r#"{"type":"ping"}"#)).unwrap();
     read_until(&mut socket, "pong");
-    stack.try_ctl(&["verify", "--method", "WS", "--times", "0"]).success();
+    stack.try_ctl(&["verify", "--method", "WS", "--path", "chat_send", "--times", "0"]).success();
 
     socket.write_all(&[&[0x81, 0xff][..], &(1_u64 << 40).to_be_bytes(), &[0; 4]].concat()).unwrap();
     let mut close = [0; 4];

@@ -1,5 +1,6 @@
 //! `/ws`: the upgrade.
 
+mod journal;
 mod session;
 
 use crate::api::call::{ApiRequest, Response};

@@ -1,5 +1,6 @@
 //! One WebSocket, from its first message to its close.
 
+use super::journal;
 use crate::{
     frames::{self, Broken, Reader, Received},
     json::{Malformed, Object, scalar_text},
@@ -9,13 +10,15 @@ use bytes::Bytes;
 use farm::{Command, Level};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
-use runtime::{Cites, Sleep, cite};
+use runtime::{Cites, Key, Sleep, cite, journal::Entry};
 use serde_json::json;
 use std::time::Duration;
 use tokio::{io::AsyncWriteExt, sync::broadcast};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 const AUTH: Cites = cite!("server.ws-auth");
+const MESSAGES: Cites = cite!("server.ws-messages");
+const CHAT: Cites = cite!("server.ws-chat");
 const AUTH_WAIT: Duration = Duration::from_secs(10);
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
 /// The real server reads this much of a frame at a time.
@@ -45,13 +48,23 @@ impl Message {
         let kind = message.text("type")?.unwrap_or_default();
         Ok(Self { kind, payload: message.object("payload")?.unwrap_or_default() })
     }
+
+    /// As the first message of a caller who must show `key`.
+    fn judge(&self, key: &str) -> Key {
+        match self.payload.0.get("token").and_then(scalar_text) {
+            _ if self.kind != "auth" => Key::Missing,
+            Some(token) if token == key => Key::Right,
+            Some(_) => Key::Wrong,
+            None => Key::Malformed,
+        }
+    }
 }
 
 pub async fn run(server: &Server, stream: TokioIo<Upgraded>, chat: Option<Chat>) {
     let keep_alive = server.clock().sleep(KEEP_ALIVE);
     let mut socket = Socket { server, stream, reader: Reader::default(), chat, keep_alive };
     if let Err(Broken::Violation(code)) = socket.converse().await {
-        socket.send(frames::close(code, "")).await.ok();
+        socket.push(frames::close(code, ""), MESSAGES).await.ok();
     }
     socket.stream.shutdown().await.ok();
 }
@@ -68,11 +81,19 @@ impl Socket<'_> {
         self.stream.write_all(&frame).await.map_err(|_| Broken::HungUp)
     }
 
-    /// `request` is the name by which a build's profile knows this reply.
-    async fn reply(&mut self, request: &str, mut message: serde_json::Value) -> Result<(), Broken> {
+    /// Sends what answers no message.
+    async fn push(&mut self, frame: Bytes, cites: Cites) -> Result<(), Broken> {
+        journal::sent(&self.server.process, &frame, cites);
+        self.send(frame).await
+    }
+
+    /// The frame that answers `entry`. `request` is the name by which a build's profile knows this reply.
+    fn reply(&self, entry: &mut Entry, request: &str, mut message: serde_json::Value) -> Bytes {
         let profile = &self.server.process.shared().profile;
         profile.rewrite_message(runtime::Service::Server, request, &mut message);
-        self.send(frames::as_written(message.to_string())).await
+        let text = Bytes::from(message.to_string());
+        entry.set_answer(&text);
+        frames::as_written(text)
     }
 
     /// The next data or close frame. Meanwhile pings are answered and chat goes out.
@@ -91,7 +112,7 @@ impl Socket<'_> {
                     frames::pong(Bytes::new())
                 }
             };
-            self.send(outgoing).await?;
+            self.push(outgoing, CHAT).await?;
         }
     }
 
@@ -102,7 +123,14 @@ impl Socket<'_> {
         // The limit counts UTF-16 units, and only empties the buffer: what follows starts a new message.
         let (mut text, mut length) = (String::new(), 0);
         while let Received::Data { is_text, is_last, payload } = self.receive().await? {
+            let process = &self.server.process;
             if !is_text {
+                journal::done(
+                    process,
+                    journal::heard(process, "binary", &payload),
+                    400,
+                    [MESSAGES],
+                );
                 continue;
             }
             for piece in payload.chunks(READ_BYTES).map(String::from_utf8_lossy) {
@@ -110,12 +138,15 @@ impl Socket<'_> {
                 text += &piece;
                 if length > MAX_MESSAGE_LENGTH {
                     let warning = "[API] WebSocket message too large, discarding";
-                    self.server.log.line(Level::Warn, cite!("server.ws-messages"), warning);
+                    self.server.log.line(Level::Warn, MESSAGES, warning);
+                    let mut entry = journal::heard(process, "oversized", &[]);
+                    entry.note_unread_body(text.len());
+                    journal::done(process, entry, 413, [MESSAGES]);
                     (text, length) = Default::default();
                 }
             }
             if is_last {
-                self.answer(Message::parse(&text).unwrap_or_default()).await?;
+                self.answer(&text).await?;
                 (text, length) = Default::default();
             }
         }
@@ -126,37 +157,52 @@ impl Socket<'_> {
         let server = self.server;
         let Ok(first) = server.clock().timeout(AUTH_WAIT, self.receive()).await else {
             server.log.line(Level::Warn, AUTH, "[API] WebSocket client authentication timeout");
+            let mut entry = journal::heard(&server.process, "auth", &[]);
+            entry.key = Some(Key::Missing);
+            journal::done(&server.process, entry, 408, [AUTH]);
             return Err(Broken::HungUp);
         };
         let first = first?;
+        let process = &server.process;
+        let (mut entry, shown) = match &first {
+            Received::Data { payload, .. } => {
+                (journal::heard(process, "auth", payload), Key::Malformed)
+            }
+            _ => (journal::heard(process, "auth", &[]), Key::Missing),
+        };
+        entry.key = Some(shown);
         let (reason, cause) = match &first {
             Received::Data { is_text: true, is_last: true, payload }
                 if payload.len() <= READ_BYTES =>
             {
-                let message = Message::parse(&String::from_utf8_lossy(payload))
-                    .map_err(|_| Broken::HungUp)?;
-                let token = message.payload.0.get("token").and_then(scalar_text);
-                if message.kind == "auth" && token.as_deref() == Some(key) {
+                let Ok(message) = Message::parse(&String::from_utf8_lossy(payload)) else {
+                    journal::done(process, entry, 401, [AUTH]);
+                    return Err(Broken::HungUp);
+                };
+                if *entry.key.insert(message.judge(key)) == Key::Right {
                     self.chat = Some(server.signals.chat.subscribe());
-                    server.process.journal("WS", "auth", 200, [AUTH]);
-                    return self.reply("WS auth", json!({ "type": "auth_success" })).await;
+                    let reply =
+                        self.reply(&mut entry, "WS auth", json!({ "type": "auth_success" }));
+                    journal::done(process, entry, 200, [AUTH]);
+                    return self.send(reply).await;
                 }
-                self.reply(
-                    "WS auth refused",
-                    json!({ "type": "auth_failed", "error": "Invalid token" }),
-                )
-                .await?;
+                let refusal = json!({ "type": "auth_failed", "error": "Invalid token" });
+                let reply = self.reply(&mut entry, "WS auth refused", refusal);
+                journal::done(process, entry, 401, [AUTH]);
+                self.send(reply).await?;
                 ("Authentication failed", "invalid token")
             }
-            _ => ("Expected auth message", "unexpected message type"),
+            _ => {
+                journal::done(process, entry, 401, [AUTH]);
+                ("Expected auth message", "unexpected message type")
+            }
         };
-        server.process.journal("WS", "auth", 401, [AUTH]);
         server.log.line(
             Level::Warn,
             AUTH,
             format!("[API] WebSocket client authentication failed - {cause}"),
         );
-        self.send(frames::close(CloseCode::Policy, reason)).await?;
+        self.push(frames::close(CloseCode::Policy, reason), AUTH).await?;
         let mut last = first;
         while !matches!(last, Received::Close) {
             last = self.reader.next(&mut self.stream).await.map_err(|_| Broken::HungUp)?;
@@ -164,11 +210,18 @@ impl Socket<'_> {
         Err(Broken::HungUp)
     }
 
-    async fn answer(&mut self, message: Message) -> Result<(), Broken> {
+    async fn answer(&mut self, text: &str) -> Result<(), Broken> {
+        let process = &self.server.process;
+        let message = Message::parse(text).unwrap_or_default();
+        let mut entry = journal::heard(process, &message.kind, text.as_bytes());
         let field =
             |name| message.payload.text(name).ok().flatten().filter(|text| !text.trim().is_empty());
         match (message.kind.as_str(), field("author"), field("message")) {
-            ("ping", ..) => self.reply("WS ping", json!({ "type": "pong" })).await?,
+            ("ping", ..) => {
+                let reply = self.reply(&mut entry, "WS ping", json!({ "type": "pong" }));
+                journal::done(process, entry, 200, [MESSAGES]);
+                self.send(reply).await?;
+            }
             ("chat_send", Some(author), Some(text)) => {
                 let delivery = self.server.on_game_thread(GAME_THREAD_WAIT, |game| {
                     game.cites.clear();
@@ -177,10 +230,10 @@ impl Socket<'_> {
                 });
                 let (status, cites) =
                     delivery.await.map_or((503, Vec::new()), |cites| (200, cites));
-                let cites = cites.into_iter().chain([cite!("server.ws-chat")]);
-                self.server.process.journal("WS", "chat_send", status, cites);
+                journal::done(process, entry, status, cites.into_iter().chain([CHAT]));
             }
-            _ => {}
+            // The server drops it without a word.
+            _ => journal::done(process, entry, 400, [MESSAGES]),
         }
         Ok(())
     }

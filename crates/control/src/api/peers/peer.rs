@@ -8,9 +8,7 @@ use observations::Ledger;
 use parking_lot::Mutex;
 use runtime::{
     Call, CallFilter, Cites, Container, ContainerSpec, Controls, Env, Error, Files, Port, PortRole,
-    Process, Program, Shared,
-    journal::{Entry, bounded},
-    switch::Declaration,
+    Process, Program, Shared, switch::Declaration,
 };
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Map, Value};
@@ -151,7 +149,9 @@ impl Peer {
         let last = self.known.last_call.lock().clone();
         let mut calls = self.calls_after(last.as_ref().map_or(0, |call| call.seq - 1)).await?;
         match &last {
-            Some(last) if calls.first() == Some(last) => drop(calls.remove(0)),
+            Some(last) if calls.first().is_some_and(|first| is_same(first, last)) => {
+                drop(calls.remove(0))
+            }
             Some(_) => {
                 *self.known.last_call.lock() = None;
                 calls = self.calls_after(0).await?;
@@ -163,20 +163,17 @@ impl Peer {
         let Shared { clock, journal, .. } = &*self.twin.shared;
         for call in calls {
             let age = Duration::from_millis(now_ms.saturating_sub(call.at_ms));
-            journal.push(Entry {
-                service: call.service,
-                method: bounded(&call.method),
-                path: bounded(&call.path),
-                query: bounded(&call.query),
-                status: call.status,
-                at: clock.now().saturating_sub(age),
-                took: Duration::from_millis(call.took_ms),
-                cites: call.behaviours.iter().filter_map(|id| cited(id)).collect(),
-            });
+            let cites: Vec<_> = call.behaviours.iter().filter_map(|id| cited(id)).collect();
+            journal.push(call.into_entry(clock.now().saturating_sub(age), cites));
         }
         *self.known.last_call.lock() = Some(newest);
         Ok(())
     }
+}
+
+/// Contents are no guide: they age, and a secret that is learnt later is masked in them.
+fn is_same(a: &Call, b: &Call) -> bool {
+    (a.seq, a.at_ms, &a.method, &a.path, a.status) == (b.seq, b.at_ms, &b.method, &b.path, b.status)
 }
 
 /// Leaks one word for each behaviour of the ledger, at most.

@@ -1,4 +1,4 @@
-"""Adds a night to history.jsonl, redraws drift.svg, and prints the run folder of that night's diff.
+"""Adds a night to history.jsonl, redraws drift.svg, and prints the night's number of discrepancies, if any is known.
 
 Usage: drift_history.py NIGHTLY_DIR, which holds the night's summary.json and diff.json.
 """
@@ -28,7 +28,9 @@ class Night:
 
 def read_history(path: Path) -> list[Night]:
     nights: list[Night] = []
-    for number, line in enumerate(path.read_text().splitlines() if path.exists() else [], 1):
+    for number, line in enumerate(path.read_text("utf-8-sig").splitlines() if path.exists() else [], 1):
+        if not line.strip():
+            continue
         try:
             nights.append(Night(**json.loads(line)))
         except (ValueError, TypeError) as error:
@@ -61,7 +63,7 @@ def main(folder: Path) -> None:
     summary, diff = (json.loads((folder / name).read_text() or "{}") for name in ("summary.json", "diff.json"))
     targets = summary.get("targets", [])
     builds = sorted({target["build_id"] for target in targets if target["build_id"]} - {"unknown"})
-    compared = bool(builds) and "discrepancies" in diff
+    compared = bool(diff.get("targets")) and not any(target["obstacle"] for target in diff["targets"])
     tonight = Night(
         format=FORMAT,
         date=datetime.now(timezone.utc).date().isoformat(),
@@ -72,10 +74,12 @@ def main(folder: Path) -> None:
     )
     history = folder / "history.jsonl"
     nights = [*read_history(history), tonight]
-    with history.open("a") as file:
-        print(json.dumps(asdict(tonight)), file=file)
+    # Written aside, so that a full disk or a killed job cannot leave half a line.
+    aside = history.with_suffix(".new")
+    aside.write_text("".join(json.dumps(asdict(night)) + "\n" for night in nights))
+    aside.replace(history)
     (folder / "drift.svg").write_text(plot(nights[-NIGHTS_DRAWN:]))
-    print(diff["run_dir"] if compared else "")
+    print(tonight.discrepancies if compared else "")
 
 
 if __name__ == "__main__":

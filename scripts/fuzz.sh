@@ -1,17 +1,22 @@
 #!/usr/bin/env bash
 # Fuzzes each parser, then the control API of a stack of its own.
 # Usage: scripts/fuzz.sh [SECONDS [TARGET...]]    20 s for each by default; `control` is the control API.
+#        scripts/fuzz.sh --build                  Only builds the targets.
 # Needs `cargo install --locked cargo-fuzz` and `pip install schemathesis`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# The same versions as the product.
+cp Cargo.lock tools/fuzz/
+# Sanitizers need a nightly compiler, and the parsers have no unsafe code.
+build=(--fuzz-dir tools/fuzz --dev --sanitizer none)
+[ "${1-}" != --build ] || exec cargo fuzz build "${build[@]}"
+
 seconds=${1:-20}
 targets=("${@:2}")
 [ "${#targets[@]}" -gt 0 ] || mapfile -t targets < <(cargo fuzz list --fuzz-dir tools/fuzz && echo control)
-fakectl=${FAKECTL:-$PWD/target/debug/fakectl}
+fakectl=${FAKECTL:-${CARGO_TARGET_DIR:-$PWD/target}/debug/fakectl}
 [ -n "${FAKECTL-}" ] || cargo build --quiet -p fakectl
-# The same versions as the product.
-cp Cargo.lock tools/fuzz/
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -43,7 +48,7 @@ words() {
     player_script) sources=(fake-client/src/bin) ;;
     save_file) sources=(crates/save-file/src) ;;
     scenario) sources=(crates/control/src/scenario) ;;
-    smoke_input) sources=(smoke/src/{reach,mask}) ;;
+    smoke_input) sources=(crates/smoke-core/src/{reach,mask}) ;;
     switch_values) sources=(crates/runtime/src/container/wire ./*/src/switches) ;;
     *) sources=(crates/farm/src/settings fake-host/src/shell) ;;
     esac
@@ -54,8 +59,7 @@ fuzz_parser() {
     mkdir -p "tools/fuzz/corpus/$1"
     seed "$1" "tools/fuzz/corpus/$1"
     words "$1" >"$scratch/words"
-    # Sanitizers need a nightly compiler, and the parsers have no unsafe code.
-    cargo fuzz run --fuzz-dir tools/fuzz --dev --sanitizer none "$1" -- -max_total_time="$seconds" -timeout=10 \
+    cargo fuzz run "${build[@]}" "$1" -- -max_total_time="$seconds" -timeout=10 \
         -dict="$scratch/words" -verbosity=0 -print_funcs=0 -print_final_stats=1
 }
 

@@ -12,6 +12,7 @@ mod output;
 mod remote;
 mod replay;
 mod scenario;
+mod stub;
 mod up;
 mod used;
 mod watchdog;

@@ -25,7 +25,8 @@ pub use runtime::{switch::Switch, switches::*, wire::*};
 use crate::{Builder, Error, Setting, Stack};
 
 impl Stack {
-    /// Turns a fault on, in every service that has its switch. It replaces the switch's earlier value.
+    /// Turns a fault on, in every service that has its switch. It replaces the switch's earlier value, but a fault
+    /// of the wire joins those that stand.
     ///
     /// A [`Setting`] made from the fault limits it to one service, or to a while:
     ///

@@ -17,6 +17,7 @@
 //! |---|---|
 //! | Start a stack | [`Stack::start`], or a [`Builder`] |
 //! | Break it | [`Stack::set`] and [`Stack::apply`], or a whole scenario with [`Stack::play`] |
+//! | Replace or patch one answer | [`Stack::stub`] with a [`Stub`] |
 //! | Act as a player or the operator | [`Stack::join`], [`Stack::say`], [`Stack::console`], [`Stack::bots`] |
 //! | Skip a wait, or a day | [`Stack::advance`], [`Stack::next_day`] |
 //! | Start again | [`Stack::reset`], or [`Stack::reset_to`] another farm |
@@ -59,6 +60,7 @@ mod journal;
 mod players;
 mod stack;
 mod state;
+mod stubs;
 #[cfg(feature = "ssh")]
 mod temp_folder;
 mod time;
@@ -70,8 +72,8 @@ pub use addresses::{Addresses, VpsAccess};
 pub use builder::{Builder, Ports};
 pub use fake_server::FirstFarm as Farm;
 pub use runtime::{
-    Call, CallFilter, CallRequest, CallResponse, ChatLine, ClockMode, Error, Expected,
-    Interruption, Key, Matchers, Outcome, Service, Setting,
+    ActiveStub, Call, CallFilter, CallRequest, CallResponse, ChatLine, ClockMode, Error, Expected,
+    Interruption, Key, Matchers, Outcome, Service, Setting, Stub,
 };
 pub use stack::Stack;
 pub use state::{

@@ -11,7 +11,7 @@ impl Deployment {
             for other in container.switches().filter(|other| other.name != switch.name) {
                 for (hider, hidden) in [(switch, other), (other, switch)] {
                     let value = container.switch_value(hider);
-                    if value.hides().iter().any(|hides| hides.covers(hidden))
+                    if value.hides().any(|hides| hides.covers(hidden))
                         && container.switch_value(hidden).is_fault()
                     {
                         let (hidden, hider, value) = (hidden.name, hider.name, value.text());

@@ -2,7 +2,8 @@
 
 use crate::{
     Clock, Container, Error, Interruption, Service, Shared,
-    switch::{self, Declaration, Switch},
+    switch::{self, Declaration, Holds, Switch},
+    tasks::Tasks,
 };
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -75,6 +76,8 @@ pub struct Deployment {
     since_start: Mutex<Clock>,
     /// By container name and switch name.
     reverts: Mutex<BTreeMap<(String, &'static str), Revert>>,
+    /// The timers that each take one rule away.
+    pub(crate) expiries: Mutex<Tasks>,
 }
 
 impl Deployment {
@@ -87,9 +90,18 @@ impl Deployment {
         for volume in containers.iter().flat_map(|container| container.files.volumes()) {
             volume.checkpoint();
         }
+        for container in &containers {
+            container.neighbours.set(containers.iter().map(Arc::downgrade).collect()).ok();
+        }
         let since_start = Mutex::new(shared.clock.clone());
-        let deployment =
-            Arc::new(Self { shared, containers, at_start, since_start, reverts: Mutex::default() });
+        let deployment = Arc::new(Self {
+            shared,
+            containers,
+            at_start,
+            since_start,
+            reverts: Mutex::default(),
+            expiries: Mutex::default(),
+        });
         deployment.boot().await.inspect_err(|_| deployment.stop())?;
         Ok(deployment)
     }
@@ -124,6 +136,7 @@ impl Deployment {
         self.shared.clock.settle().await;
         self.shared.journal.clear();
         self.shared.chat.clear();
+        self.shared.stubs.clear();
         self.shared.clock.rejoin_the_real_date();
         *self.since_start.lock() = self.shared.clock.restarted();
         let booted = self.boot().await;
@@ -193,22 +206,31 @@ impl Deployment {
     pub fn apply(&self, setting: &Setting) -> Result<(), Error> {
         let (switch, value) = self.check(setting)?;
         tracing::info!("{:<8} | {} {}", "switch", switch.name, value.text());
-        for container in self
+        let addressed = self
             .holders(switch)
-            .filter(|holder| setting.only.is_none_or(|only| only == holder.service()))
-        {
+            .filter(|holder| setting.only.is_none_or(|only| only == holder.service()));
+        if switch.holds == Holds::Rules && value.is_fault() {
+            return self.add_rules(addressed, switch, &value, setting.lasting);
+        }
+        for container in addressed {
             let key = (container.name.clone(), switch.name);
             let pending =
                 self.reverts.lock().remove(&key).filter(|revert| !revert.timer.is_finished());
             let pending = pending.inspect(|revert| revert.timer.abort());
             if let Some(duration) = setting.lasting {
                 // A second timed setting must not make the first one permanent.
-                let to = pending.map_or_else(|| container.switch_value(switch), |revert| revert.to);
+                let now = container.switch_value(switch);
+                let to = match pending {
+                    Some(revert) if switch.holds == Holds::Rules => {
+                        switch.value_of([revert.to.rules(), now.rules()].concat())
+                    }
+                    pending => pending.map_or(now, |revert| revert.to),
+                };
                 let (wait, container, back) =
                     (self.shared.clock.sleep(duration), container.clone(), to.clone());
                 let timer = tokio::spawn(async move {
                     wait.await;
-                    container.flip(switch, &back);
+                    container.revert(switch, &back);
                 });
                 self.reverts.lock().insert(key, Revert { to, timer: timer.abort_handle() });
             }
@@ -218,6 +240,7 @@ impl Deployment {
     }
 
     fn cancel_reverts(&self) {
+        *self.expiries.lock() = Tasks::default();
         for revert in std::mem::take(&mut *self.reverts.lock()).values() {
             revert.timer.abort();
         }

@@ -33,6 +33,12 @@ pub enum Error {
         /// What is wrong with it, and what would do.
         cause: String,
     },
+    /// A stub is wrong, for this cause.
+    #[error("wrong stub: {0}")]
+    InvalidStub(String),
+    /// No stub has this id, or not any more.
+    #[error("there is no stub {0}; it may be spent")]
+    NoSuchStub(u64),
     /// Another program holds a port that the stack needs.
     #[error("port {} is already in use on {}", .0.port(), .0.ip())]
     PortInUse(SocketAddr),
@@ -123,6 +129,7 @@ impl Error {
     pub fn is_usage(&self) -> bool {
         match self {
             Self::UnknownSwitch { .. } | Self::InvalidValue { .. } | Self::Usage(_) => true,
+            Self::InvalidStub(_) => true,
             Self::JumpTooLong { farm_runs, .. } => !farm_runs,
             _ => false,
         }

@@ -23,9 +23,12 @@ mod log;
 pub mod png;
 mod port;
 mod profile;
+mod rule_lists;
 mod secrets;
 mod service;
 mod shared;
+mod stubbing;
+mod stubs;
 mod supervisor;
 pub mod switch;
 mod tasks;
@@ -53,6 +56,7 @@ pub use profile::BuildProfile;
 pub use secrets::Secrets;
 pub use service::Service;
 pub use shared::Shared;
+pub use stubs::{ActiveStub, Stub, Stubs};
 pub use verify::{Expected, Matchers, Outcome};
 
 /// Escapes control characters other than line ends and tabs, so that a caller's text cannot steer a terminal.

@@ -10,6 +10,7 @@ pub struct Shared {
     pub journal: Journal,
     pub chat: Chat,
     pub secrets: Arc<Secrets>,
+    pub stubs: crate::Stubs,
     pub seed: u64,
     /// The BUILD_ID whose behaviour the fakes follow.
     pub build: String,
@@ -33,6 +34,7 @@ impl Shared {
             journal: Journal::new(secrets.clone()),
             chat: Chat::new(secrets.clone()),
             secrets,
+            stubs: Default::default(),
             seed,
             build: profile.build.clone(),
             profile,

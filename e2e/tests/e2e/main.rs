@@ -43,5 +43,6 @@ mod smoke_wire;
 mod smoke_write;
 #[cfg(target_os = "linux")]
 mod soak;
+mod stubs;
 mod switches;
 mod testing;

@@ -40,6 +40,12 @@ struct Served<'a> {
 }
 
 impl Handler for Client {
+    fn dress_stub(&self, request: &Request, mut reply: Reply) -> Reply {
+        let id = request.last_header(REQUEST_ID).filter(|id| !id.is_empty());
+        reply.headers.extend(id.map(|id| (REQUEST_ID, id.clone())));
+        reply.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"))
+    }
+
     fn handle(self: Arc<Self>, request: Request) -> BoxFuture<'static, Reply> {
         Box::pin(async move {
             let began = self.process.clock().now();

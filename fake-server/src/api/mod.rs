@@ -32,6 +32,7 @@ use std::{future::ready, sync::Arc, time::Duration};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const SNAPSHOT_AGE: HeaderName = HeaderName::from_static("x-snapshot-age-ms");
+const ANY_ORIGIN: HeaderValue = HeaderValue::from_static("*");
 const PUBLIC_PATHS: [&str; 6] =
     ["/health", "/wait/health", "/stats", "/docs", openapi::PATH, "/diagnostics/state"];
 const BLOCKED: &str = "Game thread is blocked (likely a day transition or save sync) and cannot process \
@@ -46,6 +47,14 @@ struct Arrival {
 impl Handler for Server {
     fn computed_field(&self, name: &str) -> Option<(serde_json::Value, Cites)> {
         builds::field(self, name)
+    }
+
+    fn dress_stub(&self, request: &Request, mut reply: Reply) -> Reply {
+        let of_the_body = std::mem::take(&mut reply.headers);
+        let snapshot_age = self.game().snapshot().age_header(self.clock().now());
+        reply = with_first_headers(reply, request_id(request), snapshot_age);
+        reply.headers.extend(of_the_body);
+        reply.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY_ORIGIN)
     }
 
     fn handle(self: Arc<Self>, mut request: Request) -> BoxFuture<'static, Reply> {
@@ -131,18 +140,26 @@ fn blocked(call: &mut ApiRequest) -> Response {
         .status(StatusCode::SERVICE_UNAVAILABLE)
 }
 
+fn request_id(request: &Request) -> Option<HeaderValue> {
+    request.last_header(REQUEST_ID).filter(|id| !id.is_empty()).cloned()
+}
+
+fn with_first_headers(mut reply: Reply, id: Option<HeaderValue>, age: HeaderValue) -> Reply {
+    if let Some(id) = id {
+        reply = reply.header(REQUEST_ID, id);
+    }
+    reply.header(SNAPSHOT_AGE, age)
+}
+
 fn reply(mut call: ApiRequest, arrival: Arrival, response: Response, cites: Cites) -> Reply {
     let ApiRequest { server, request, cites: on_the_way, key } = &mut call;
-    let request_id = request.last_header(REQUEST_ID).filter(|id| !id.is_empty()).cloned();
+    let request_id = self::request_id(request);
     let mut reply = Reply::recycling(response.status, std::mem::take(&mut request.headers))
         .cite(cites)
         .cite(cite!("server.wire-format"));
     reply.cites.extend_from_slice(on_the_way);
     reply.key = *key;
-    if let Some(id) = &request_id {
-        reply = reply.header(REQUEST_ID, id.clone());
-    }
-    reply = reply.header(SNAPSHOT_AGE, arrival.snapshot_age);
+    reply = with_first_headers(reply, request_id.clone(), arrival.snapshot_age);
     for (name, value) in response.headers {
         reply = reply.header(name, value);
     }
@@ -151,8 +168,7 @@ fn reply(mut call: ApiRequest, arrival: Arrival, response: Response, cites: Cite
         Some((content_type, body)) => {
             reply = reply.body(content_type, body);
             if content_type == call::JSON {
-                let any = const { HeaderValue::from_static("*") };
-                reply = reply.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, any);
+                reply = reply.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY_ORIGIN);
             }
         }
     }

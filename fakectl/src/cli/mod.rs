@@ -2,8 +2,10 @@
 
 pub mod journal;
 mod remote;
+mod stub;
 
 pub use remote::*;
+pub use stub::*;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use fake_junimo::{ClockMode, Setting};

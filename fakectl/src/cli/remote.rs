@@ -37,6 +37,9 @@ pub enum Remote {
         #[command(flatten)]
         wire: WireScope,
     },
+    /// Replace or patch answers
+    #[command(subcommand)]
+    Stub(super::StubCommand),
     /// List every switch, or explain one
     Faults { name: Option<String> },
     /// Go back to the state right after `up`, or to that state with another farm

@@ -111,6 +111,14 @@ impl Client {
         .await
     }
 
+    pub async fn remove_stub(&self, id: u64) -> Result<runtime::ActiveStub, ClientError> {
+        self.call(Method::DELETE, &format!("/stubs/{id}"), Bytes::new()).await
+    }
+
+    pub async fn clear_stubs(&self) -> Result<super::views::Stubs, ClientError> {
+        self.call(Method::DELETE, "/stubs", Bytes::new()).await
+    }
+
     pub async fn call<T: DeserializeOwned>(
         &self,
         method: Method,
@@ -143,6 +151,9 @@ impl Client {
             StatusCode::OK => serde_json::from_slice(answer.body()).map_err(|_| stranger()),
             StatusCode::BAD_REQUEST => Err(Error::Usage(cause()?).into()),
             StatusCode::CONFLICT | StatusCode::FORBIDDEN | StatusCode::PAYLOAD_TOO_LARGE => {
+                Err(Error::Refused(cause()?).into())
+            }
+            StatusCode::NOT_FOUND if target.starts_with("/stubs/") => {
                 Err(Error::Refused(cause()?).into())
             }
             _ => Err(stranger()),

@@ -117,8 +117,11 @@ impl Control {
         let (clock, body) = (&self.deployment.shared.clock, body.to_bytes());
         let (outcome, settled) = clock.settling(peers::answer(self, &head, &body)).await;
         let mut response = outcome.unwrap_or_else(|error| {
-            let status =
-                if error.is_usage() { StatusCode::BAD_REQUEST } else { StatusCode::CONFLICT };
+            let status = match error {
+                Error::NoSuchStub(_) => StatusCode::NOT_FOUND,
+                _ if error.is_usage() => StatusCode::BAD_REQUEST,
+                _ => StatusCode::CONFLICT,
+            };
             failure(status, error.to_string())
         });
         if !settled && head.method != hyper::Method::GET {

@@ -72,6 +72,21 @@ pub(super) async fn answer(
                 conflicts: deployment.conflicts(switch),
             })
         }
+        ("PUT", ["switches", name, "rules"]) => {
+            let switch = deployment.put_rules(name, &from_body::<PutRules>(body)?.value)?;
+            json(&Switched {
+                name: switch.name.into(),
+                value: deployment.current(switch).text().into(),
+                conflicts: deployment.conflicts(switch),
+            })
+        }
+        ("GET", ["stubs"]) => json(&Stubs { stubs: deployment.shared.stubs.all() }),
+        ("POST", ["stubs"]) => json(&deployment.add_stub(from_body(body)?)?),
+        ("DELETE", ["stubs"]) => json(&Stubs { stubs: deployment.shared.stubs.clear() }),
+        ("DELETE", ["stubs", id]) => {
+            let id = id.parse().map_err(|_| Error::Usage(format!("{id:?} is no stub's id")))?;
+            json(&deployment.shared.stubs.remove(id)?)
+        }
         ("POST", ["reset"]) => {
             control.reset(&Reset::from_body(body)?).await?;
             json(&deployment.state())

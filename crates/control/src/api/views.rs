@@ -96,6 +96,18 @@ impl SetSwitch {
     }
 }
 
+/// The body of `PUT /switches/{name}/rules`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PutRules {
+    pub value: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stubs {
+    pub stubs: Vec<runtime::ActiveStub>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Switched {
     pub name: String,

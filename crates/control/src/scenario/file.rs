@@ -1,12 +1,12 @@
 //! The scenario file: on each line a time, then what `fakectl` would be told.
 
-use super::{Scenario, Step, StepKind, on_line};
+use super::{Scenario, Step, StepKind, on_line, stub};
 use crate::{actions::Action, next_day};
 use runtime::{Error, MAX_ADVANCE, Setting, parse_duration};
 use std::{fmt, str::FromStr, time::Duration};
 
 const FORMAT: &str = "1";
-const DEEDS: &str = "set NAME VALUE, player join|leave NAME, player say NAME TEXT, console LINE, bots N, clock next-day [N] or wait";
+const DEEDS: &str = "set NAME VALUE, stub add FLAGS, stub clear, player join|leave NAME, player say NAME TEXT, console LINE, bots N, clock next-day [N] or wait";
 
 impl FromStr for Scenario {
     type Err = Error;
@@ -71,6 +71,8 @@ fn kind(words: &[&str]) -> Result<StepKind, Error> {
         ("clock", "next-day", [_, _, days]) => {
             return next_day::check(days.parse().map_err(|_| expected())?).map(StepKind::NextDay);
         }
+        ("stub", "add", [_, _, flags @ ..]) => return stub::read(flags).map(StepKind::AddStub),
+        ("stub", "clear", [_, _]) => return Ok(StepKind::ClearStubs),
         ("player", "join", [_, _, name]) => Action::Join { name: (*name).into() },
         ("player", "leave", [_, _, name]) => Action::Leave { name: (*name).into() },
         ("player", "say", [_, _, name, text @ ..]) if !text.is_empty() => {
@@ -80,7 +82,8 @@ fn kind(words: &[&str]) -> Result<StepKind, Error> {
             Action::Console { line: line.join(" ") }
         }
         ("bots", _, [_, count]) => Action::Bots { count: count.parse().map_err(|_| expected())? },
-        ("wait" | "set" | "player" | "console" | "bots" | "clock", ..) | (_, _, [] | [_]) => {
+        ("wait" | "set" | "stub" | "player" | "console" | "bots" | "clock", ..)
+        | (_, _, [] | [_]) => {
             return Err(expected());
         }
         // As on the command line, `steam off` is short for `set steam off`.
@@ -129,6 +132,12 @@ impl fmt::Display for Step {
             }
             StepKind::Act(Action::Bots { count }) => write!(formatter, "bots {count}"),
             StepKind::NextDay(days) => write!(formatter, "clock next-day {days}"),
+            StepKind::ClearStubs => write!(formatter, "stub clear"),
+            StepKind::AddStub(added) => {
+                write!(formatter, "stub add")?;
+                stub::flags(added)
+                    .try_for_each(|(flag, value)| write!(formatter, " {flag} {}", quoted(&value)))
+            }
             StepKind::Set(Setting { name, value, only, lasting }) => {
                 write!(formatter, "set {} {}", quoted(name), quoted(value))?;
                 only.iter().try_for_each(|service| write!(formatter, " --only {service}"))?;
@@ -154,7 +163,8 @@ mod tests {
     #[test]
     fn a_scenario_reads_back_from_what_it_prints() {
         let text = "\u{feff}Format 1\r\n0s PLAYER join 'Bob Smith' # note\r\n1m30s steam off --for 90s --only steam\r\n\
-                    2m player say Bob \"it's #1\"\n2m set latency 1s jitter=1s\n2m Clock Next-Day\n3m\u{a0}wait";
+                    2m player say Bob \"it's #1\"\n2m set latency 1s jitter=1s\n2m Clock Next-Day\n\
+                    2m stub add --path /a --merge '{\"b\": \"#\"}' --header A:b --times=2\n2m stub clear\n3m\u{a0}wait";
         let scenario: Scenario = text.parse().unwrap();
         assert_eq!(
             scenario.steps[0].kind,

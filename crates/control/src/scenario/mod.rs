@@ -4,13 +4,14 @@ mod chaos;
 mod file;
 mod play;
 mod shipped;
+mod stub;
 
 pub use chaos::Chaos;
 pub use play::{Pace, Progress};
 pub use shipped::{Shipped, shipped};
 
 use crate::actions::Action;
-use runtime::{Deployment, Error, Setting};
+use runtime::{Deployment, Error, Setting, Stub};
 use std::time::Duration;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,8 @@ pub enum StepKind {
     Act(Action),
     /// So many nights, one after the other.
     NextDay(u32),
+    AddStub(Stub),
+    ClearStubs,
     /// Nothing; it makes the scenario last until then.
     Wait,
 }
@@ -41,13 +44,19 @@ fn on_line(line: usize, cause: impl std::fmt::Display) -> Error {
 }
 
 impl Scenario {
-    /// Refuses the whole scenario if a step names a switch or value that this deployment does not have.
+    /// Refuses the whole scenario if a step has a wrong stub, or a switch or value that this deployment lacks.
     pub fn check(&self, deployment: &Deployment) -> Result<(), Error> {
         self.steps.iter().try_for_each(|step| match &step.kind {
             StepKind::Set(setting) => {
                 deployment.check(setting).map(drop).map_err(|error| on_line(step.line, error))
             }
-            StepKind::Act(_) | StepKind::NextDay(_) | StepKind::Wait => Ok(()),
+            StepKind::AddStub(stub) => {
+                let checked = deployment.check_stub(stub.clone());
+                checked.map(drop).map_err(|error| on_line(step.line, error))
+            }
+            StepKind::Act(_) | StepKind::ClearStubs | StepKind::NextDay(_) | StepKind::Wait => {
+                Ok(())
+            }
         })
     }
 }

@@ -49,6 +49,11 @@ impl Scenario {
                 StepKind::Set(setting) => deployment.apply(setting),
                 StepKind::Act(action) => actions::perform(deployment, action.clone()).map(drop),
                 StepKind::NextDay(days) => pass_nights(deployment, *days, pace).await,
+                StepKind::AddStub(stub) => deployment.add_stub(stub.clone()).map(drop),
+                StepKind::ClearStubs => {
+                    deployment.shared.stubs.clear();
+                    Ok(())
+                }
                 StepKind::Wait => Ok(()),
             };
             done.map_err(|error| {

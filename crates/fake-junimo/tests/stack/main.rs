@@ -18,6 +18,7 @@ mod released_docs;
 mod save_files;
 mod scenarios;
 mod stored;
+mod stubs;
 mod wire;
 
 use fake_junimo::{Farm, Stack};

@@ -110,3 +110,73 @@ fn wrong_parameters_say_what_was_expected() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn rules_stand_together_and_the_newest_that_fits_acts() {
+    let stack = sample();
+    for rule in ["502 route=/players", "500 route=/st*", "503 route=/status count=1"] {
+        stack.set("http-status", rule).unwrap();
+    }
+    stack.set("http-status", "503 route=/status count=1").unwrap();
+    let paths = ["/status", "/players", "/health", "/status", "/status"];
+    assert_eq!(paths.map(|path| get(&stack, path).status), [503, 502, 200, 503, 500]);
+    stack.set("http-status", "502 route=/players").unwrap();
+    assert_eq!(stack.state().switches["http-status"], "500 route=/st*; 502 route=/players");
+    stack.set("http-status", "off").unwrap();
+    assert_eq!(paths.map(|path| get(&stack, path).status), [200; 5]);
+}
+
+#[test]
+fn a_spent_rule_is_gone_from_every_service() {
+    let stack = sample();
+    let steam = |line| ask(&stack, stack.steam_url(), line, "").status;
+    stack.set("http-status", "503 count=1").unwrap();
+    assert_eq!([get(&stack, "/status").status, steam("GET /health")], [503, 200]);
+    assert!(stack.state().flipped.is_empty());
+    stack.set("http-status", "503 route=/steam/ready count=1").unwrap();
+    assert_eq!(steam("GET /steam/ready"), 503);
+    assert!(stack.state().flipped.is_empty());
+}
+
+#[test]
+fn the_servers_own_calls_to_the_sidecar_leave_it_its_count() {
+    let stack = Stack::builder().manual_clock().set("http-status", "503 count=1").start().unwrap();
+    assert!(stack.calls().iter().any(|call| (call.service, call.status) == (Service::Steam, 503)));
+    assert_eq!([(); 2].map(|()| get(&stack, "/health").status), [503, 200]);
+}
+
+#[test]
+fn a_timed_rule_takes_only_itself_away() {
+    let (stack, second) = (sample(), Duration::from_secs(1));
+    let set = |value, seconds| {
+        stack.apply(Setting::new("http-status", value).lasting(second * seconds)).unwrap();
+    };
+    let after = |seconds| {
+        stack.advance(second * seconds).unwrap();
+        stack.state().switches["http-status"].clone()
+    };
+    set("500", 10);
+    stack.set("http-status", "501").unwrap();
+    set("502", 30);
+    set("503", 50);
+    assert_eq!(after(10), "501; 502; 503");
+    set("off", 30);
+    assert_eq!([after(29), after(1), after(10)], ["off", "501; 503", "501"]);
+}
+
+#[test]
+fn a_list_of_rules_is_limited_and_can_be_put_whole() {
+    let stack = sample();
+    let add = || stack.set("http-status", "503 count=2");
+    assert_eq!((0..200).take_while(|_| add().is_ok()).count(), 100);
+    assert!(add().unwrap_err().to_string().contains("at most 100 rules"));
+    stack.set("http-status", "off").unwrap();
+    add().unwrap();
+    assert_eq!(get(&stack, "/status").status, 503);
+    let list = r#"{"value":"500; 503 count=2"}"#;
+    assert_eq!(
+        ask(&stack, stack.control_url(), "PUT /switches/http-status/rules", list).status,
+        200
+    );
+    assert_eq!([(); 2].map(|()| get(&stack, "/status").status), [503, 500]);
+}

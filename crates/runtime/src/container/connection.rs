@@ -4,7 +4,7 @@ use super::reply_body::ReplyBody;
 use crate::{
     Clock, Container, Gated, cite,
     http::{
-        Dialect, Exchange, MAX_BODY_BYTES, MAX_HEADER_BYTES, Reply, Request, Screening,
+        Dialect, Exchange, Handler, MAX_BODY_BYTES, MAX_HEADER_BYTES, Reply, Request, Screening,
         header_case, linger,
     },
     journal::{Entry, Input},
@@ -136,6 +136,7 @@ impl Connection {
         let mut entry = Entry::new(self.container.service(), at, input_of(&request));
         let profiled = (shared.profile.has_changes() && self.dialect.follows_the_profile())
             .then(|| format!("{} {}", request.method, request.path));
+        let patchable = shared.stubs.any().then(|| (request.method.clone(), request.path.clone()));
         // A look at a few names is cheaper than hashing one.
         let asked_if_fake = request.headers.keys().any(|name| name.as_str() == FAKE_HEADER);
         let (version, is_head) = (request.version, request.method == hyper::Method::HEAD);
@@ -176,10 +177,13 @@ impl Connection {
             &Exchange { version, is_head, keep_alive, number, now: self.clock.wall_at(ended) },
             &mut reply,
         );
-        if let Some(request) = profiled {
+        if let Some(request) = profiled.filter(|_| !reply.stubbed) {
             let handler = self.container.handler.lock().clone();
             let computed = |name: &str| handler.as_ref()?.computed_field(name);
             shared.profile.rewrite(self.container.service(), &request, &mut reply, &computed);
+        }
+        if let Some((method, path)) = patchable.filter(|_| !reply.stubbed) {
+            shared.stubs.patch(self.container.service(), method.as_str(), &path, &mut reply);
         }
         if asked_if_fake {
             shared.admit_being_fake(&mut reply.headers);
@@ -187,7 +191,11 @@ impl Connection {
         let Reply { status, headers, body, chunked, cites, journaled, key, stubbed } = reply;
         if journaled {
             (entry.status, entry.took) = (status.as_u16(), shared.clock.at(ended) - at);
-            (entry.cites, entry.key, entry.stubbed) = (cites, key, stubbed);
+            (entry.key, entry.stubbed) = (key, stubbed);
+            // The answer is the test's own, and no evidence speaks for it.
+            if !stubbed {
+                entry.cites = cites;
+            }
             entry.set_answer(&body);
             shared.journal.push(entry);
         }
@@ -220,11 +228,20 @@ impl Connection {
         Ok(fault.cites.iter().copied().fold(reply, Reply::cite))
     }
 
+    fn stub_for(&self, request: &Request, handler: &dyn Handler) -> Option<Reply> {
+        let stubs = Some(&self.container.shared.stubs).filter(|stubs| stubs.any())?;
+        let dress = |reply| handler.dress_stub(request, reply);
+        stubs.replacement(self.container.service(), request.method.as_str(), &request.path, dress)
+    }
+
     async fn dispatch(&self, request: Request) -> io::Result<Reply> {
         let handler =
             self.container.handler.lock().clone().ok_or(io::ErrorKind::ConnectionAborted)?;
         Ok(match self.dialect.screen(&request) {
-            Screening::Pass => handler.handle(request).await,
+            Screening::Pass => match self.stub_for(&request, &*handler) {
+                Some(reply) => reply,
+                None => handler.handle(request).await,
+            },
             Screening::Refuse(reply) => reply,
             Screening::RefuseButRun(reply) => {
                 let work = handler.handle(request);

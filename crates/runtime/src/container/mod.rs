@@ -27,7 +27,12 @@ use crate::{
 use hosting::Hosting;
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use std::{collections::BTreeMap, net::SocketAddr, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    net::SocketAddr,
+    sync::{Arc, OnceLock, Weak},
+    time::Duration,
+};
 use tokio::sync::{broadcast, watch};
 use wire::WireFaults;
 
@@ -86,6 +91,8 @@ pub struct Container {
     pub(crate) hosting: Mutex<Hosting>,
     pub(crate) refusing: watch::Sender<bool>,
     pub(crate) wire: Mutex<WireFaults>,
+    /// The containers of its deployment, itself among them.
+    pub(crate) neighbours: OnceLock<Vec<Weak<Container>>>,
     pub(crate) clock: Clock,
     pub(crate) program: Program,
     ports: Vec<(PortRole, Port)>,
@@ -112,6 +119,7 @@ impl Container {
             hosting: Mutex::default(),
             refusing: watch::Sender::new(false),
             wire: Mutex::default(),
+            neighbours: OnceLock::new(),
             flipped: Mutex::default(),
             running: Mutex::default(),
             lifecycle: broadcast::Sender::new(16),

@@ -2,9 +2,8 @@
 
 use crate::{
     Container, Flip, PortRole,
-    switch::{About, Declaration, Seam, Switch, Value},
-    switches,
-    wire::{self, RequestFault},
+    switch::{About, Declaration, Holds, Seam, Switch, Value},
+    switches, wire,
 };
 use std::sync::Arc;
 
@@ -29,14 +28,14 @@ impl Container {
 
     pub fn flip(self: &Arc<Self>, switch: &'static Declaration, value: &Value) {
         let has_changed = self.switch_value(switch).text() != value.text();
-        // The same fault again starts a count of requests anew.
+        // A rule that is set again reads the same, yet is a new one.
         if has_changed || value.is_fault() {
+            self.flipped.lock().insert(switch.name, value.clone());
             Seam::tell(wire::SEAMS, self, switch.name, value);
         }
         if !has_changed {
             return;
         }
-        self.flipped.lock().insert(switch.name, value.clone());
         self.shared.flips.push(Flip {
             at_ms: self.shared.clock.now().as_millis() as u64,
             service: self.service(),
@@ -56,14 +55,8 @@ impl Container {
         if needs_a_start && self.hosting.lock().stand_in.is_none() {
             self.start_anew();
         }
-    }
-
-    /// What the wire does to the request that has just arrived.
-    pub(crate) fn fault_for(self: &Arc<Self>, path: &str) -> Option<Box<RequestFault>> {
-        let (fault, spent) = self.wire.lock().apply(path)?;
-        for switch in spent {
+        if switch.holds == Holds::Nothing {
             self.flip(switch, &switch.default_value());
         }
-        Some(fault)
     }
 }

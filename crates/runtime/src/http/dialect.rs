@@ -10,6 +10,11 @@ pub trait Handler: Send + Sync + 'static {
     /// Runs to its end even if the caller hangs up.
     fn handle(self: Arc<Self>, request: Request) -> BoxFuture<'static, Reply>;
 
+    /// Adds the headers that each of its answers has to one that a stub gives in its place.
+    fn dress_stub(&self, _request: &Request, reply: Reply) -> Reply {
+        reply
+    }
+
     /// The value of a field that a build's profile adds and leaves to the fake.
     fn computed_field(&self, _name: &str) -> Option<(serde_json::Value, crate::Cites)> {
         None

@@ -8,7 +8,7 @@ mod declaration;
 mod grammar;
 mod list;
 
-pub use declaration::{Declaration, Value};
+pub use declaration::{Declaration, Rule, Value};
 pub use grammar::{Phrase, Words};
 pub use list::Seam;
 
@@ -28,6 +28,8 @@ pub trait Switch: Clone + fmt::Debug + Send + Sync + 'static {
     const EXAMPLES: &'static [&'static str] = &[];
     /// Whether only a boot reads it, so that a flip has to restart the container.
     const RESTARTS: bool = false;
+    /// What becomes of a fault that is set.
+    const HOLDS: Holds = Holds::One;
 
     /// Takes what it knows from the words. What it leaves is refused. An error gives the cause alone.
     fn parse(words: &mut Words) -> Result<Self, String> {
@@ -59,6 +61,17 @@ pub struct About {
     /// What it does, in a sentence or two.
     pub effect: &'static str,
     pub cites: Cites,
+}
+
+/// What a switch keeps of the faults that it is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// The last one.
+    One,
+    /// All, until each is spent or the switch goes back to its default.
+    Rules,
+    /// None: the fault acts once, and the switch is back at its default.
+    Nothing,
 }
 
 /// The switches that act in one place.

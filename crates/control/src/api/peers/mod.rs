@@ -4,6 +4,7 @@
 //! So timed switches, scenarios and the dashboard need not know of peers.
 
 mod peer;
+mod stubs;
 
 use super::{
     Control, Response, json,
@@ -13,7 +14,9 @@ use super::{
 use crate::reset::Reset;
 use hyper::http::request::Parts;
 use peer::Peer;
-use runtime::{Container, Env, Error, Interruption, Program, Service, Shared, parse_duration};
+use runtime::{
+    Container, Env, Error, Interruption, Program, Service, Shared, parse_duration, switch::Holds,
+};
 use std::{sync::Arc, time::Duration};
 use tokio::sync::Mutex;
 
@@ -111,7 +114,12 @@ pub(super) async fn answer(
             let (switch, value) = deployment.check(&setting)?;
             for peer in peers.all.iter().filter(|peer| peer.twin.holds(switch)) {
                 if setting.only.is_none_or(|only| only == peer.twin.service()) {
-                    let sent = peer.set(switch, value.text()).await;
+                    let whole = if switch.holds == Holds::Rules && value.is_fault() {
+                        peer.twin.rules_with(switch, &value, setting.lasting.is_none())?
+                    } else {
+                        value.clone()
+                    };
+                    let sent = peer.set(switch, whole.text()).await;
                     // If it was the only one addressed, nothing has happened yet.
                     if setting.only.is_some() || deployment.holders(switch).count() == 1 {
                         sent.map_err(|error| peer.unreachable(error))?;
@@ -139,6 +147,11 @@ pub(super) async fn answer(
                 lines.extend(peer.log().await.map_err(|error| peer.unreachable(error))?);
             }
             return Ok(json(&Lines { lines }));
+        }
+        ("POST" | "DELETE", ["stubs", ..]) | ("PUT", ["switches", _, "rules"]) => {
+            let response = routes::answer(control, head, body).await;
+            peers.catch_up().await;
+            return response;
         }
         ("POST", ["down"]) => {
             return Err(Error::Refused(

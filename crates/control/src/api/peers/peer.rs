@@ -1,14 +1,16 @@
 //! Another container's control API, and its twin here.
 
+use super::stubs::Copies;
 use crate::{
     Client, ClientError,
-    views::{Advance, Calls, Lines, SetSwitch},
+    views::{Advance, Calls, Lines, PutRules, SetSwitch},
 };
 use observations::Ledger;
 use parking_lot::Mutex;
 use runtime::{
     Call, CallFilter, Cites, Container, ContainerSpec, Controls, Env, Error, Files, Port, PortRole,
-    Process, Program, Shared, switch::Declaration,
+    Process, Program, Shared,
+    switch::{Declaration, Holds},
 };
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Map, Value};
@@ -37,6 +39,7 @@ pub(super) struct Peer {
     pub twin: Arc<Container>,
     client: Client,
     known: Arc<Known>,
+    stubs: Copies,
 }
 
 impl Peer {
@@ -58,7 +61,7 @@ impl Peer {
         let ports = vec![(PortRole::Api, Port::reserve((Ipv4Addr::LOCALHOST, 0).into())?)];
         let (program, env, files) = (Program { boot, ..program }, Env::default(), Files::default());
         let twin = Container::new(shared, ContainerSpec { name, program, env, files, ports });
-        Ok(Self { twin, client: client.within(PATIENCE), known })
+        Ok(Self { twin, client: client.within(PATIENCE), known, stubs: Copies::default() })
     }
 
     pub fn unreachable(&self, error: ClientError) -> Error {
@@ -66,9 +69,15 @@ impl Peer {
     }
 
     pub async fn set(&self, switch: &'static Declaration, value: &str) -> Result<(), ClientError> {
-        let body = SetSwitch { value: value.into(), only: None, lasting: None };
-        self.client.set(switch.name, &body).await?;
-        self.known.switches.lock().insert(switch.name, body.value);
+        if switch.holds == Holds::Rules {
+            let body = serde_json::to_vec(&PutRules { value: value.into() }).expect("it is text");
+            let path = format!("/switches/{}/rules", switch.name);
+            self.client.call::<IgnoredAny>(hyper::Method::PUT, &path, body.into()).await?;
+        } else {
+            let body = SetSwitch { value: value.into(), only: None, lasting: None };
+            self.client.set(switch.name, &body).await?;
+        }
+        self.known.switches.lock().insert(switch.name, value.into());
         Ok(())
     }
 
@@ -96,6 +105,7 @@ impl Peer {
         tokio::select! {
             calls = patient.get::<IgnoredAny>("/calls/next", &filter) => calls.map(drop),
             () = self.known.flipped.notified() => Ok(()),
+            () = self.stubs.outdated(&self.twin.shared.stubs, self.twin.service()) => Ok(()),
         }
     }
 
@@ -128,10 +138,15 @@ impl Peer {
             if let Some(text) = values.remove(switch.name).filter(|_| !self.is_flipped_here(switch))
                 && let Ok(value) = switch.read(&text)
             {
-                self.twin.flip(switch, &value);
+                if switch.holds == Holds::Rules {
+                    self.twin.adopt_rules(switch, &value);
+                } else {
+                    self.twin.flip(switch, &value);
+                }
                 self.known.switches.lock().insert(switch.name, value.text().into());
             }
         }
+        self.stubs.catch_up(&self.twin.shared.stubs, self.twin.service(), &self.client).await?;
         self.copy_calls().await
     }
 

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     cite,
-    switch::{About, Kind, Phrase, Switch, Words},
+    switch::{About, Holds, Kind, Phrase, Switch, Words},
 };
 use fastrand::Rng;
 
@@ -37,6 +37,7 @@ impl Switch for Bandwidth {
         effect: "Each answer's body trickles out at this rate.",
         cites: cite!("wire.slow"),
     };
+    const HOLDS: Holds = Holds::Rules;
     const EXAMPLES: &[&str] = &["10kB/s", "500B/s route=/screenshot"];
 
     fn parse(words: &mut Words) -> Result<Self, String> {

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     cite,
-    switch::{About, Hidden, Kind, Phrase, Switch, Words},
+    switch::{About, Hidden, Holds, Kind, Phrase, Switch, Words},
 };
 use fastrand::Rng;
 
@@ -34,6 +34,7 @@ impl Switch for ConnectionReset {
         effect: "The connection is reset once the request has arrived. The service never sees it.",
         cites: cite!("wire.broken"),
     };
+    const HOLDS: Holds = Holds::Rules;
     const EXAMPLES: &[&str] = &["on", "on chance=0.2"];
 
     fn parse(words: &mut Words) -> Result<Self, String> {

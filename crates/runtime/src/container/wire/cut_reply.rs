@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     cite,
-    switch::{About, Kind, Phrase, Switch, Words},
+    switch::{About, Holds, Kind, Phrase, Switch, Words},
 };
 use fastrand::Rng;
 
@@ -45,6 +45,7 @@ impl Switch for CutReply {
                  answer's body (50).",
         cites: cite!("wire.broken"),
     };
+    const HOLDS: Holds = Holds::Rules;
     const EXAMPLES: &[&str] = &["on", "on percent=90 count=1"];
 
     fn parse(words: &mut Words) -> Result<Self, String> {

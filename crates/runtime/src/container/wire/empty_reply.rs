@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     cite,
-    switch::{About, Hidden, Kind, Phrase, Switch, Words},
+    switch::{About, Hidden, Holds, Kind, Phrase, Switch, Words},
 };
 use fastrand::Rng;
 
@@ -35,6 +35,7 @@ impl Switch for EmptyReply {
                  request.",
         cites: cite!("wire.empty-reply"),
     };
+    const HOLDS: Holds = Holds::Rules;
     const EXAMPLES: &[&str] = &["on", "on route=/health count=3"];
 
     fn parse(words: &mut Words) -> Result<Self, String> {

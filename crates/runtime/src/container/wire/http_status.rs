@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     cite,
-    switch::{About, Kind, Phrase, Switch, Words},
+    switch::{About, Holds, Kind, Phrase, Switch, Words},
 };
 use fastrand::Rng;
 use hyper::StatusCode;
@@ -37,6 +37,7 @@ impl Switch for HttpStatus {
                  never sees it.",
         cites: cite!("wire.chosen-status"),
     };
+    const HOLDS: Holds = Holds::Rules;
     const EXAMPLES: &[&str] = &["502", "503 route=/status count=2", "500 chance=0.1"];
 
     fn parse(words: &mut Words) -> Result<Self, String> {

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     cite,
-    switch::{About, Kind, Phrase, Switch, Words},
+    switch::{About, Holds, Kind, Phrase, Switch, Words},
 };
 use fastrand::Rng;
 use std::time::Duration;
@@ -46,6 +46,7 @@ impl Switch for Latency {
         effect: "Each request waits this long before the service sees it, give or take `jitter`.",
         cites: cite!("wire.slow"),
     };
+    const HOLDS: Holds = Holds::Rules;
     const EXAMPLES: &[&str] = &["200ms", "1s jitter=500ms", "3s route=/status count=1"];
 
     fn parse(words: &mut Words) -> Result<Self, String> {

@@ -47,7 +47,7 @@ macro_rules! limited {
                 self
             }
 
-            /// Only this many requests to each service. The switch then turns itself off there.
+            /// Only this many requests. The rule is gone once one service has had them.
             #[must_use]
             pub fn times(mut self, count: u64) -> Self {
                 self.limits.count = Some(count);

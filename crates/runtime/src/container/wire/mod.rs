@@ -2,6 +2,7 @@
 
 mod armed;
 mod limits;
+mod rules;
 
 pub(crate) use armed::{Ending, RequestFault, WireFaults};
 

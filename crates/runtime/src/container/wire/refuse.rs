@@ -16,7 +16,7 @@ impl Switch for Refuse {
         default: "off",
         group: WIRE,
         kind: Kind::Cause,
-        effect: "The service's ports refuse new connections, and its open HTTP connections close.",
+        effect: "The service's ports refuse new connections, and its open HTTP connections and WebSockets close.",
         cites: cite!("wire.broken"),
     };
     const CHOICES: &[(&str, Self)] = &[("on", Self)];

@@ -15,7 +15,7 @@ FROM fake-junimo/base AS test-client
 COPY fake-client /usr/local/bin/
 # Running it shows at once whether the binaries suit the base.
 RUN ln -s /usr/local/bin/fake-client /init && mkdir /config && /init --version
-ENV FAKE_CONTAINER=true FAKE_BIND=0.0.0.0 JUNIMO_TEST_PORT=5123
+ENV FAKE_CONTAINER=true FAKE_BIND=0.0.0.0 JUNIMO_TEST_PORT=5123 WEB_LISTENING_PORT=5800
 WORKDIR /data
 VOLUME ["/data/game"]
 EXPOSE 5123 5800
@@ -29,7 +29,7 @@ WORKDIR /data
 RUN ln -s /usr/local/bin/fake-server /init && mkdir /config && { ALLOW_INSECURE_SETUP=true /init & } && \
     curl -fsS --noproxy '*' --retry 30 --retry-delay 1 --retry-connrefused -o openapi.json \
     http://127.0.0.1:8080/swagger/v1/swagger.json
-ENV FAKE_CONTAINER=true FAKE_BIND=0.0.0.0 SDVD_GIT_SHA=b0c7598 SMAPI_VERSION=4.5.2
+ENV FAKE_CONTAINER=true FAKE_BIND=0.0.0.0 SDVD_GIT_SHA=b0c7598 SMAPI_VERSION=4.5.2 WEB_LISTENING_PORT=5800
 VOLUME ["/data/game", "/config/xdg/config/StardewValley"]
 EXPOSE 8080 5800
 HEALTHCHECK --interval=2s --timeout=2s --start-period=120s --retries=15 \

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Makes a base image without a registry: this machine's own release, from the mirror that its apt uses.
-# Usage: docker/bootstrap-base.sh IMAGE PACKAGE[,PACKAGE...]
+# Usage: docker/bootstrap-base.sh IMAGE PACKAGE[,PACKAGE...] [PAGE]
+# Of the package PAGE, the image gets only /usr/share/PAGE and the licence.
 set -euo pipefail
-image=$1 packages=$2
+image=$1 packages=$2 page=${3:-}
 PATH=$PATH:/usr/sbin
 
 if ! command -v debootstrap >/dev/null; then
@@ -32,6 +33,12 @@ trap '"${as_root[@]}" rm -rf --one-file-system "$work"' EXIT
 echo "Making $image with debootstrap, once." >&2
 "${as_root[@]}" debootstrap --variant=minbase --include="$packages" "$release" "$work/root" "$mirror" >"$work/log" ||
     { tail "$work/log" >&2 && exit 1; }
+
+if [ -n "$page" ]; then
+    (cd "$work" && apt-get download -qq "$page" 2>>log && dpkg-deb -x "$page"_*.deb page) || { tail "$work/log" >&2 && exit 1; }
+    cp "$work/page/usr/share/doc/$page/copyright" "$work/page/usr/share/$page"
+    "${as_root[@]}" cp -r "$work/page/usr/share/$page" "$work/root/usr/share"
+fi
 
 # The first row would tell of this machine and its mirror. The second is what a slim image lacks.
 left_out=(

@@ -55,6 +55,7 @@ services:
       - 127.0.0.1:${FAKE_API_PORT:-8080}:8080
       - 127.0.0.1:${FAKE_GAME_PORT:-24642}:24642
       - 127.0.0.1:${FAKE_GAME_PORT:-24642}:24642/udp
+      - 127.0.0.1:${FAKE_VNC_PORT:-5800}:5800
       - 127.0.0.1:${FAKE_CONTROL_PORT:-9999}:9999
     volumes:
       - fake-game:/data/game
@@ -68,7 +69,9 @@ services:
       STEAM_AUTH_URL: http://steam-auth:3001
       FAKE_PEERS: steam=steam-auth:9999,client=test-client:9999
       API_KEY:
+      SERVER_FPS:
       SERVER_PASSWORD:
+      VNC_PASSWORD:
       SDVD_ENV:
       FAKE_BUILD:
       FAKE_CLOCK:
@@ -85,11 +88,14 @@ services:
     image: fake-junimo/test-client:${FAKE_TAG:-latest}
     ports:
       - 127.0.0.1:${FAKE_CLIENT_PORT:-5123}:5123
+      - 127.0.0.1:${FAKE_CLIENT_VNC_PORT:-5801}:5800
     volumes:
       - fake-game:/data/game
     environment:
       STEAM_AUTH_URL: http://steam-auth:3001
       SDVD_TEST_STEAM_ACCOUNT_INDEX: "1"
+      CLIENT_FPS:
+      VNC_PASSWORD:
       SDVD_ENV:
       FAKE_BUILD:
       FAKE_CLOCK:

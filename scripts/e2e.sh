@@ -21,7 +21,7 @@ shift
 applying=(
     docker_backup:: docker_contract:: docker_control:: docker_guard:: docker_safety:: docker_smoke::
     switches:: testing::calls_ testing::a_scenario_ lifecycle::the_journal_ lifecycle::why_
-    bad_input::a_web_page_ smoke_http::a_healthy_ smoke_http::a_frozen_ smoke_http::without_steam_
+    bad_input::a_web_page_ smoke_http::a_healthy_ smoke_http::a_frozen_ smoke_http::without_steam_ vnc::novnc_
 )
 # These need fake-host, or a flag of `fakectl up` that Compose lacks.
 skipped=(--skip host:: --skip disk_full_loses_the_night)

@@ -42,7 +42,7 @@ make_base() {
     if [ "$base" != debootstrap ] && { has_image "$base" || docker pull --quiet "$base"; }; then
         build --tag fake-junimo/base --build-arg "BASE=$base" - <"$root/docker/base.Dockerfile"
     else
-        "$root/docker/bootstrap-base.sh" fake-junimo/base curl
+        "$root/docker/bootstrap-base.sh" fake-junimo/base curl novnc
     fi
 }
 
@@ -78,7 +78,7 @@ compile() {
     fi
 }
 
-if $renew_base || ! has_image fake-junimo/base; then
+if $renew_base || ! has_image fake-junimo/base || ! docker run --rm fake-junimo/base test -d /usr/share/novnc; then
     make_base
 fi
 if $renew_base || ! has_image fake-junimo/smoke-base; then

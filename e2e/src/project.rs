@@ -10,12 +10,14 @@ use std::{
 };
 
 const PROJECT_LABEL: &str = "com.docker.compose.project";
-const FREE_PORTS: [&str; 8] = [
+const FREE_PORTS: [&str; 10] = [
     "FAKE_API_PORT",
     "FAKE_CLIENT_PORT",
+    "FAKE_CLIENT_VNC_PORT",
     "FAKE_CONTROL_PORT",
     "FAKE_GAME_PORT",
     "FAKE_STEAM_PORT",
+    "FAKE_VNC_PORT",
     "GAME_PORT",
     "QUERY_PORT",
     "VNC_PORT",

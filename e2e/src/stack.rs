@@ -20,6 +20,8 @@ pub struct Addresses {
     pub steam: String,
     pub clients: Vec<String>,
     pub game: String,
+    pub vnc: String,
+    pub clients_vnc: Vec<String>,
     pub control: String,
     pub build: String,
     pub pid: u32,

@@ -5,7 +5,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 
 /// The real variables that the compose file passes on.
-const PASSED_ON: [&str; 3] = ["API_KEY", "SERVER_PASSWORD", "SDVD_ENV"];
+const PASSED_ON: [&str; 4] = ["API_KEY", "SERVER_PASSWORD", "SDVD_ENV", "VNC_PASSWORD"];
 
 pub(crate) fn is_wanted() -> bool {
     std::env::var_os("E2E_BACKEND").is_some_and(|backend| backend == "docker")
@@ -42,6 +42,8 @@ pub(crate) fn up(flags: &[&str]) -> (Addresses, Project) {
         steam: url(&project.container("steam-auth"), 3001),
         clients: vec![url(&project.container("test-client"), 5123)],
         game: "server:24642".into(),
+        vnc: url(&server, 5800),
+        clients_vnc: vec![url(&project.container("test-client"), 5800)],
         control: url(&server, 9999),
         ..Addresses::default()
     };

@@ -10,6 +10,7 @@ const FOR_A_FAKE: &[&str] = &[
     "junimo-observations",
     "junimo-runtime",
     "junimo-save-file",
+    "junimo-vnc",
 ];
 
 /// A package, and all of ours that it may use. The programs and the library, which wire these up, are not listed.
@@ -20,6 +21,7 @@ const RULES: &[(&str, &[&str])] = &[
     ("junimo-runtime", &["junimo-observations"]),
     ("junimo-dotnet", &["junimo-observations", "junimo-runtime"]),
     ("junimo-control", &["junimo-observations", "junimo-runtime"]),
+    ("junimo-vnc", &["junimo-observations", "junimo-runtime"]),
     ("fake-client", FOR_A_FAKE),
     ("fake-host", FOR_A_FAKE),
     ("junimo-server", FOR_A_FAKE),

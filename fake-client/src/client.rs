@@ -95,6 +95,10 @@ impl Player for Client {
 }
 
 impl Controls for Client {
+    fn draw(&self, size: runtime::Size) -> Option<runtime::Picture> {
+        (self.thread.fps > 0).then(|| crate::picture::draw(size))
+    }
+
     fn state(&self) -> Map<String, Value> {
         let game = self.game.borrow();
         let me = game.view().map(|view| &view.me);

@@ -8,6 +8,7 @@ mod game;
 mod game_thread;
 mod link;
 mod log;
+mod picture;
 pub mod wire;
 
 pub use game::shown_text;

@@ -7,7 +7,7 @@ use crate::{
 };
 use control::actions::{self, Action};
 use farm::{Command, Farm, FarmerId, World};
-use runtime::{ClockMode, Controls, Error};
+use runtime::{ClockMode, Controls, Error, Picture, Size};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use std::time::Duration;
@@ -81,6 +81,10 @@ impl Controls for Server {
         let farm = &game.farm;
         let summary = farm.world().map(|world| summary(farm, world));
         Map::from_iter([("hash".into(), json!(farm.hash())), ("farm".into(), json!(summary))])
+    }
+
+    fn draw(&self, size: Size) -> Option<Picture> {
+        crate::picture::draw(&self.game().farm, size)
     }
 
     fn max_jump(&self) -> Option<Duration> {

@@ -14,16 +14,13 @@ pub struct Environment {
     pub steam_auth_url: Option<String>,
     pub steam_account: i32,
     /// Width and height.
-    pub display: (u32, u32),
+    pub display: runtime::Size,
 }
 
 impl Environment {
     pub fn of(process: &Process) -> Self {
         let env = process.env();
         let ticks = env.parsed("SERVER_TPS").unwrap_or(MAX_TICKS_A_SECOND);
-        let side = |name, default| {
-            env.parsed(name).filter(|side| (1..=4096).contains(side)).unwrap_or(default)
-        };
         Self {
             api_enabled: env.flag("API_ENABLED").unwrap_or(true),
             api_key: env.get("API_KEY").map(str::to_owned),
@@ -31,7 +28,7 @@ impl Environment {
             ticks_a_second: ticks.clamp(1, MAX_TICKS_A_SECOND).unsigned_abs(),
             steam_auth_url: env.get("STEAM_AUTH_URL").map(str::to_owned),
             steam_account: env.parsed("SDVD_TEST_STEAM_ACCOUNT_INDEX").unwrap_or(0),
-            display: (side("DISPLAY_WIDTH", 1280), side("DISPLAY_HEIGHT", 720)),
+            display: runtime::Size::of_display(env),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A map of the farm, in place of the game's own rendering.
 
 use farm::{Cabin, CabinRole, FARM, Farm, Tile, World};
+use runtime::{Picture, Size};
 
 /// The standard farm's size in tiles.
 const MAP: (u32, u32) = (80, 65);
@@ -11,31 +12,27 @@ const TEST_OVERLAY: (usize, usize) = (340, 84);
 
 #[derive(Clone, Copy)]
 enum Paint {
-    Ground,
-    Wall,
+    /// After the ground, which a blank picture is filled with.
+    Wall = 1,
     Roof,
     FreeRoof,
     Farmer,
     Overlay,
 }
 
-struct Canvas {
-    width: u32,
-    height: u32,
-    pixels: Vec<u8>,
-}
+struct Canvas(Picture);
 
 impl Canvas {
     /// In tiles. What lies off the map is left out.
     fn fill(&mut self, corner: Tile, (wide, high): (i32, i32), paint: Paint) {
-        let scale = |tile: i32, tiles: u32, pixels: u32| {
-            (u32::try_from(tile).unwrap_or(0).min(tiles) * pixels / tiles) as usize
+        let scale = |tile: i32, tiles: u32, pixels: u16| {
+            (u32::try_from(tile).unwrap_or(0).min(tiles) * u32::from(pixels) / tiles) as usize
         };
         let [left, right] =
-            [corner.x, corner.x.saturating_add(wide)].map(|x| scale(x, MAP.0, self.width));
+            [corner.x, corner.x.saturating_add(wide)].map(|x| scale(x, MAP.0, self.0.size.width));
         let [top, bottom] =
-            [corner.y, corner.y.saturating_add(high)].map(|y| scale(y, MAP.1, self.height));
-        for row in self.pixels.chunks_mut(self.width as usize).take(bottom).skip(top) {
+            [corner.y, corner.y.saturating_add(high)].map(|y| scale(y, MAP.1, self.0.size.height));
+        for row in self.0.rows_mut().take(bottom).skip(top) {
             row[left..right].fill(paint as u8);
         }
     }
@@ -47,7 +44,7 @@ impl Canvas {
 
     fn overlay(&mut self) {
         let (wide, high) = TEST_OVERLAY;
-        for row in self.pixels.chunks_mut(self.width as usize).take(high) {
+        for row in self.0.rows_mut().take(high) {
             for pixel in row.iter_mut().take(wide) {
                 *pixel = Paint::Overlay as u8;
             }
@@ -83,7 +80,7 @@ fn roof(world: &World, cabin: &Cabin) -> Paint {
     }
 }
 
-/// In the order of [`Paint`], up to the overlay.
+/// The ground, and then in the order of [`Paint`], up to the overlay.
 fn palette(world: &World) -> [[u8; 3]; 5] {
     let grounds = [[106, 176, 76], [72, 150, 52], [196, 132, 58], [226, 234, 242]];
     let colours = [
@@ -97,19 +94,23 @@ fn palette(world: &World) -> [[u8; 3]; 5] {
     colours.map(|colour| colour.map(|channel| channel >> darkness))
 }
 
-/// Black while rendering is off.
-pub fn png(farm: &Farm, width: u32, height: u32) -> Vec<u8> {
-    let mut canvas =
-        Canvas { width, height, pixels: vec![Paint::Ground as u8; (width * height) as usize] };
-    let is_drawing = farm.host().fps() > 0;
-    let mut colours = [[0; 3]; 5];
-    if let Some(world) = farm.world().filter(|_| is_drawing) {
-        canvas.draw(farm, world);
-        colours = palette(world);
+/// `None` while rendering is off.
+pub fn draw(farm: &Farm, size: Size) -> Option<Picture> {
+    if farm.host().fps() == 0 {
+        return None;
     }
-    if is_drawing && farm.config().test_mode {
+    let colours = farm.world().map_or([[0; 3]; 5], palette);
+    let mut canvas = Canvas(Picture::blank(size, [colours.as_slice(), &[[255; 3]]].concat()));
+    if let Some(world) = farm.world() {
+        canvas.draw(farm, world);
+    }
+    if farm.config().test_mode {
         canvas.overlay();
     }
-    let palette = [colours.as_slice(), &[[255; 3]]].concat();
-    runtime::png::encode(width, height, &palette, &canvas.pixels)
+    Some(canvas.0)
+}
+
+/// Black while rendering is off.
+pub fn png(farm: &Farm, size: Size) -> Vec<u8> {
+    draw(farm, size).unwrap_or_else(|| Picture::blank(size, vec![[0; 3]])).png()
 }

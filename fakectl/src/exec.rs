@@ -124,6 +124,7 @@ fn variables(stack: &Stack) -> Vec<(&'static str, String)> {
         ("STEAM_AUTH_URL", addresses.steam.clone()),
         ("JUNIMO_CLIENT_URL", addresses.clients.first().cloned().unwrap_or_default()),
         ("JUNIMO_GAME_ADDRESS", addresses.game.to_string()),
+        ("JUNIMO_VNC_URL", addresses.vnc.clone().unwrap_or_default()),
         ("JUNIMO_BUILD", addresses.build.clone()),
         ("FAKECTL_URL", addresses.control.clone()),
     ];

@@ -28,8 +28,12 @@ pub fn start(args: StackArgs, default_ports: PortChoice) -> Result<Stack, Error>
         PortChoice::Auto => Ports::Free,
         PortChoice::Usual => Ports::Usual,
     };
-    let mut builder =
-        Stack::builder().vps().ports(ports).farm(args.farm.as_str().into()).clients(args.clients);
+    let mut builder = Stack::builder()
+        .vps()
+        .vnc()
+        .ports(ports)
+        .farm(args.farm.as_str().into())
+        .clients(args.clients);
     builder = builder.build(args.build).seed(args.seed).clock(args.clock);
     if let Some(date) = args.date {
         builder = builder.date(date);
@@ -129,6 +133,7 @@ fn banner(addresses: &Addresses, how_to_stop: &str) -> String {
         "Fake Junimo is up as build {build}; {how_to_stop}.\n  server   {server}\n  steam    {steam}\n"
     );
     text.extend(clients.iter().map(|client| format!("  client   {client}\n")));
+    text.extend(addresses.vnc.iter().map(|vnc| format!("  vnc      {vnc}\n")));
     text += &format!("  game     {game}\n  control  {control}  (open it for the dashboard)\n");
     if let Some(vps) = vps {
         text += &format!(

@@ -15,6 +15,12 @@ pub struct Addresses {
     pub clients: Vec<String>,
     /// For a client's `POST /connect/lan`.
     pub game: SocketAddr,
+    /// The URL of the server's display, if the stack has the displays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vnc: Option<String>,
+    /// The same for each test client.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clients_vnc: Vec<String>,
     /// The URL of the control API and the dashboard.
     pub control: String,
     /// The BUILD_ID that the fakes follow.

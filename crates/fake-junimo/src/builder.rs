@@ -13,7 +13,7 @@ pub enum Ports {
     /// Any that are free, so that stacks can run side by side.
     #[default]
     Free,
-    /// Server 8080 (or `API_PORT`), steam 3001, clients from 5123, game 24642, control 9999, ssh 2222.
+    /// Server 8080 (or `API_PORT`), steam 3001, clients from 5123, game 24642, control 9999, ssh 2222, VNC from 5800.
     Usual,
 }
 
@@ -63,6 +63,8 @@ pub struct Builder {
     pub(crate) record: Option<PathBuf>,
     #[cfg(feature = "ssh")]
     pub(crate) vps: bool,
+    #[cfg(feature = "vnc")]
+    pub(crate) vnc: bool,
 }
 
 impl Default for Builder {
@@ -84,6 +86,8 @@ impl Default for Builder {
             record: None,
             #[cfg(feature = "ssh")]
             vps: false,
+            #[cfg(feature = "vnc")]
+            vnc: false,
         }
     }
 }
@@ -182,6 +186,12 @@ impl Builder {
     #[cfg(feature = "ssh")]
     pub fn vps(self) -> Self {
         Self { vps: true, ..self }
+    }
+
+    /// Serves the displays of the server and the test clients, as their containers do on port 5800.
+    #[cfg(feature = "vnc")]
+    pub fn vnc(self) -> Self {
+        Self { vnc: true, ..self }
     }
 
     /// Boots the fakes, and returns once they are ready.

@@ -51,7 +51,9 @@ impl Environment {
     /// Account 0 is the server's, so the clients take the accounts after it.
     pub(crate) fn client(&self, index: u16, game_port: u16) -> Env {
         let mut env = self.those(|name| {
-            name.starts_with("CLIENT_") || name.starts_with("SDVD_") || name == "STEAM_AUTH_URL"
+            name.starts_with("CLIENT_")
+                || name.starts_with("SDVD_")
+                || ["STEAM_AUTH_URL", "VNC_PASSWORD", "FAKE_NOVNC"].contains(&name)
         });
         env.set("SDVD_TEST_STEAM_ACCOUNT_INDEX", (index + 1).to_string());
         env.set("FAKE_GAME_PORT", game_port.to_string());

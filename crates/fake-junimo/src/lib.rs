@@ -54,6 +54,8 @@
 
 mod addresses;
 mod builder;
+#[cfg(feature = "vnc")]
+mod displays;
 mod environment;
 pub mod faults;
 mod journal;

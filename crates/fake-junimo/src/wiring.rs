@@ -19,13 +19,13 @@ impl Ports {
         self.reserve_for(PortRole::Api, usual)
     }
 
-    fn reserve_for(self, role: PortRole, usual: u16) -> Result<Port, Error> {
+    pub(crate) fn reserve_for(self, role: PortRole, usual: u16) -> Result<Port, Error> {
         let number = if self == Self::Usual { usual } else { 0 };
         Port::reserve_for(role, (Ipv4Addr::LOCALHOST, number).into())
     }
 }
 
-fn url(port: &Port) -> String {
+pub(crate) fn url(port: &Port) -> String {
     format!("http://{}", port.address())
 }
 
@@ -72,6 +72,8 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         steam: url(&steam),
         clients: clients.iter().map(url).collect(),
         game: game.address(),
+        vnc: None,
+        clients_vnc: Vec::new(),
         control: url(&control),
         build: profile.build.clone(),
         pid: std::process::id(),
@@ -101,11 +103,15 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
     let shared = Shared::with_profile(options.clock, options.seed, profile);
     let kept_id = options.state_dir.as_deref().map(HostId::kept_in).transpose()?;
     shared.host_id.get_or_init(|| kept_id.unwrap_or_else(HostId::random));
-    let container = |name: &str, program, env, files, ports| {
-        Container::new(&shared, ContainerSpec { name: name.into(), program, env, files, ports })
+    let container = |name: &str, program, env, files, ports| ContainerSpec {
+        name: name.into(),
+        program,
+        env,
+        files,
+        ports,
     };
     let server_ports = vec![(PortRole::Api, api), (PortRole::Game, game)];
-    let mut containers = vec![
+    let mut specs = vec![
         container(
             "steam",
             fake_steam::program(),
@@ -124,7 +130,7 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
     for (port, index) in clients.into_iter().zip(0..) {
         let (name, env) =
             (format!("client-{index}"), environment.client(index, addresses.game.port()));
-        containers.push(container(
+        specs.push(container(
             &name,
             fake_client::program(),
             env,
@@ -132,6 +138,15 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
             vec![(PortRole::Api, port)],
         ));
     }
+    #[cfg(feature = "vnc")]
+    let (specs, addresses) = if options.vnc {
+        crate::displays::add(specs, addresses, ports)?
+    } else {
+        (specs, addresses)
+    };
+    #[cfg_attr(not(feature = "ssh"), allow(unused_mut))]
+    let mut containers: Vec<_> =
+        specs.into_iter().map(|spec| Container::new(&shared, spec)).collect();
     #[cfg(feature = "ssh")]
     let (addresses, temp_folder) = if options.vps {
         crate::vps::add(&shared, &mut containers, ports).map(|(vps, temp_folder)| {

@@ -29,6 +29,8 @@ pub enum PortRole {
     /// The link between client and server, and over UDP the game's discovery.
     Game,
     Ssh,
+    /// The display, for a browser.
+    Vnc,
 }
 
 pub struct Port {

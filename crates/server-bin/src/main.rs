@@ -22,13 +22,15 @@ fn describe(env: &Env) -> Result<Standalone, Error> {
     if Path::new(GAME_DIR).is_dir() {
         files = files.mount(GAME_DIR, Volume::at(GAME_DIR));
     }
-    let ports = vec![
+    let mut ports = vec![
         (PortRole::Api, env.parsed("API_PORT").unwrap_or(8080)),
         (PortRole::Game, control::variable(env, "FAKE_GAME_PORT", 24642)?),
     ];
+    ports.extend(vnc::port_in(env));
     let farm = fake_server::FirstFarm::from(env.get("FAKE_FARM").unwrap_or("new"));
     let start = farm.read(env.get("FAKE_DATE"))?;
-    Ok(Standalone { program: program(Options { start, record: None }), files, ports })
+    let program = vnc::with_display(program(Options { start, record: None }));
+    Ok(Standalone { program, files, ports })
 }
 
 fn main() -> ExitCode {

@@ -46,3 +46,4 @@ mod soak;
 mod stubs;
 mod switches;
 mod testing;
+mod vnc;

@@ -1,26 +1,19 @@
-//! Screenshots. Nothing is rendered, so each shows an empty field under the sky.
+//! Screenshots.
 
 use super::call::{Answer, ClientRequest, json};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use dotnet::json_class;
-use runtime::png;
+use runtime::Size;
 use serde::Serialize;
 use std::{
     sync::{LazyLock, atomic::Ordering::Relaxed},
     time::Duration,
 };
 
-const WIDTH: u32 = 1280;
-const HEIGHT: u32 = 720;
 const FOLDER: &str = "/config/xdg/config/StardewValley/Screenshots/TestClient";
 const FRAME_LIMIT: Duration = Duration::from_secs(5);
 
-static PICTURE: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let (sky, grass) = ([0x6c, 0xb4, 0xee], [0x5a, 0xa0, 0x3c]);
-    let mut pixels = vec![0; (WIDTH * HEIGHT) as usize];
-    pixels[(WIDTH * HEIGHT / 3) as usize..].fill(1);
-    png::encode(WIDTH, HEIGHT, &[sky, grass], &pixels)
-});
+static PICTURE: LazyLock<Vec<u8>> = LazyLock::new(|| crate::picture::draw(Size::USUAL).png());
 
 json_class! {
     class "JunimoTestClient.ScreenshotRequest" as struct ToFile { "filename" => filename: Option<String> }
@@ -43,8 +36,8 @@ impl Screenshot {
     fn taken() -> Self {
         Self {
             success: true,
-            width: WIDTH,
-            height: HEIGHT,
+            width: Size::USUAL.width.into(),
+            height: Size::USUAL.height.into(),
             size_bytes: PICTURE.len(),
             ..Self::default()
         }

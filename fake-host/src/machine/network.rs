@@ -46,7 +46,7 @@ impl Machine {
         })
     }
 
-    /// The API and the game are published on the ports that the fakes really have.
+    /// The API, the game and VNC are published on the ports that the fakes really have.
     pub fn mappings(&self, container: &Container) -> Vec<Mapping> {
         let setup = self.setup();
         let real = |role| container.fake.address(role).map(|address| address.port());
@@ -58,7 +58,7 @@ impl Machine {
             Service::Steam => return vec![api(None)],
             _ => return vec![api(real(PortRole::Api))],
         }
-        let mut mappings = vec![mapping(VNC_PORT, "tcp", Some(VNC_PORT))];
+        let mut mappings = vec![mapping(VNC_PORT, "tcp", real(PortRole::Vnc).or(Some(VNC_PORT)))];
         let is_mapped = matches!(setup.api_port, ApiPort::Mapped | ApiPort::Moved(_));
         mappings.push(mapping(API_PORT, "tcp", real(PortRole::Api).filter(|_| is_mapped)));
         if setup.api_port == ApiPort::Dead {
@@ -82,7 +82,7 @@ impl Machine {
             return self.dial_api(container.ok_or(Unreachable::UnknownHost)?, port).await;
         }
         let mut ports = self.containers.iter().flat_map(|container| {
-            [PortRole::Api, PortRole::Game]
+            [PortRole::Api, PortRole::Game, PortRole::Vnc]
                 .into_iter()
                 .filter_map(move |role| Some((container, role, container.fake.address(role)?)))
         });

@@ -248,8 +248,9 @@ pub fn handler_timing(call: &mut ApiRequest) -> Response {
 }
 
 pub async fn screenshot(call: &mut ApiRequest) -> Answered {
-    let (width, height) = call.server.environment.display;
-    let png = call.on_game_thread(|game| picture::png(&game.farm, width, height)).await;
+    let size = call.server.environment.display;
+    let (width, height) = (size.width.into(), size.height.into());
+    let png = call.on_game_thread(|game| picture::png(&game.farm, size)).await;
     Ok(Response::json(&match png {
         Ok(png) => {
             let base64_png = Some(STANDARD.encode(png));

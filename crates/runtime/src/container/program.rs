@@ -1,6 +1,6 @@
 //! What a fake declares about itself.
 
-use crate::{Error, Process, Service, http::RouteDoc, switch::Declaration};
+use crate::{Error, Picture, Process, Service, Size, http::RouteDoc, switch::Declaration};
 
 /// Starts one run of a fake. An error is our own refusal, such as a damaged save; an exit that the real
 /// service would make is [`Process::exit`].
@@ -21,6 +21,11 @@ pub struct Program {
 pub trait Controls: Send + Sync {
     /// Its part of `fakectl state`. The server's keys stand at the top level, the others' under their names.
     fn state(&self) -> serde_json::Map<String, serde_json::Value>;
+
+    /// What its display shows, unless it draws nothing.
+    fn draw(&self, _size: Size) -> Option<Picture> {
+        None
+    }
 
     /// The longest jump of the clock that it can follow now, if it has such a limit.
     fn max_jump(&self) -> Option<std::time::Duration> {

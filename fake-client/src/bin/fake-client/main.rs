@@ -55,9 +55,10 @@ fn main() -> ExitCode {
     };
     let Some(address) = &arguments.connect else {
         return standalone::run(|env| {
-            let ports = vec![(PortRole::Api, fake_client::api_port(env))];
+            let mut ports = vec![(PortRole::Api, fake_client::api_port(env))];
+            ports.extend(vnc::port_in(env));
             Ok(standalone::Standalone {
-                program: fake_client::program(),
+                program: vnc::with_display(fake_client::program()),
                 files: Files::default(),
                 ports,
             })

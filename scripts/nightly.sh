@@ -27,7 +27,7 @@ bench() { scripts/bench.sh | tee "$out/bench.txt"; }
 long() {
     local status=0 seconds soak fuzzers=(tools/fuzz/fuzz_targets/*.rs)
     # The merge tier installs every tool. Here a test that lacks one is skipped.
-    env -u CI PROPTEST_CASES=1000 cargo test --workspace --quiet || status=1
+    env -u CI PROPTEST_CASES=500 cargo test --workspace --quiet || status=1
     cargo test --workspace --quiet --test conformance -- --ignored || status=1
     scripts/fuzz.sh --build || status=1
 

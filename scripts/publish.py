@@ -62,7 +62,7 @@ def upload(body: bytes, kind: str, key: str) -> None:
     command += ["--header", f"x-amz-content-sha256: {hashlib.sha256(body).hexdigest()}"]
     command += ["--write-out", "\n%{http_code}", "--url", f"{bucket_url()}/{quote(key)}"]
     with open(reader):
-        done = subprocess.run(command, input=body, pass_fds=[reader], capture_output=True)
+        done = subprocess.run(command, input=body, pass_fds=[reader], capture_output=True, check=False)
     # curl takes a redirect, as to a bucket's own region, for a success.
     status = done.stdout.decode(errors="replace").rpartition("\n")[2]
     if done.returncode != 0 or not status.startswith("2"):

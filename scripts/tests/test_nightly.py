@@ -23,7 +23,7 @@ def nightly(folder, *stages, status=0, root=ROOT, **variables):
     env = {"PATH": os.environ["PATH"], "NIGHTLY_DIR": str(folder)}
     env["NIGHTLY_BIN"] = str(Path(shutil.which("smoke")).parent)
     command = [root / "scripts/nightly.sh", *stages]
-    run = subprocess.run(command, env=env | variables, capture_output=True, text=True, timeout=120)
+    run = subprocess.run(command, env=env | variables, capture_output=True, check=False, text=True, timeout=120)
     assert run.returncode == status and "hunter2" not in run.stdout + run.stderr, run.stdout + run.stderr
     return (folder / "summary.md").read_text()
 

@@ -29,7 +29,9 @@ def run(tmp_path):
 
 def publish(*arguments, **variables):
     env = {"PATH": os.environ["PATH"], **variables}
-    done = subprocess.run([sys.executable, SCRIPT, *arguments], env=env, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(
+        [sys.executable, SCRIPT, *arguments], env=env, capture_output=True, check=False, text=True, timeout=60
+    )
     assert done.returncode == 0 and "hunter2" not in done.stdout + done.stderr, done.stderr
     return done
 

@@ -34,7 +34,7 @@ const DELIVERY: Cites = cite!("chat.delivery");
 const DISPATCH: Cites = cite!("chat.dispatch");
 const PAGING: Cites = cite!("chat.paging");
 const ADMINS_ONLY: Cites = cite!("chat.admins-only");
-const WEB: Cites = cite!("chat.web-format");
+const WEB: Cites = cite!("chat.web-format", "chat.web-is-not-echoed");
 const LOBBY_GATE: Cites = cite!("login.lobby-limits");
 
 pub(crate) fn hear(farm: &mut Farm, speaker: FarmerId, typed: &str) {

@@ -6,7 +6,7 @@ use crate::diff::Seen;
 use smoke_core::command::Error;
 use smoke_core::gather::LogEntry;
 
-/// `/stats` gives the size of .NET's heap. The API's code on stubs needs about 3 MB, and the game holds its maps
+/// `/stats` gives the size of .NET's heap. The API's code on stubs needs a few MB, and the game holds its maps
 /// and data there.
 const LEAST_GAME_HEAP_MB: f64 = 64.0;
 

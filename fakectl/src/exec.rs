@@ -5,6 +5,7 @@ use crate::{
     failure::Failure,
     up,
     used::Used,
+    variables::{self, SMOKE_STATE_DIR},
     watchdog::Watchdog,
 };
 use control::{
@@ -21,7 +22,6 @@ use std::{ffi::OsString, io::ErrorKind, os::unix::process::ExitStatusExt};
 use tokio::process::Command;
 use tracing::level_filters::LevelFilter;
 
-const SMOKE_STATE_DIR: &str = "SMOKE_STATE_DIR";
 // As in a shell.
 const CANNOT_RUN: u8 = 126;
 const NOT_FOUND: u8 = 127;
@@ -77,15 +77,15 @@ async fn run_against(
     command: &[OsString],
     shutdown: &mut Shutdown,
 ) -> Result<Ended, Failure> {
-    // The user's own state folder would gain a host for each stack.
-    let scratch = stack.temp_dir().expect("our stacks have the VPS").join("smoke-state");
-    std::fs::create_dir(&scratch).map_err(Failure::failed)?;
+    let variables = variables::of(stack);
+    let scratch = &variables[SMOKE_STATE_DIR];
+    std::fs::create_dir(scratch).map_err(Failure::failed)?;
     let smoke_state = std::env::var_os(SMOKE_STATE_DIR).unwrap_or(scratch.into());
     // A system without a shell goes without.
     let mut watchdog = Watchdog::start().ok();
     let mut child = Command::new(&command[0])
         .args(&command[1..])
-        .envs(variables(stack))
+        .envs(&variables)
         .env(SMOKE_STATE_DIR, smoke_state)
         .spawn()
         .map_err(|error| Failure {
@@ -115,26 +115,4 @@ async fn run_against(
             kill(Pid::from_raw(pid as i32), received).ok();
         }
     }
-}
-
-fn variables(stack: &Stack) -> Vec<(&'static str, String)> {
-    let addresses = stack.addresses();
-    let mut variables = vec![
-        ("JUNIMO_API_URL", addresses.server.clone()),
-        ("STEAM_AUTH_URL", addresses.steam.clone()),
-        ("JUNIMO_CLIENT_URL", addresses.clients.first().cloned().unwrap_or_default()),
-        ("JUNIMO_GAME_ADDRESS", addresses.game.to_string()),
-        ("JUNIMO_VNC_URL", addresses.vnc.clone().unwrap_or_default()),
-        ("JUNIMO_BUILD", addresses.build.clone()),
-        ("FAKECTL_URL", addresses.control.clone()),
-    ];
-    if let Some(vps) = &addresses.vps {
-        variables.extend([
-            ("JUNIMO_SSH_URL", vps.ssh.clone()),
-            ("JUNIMO_SSH_KEY", vps.ssh_key.display().to_string()),
-            ("JUNIMO_KNOWN_HOSTS", vps.known_hosts.display().to_string()),
-            ("JUNIMO_DOCKER_HOST", vps.docker.clone()),
-        ]);
-    }
-    variables
 }

@@ -15,6 +15,7 @@ mod scenario;
 mod stub;
 mod up;
 mod used;
+mod variables;
 mod watchdog;
 
 use clap::{CommandFactory, Parser};

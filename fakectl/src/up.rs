@@ -4,6 +4,7 @@ use crate::{
     cli::{PortChoice, StackArgs},
     failure::Failure,
     output::Output,
+    variables,
 };
 use control::{
     logging::Logging,
@@ -14,7 +15,9 @@ use nix::{
     sys::signal::{Signal, kill},
     unistd::{Pid, getppid},
 };
+use serde::{Deserialize, Serialize};
 use std::{
+    collections::BTreeMap,
     io::{BufRead, BufReader},
     os::unix::process::ExitStatusExt,
     process::{Command, Stdio},
@@ -22,6 +25,14 @@ use std::{
 use tracing::level_filters::LevelFilter;
 
 const UNANNOUNCED: &str = "the stack's addresses could not be printed, so it was stopped";
+
+/// The line of `up --json`.
+#[derive(Serialize, Deserialize)]
+struct Ready {
+    #[serde(flatten)]
+    addresses: Addresses,
+    env: BTreeMap<String, String>,
+}
 
 pub fn start(args: StackArgs, default_ports: PortChoice) -> Result<Stack, Error> {
     let ports = match args.ports.unwrap_or(default_ports) {
@@ -84,7 +95,8 @@ pub async fn run(args: StackArgs, output: Output) -> Result<(), Failure> {
     let stack = start(args, PortChoice::Usual)?;
     logging.iter().for_each(Logging::flush);
     let output = Output { json: output.json || detached };
-    if !output.show(stack.addresses(), |addresses| banner(addresses, "Ctrl-C stops it")) {
+    let ready = Ready { addresses: stack.addresses().clone(), env: variables::of(&stack) };
+    if !output.show(&ready, |ready| banner(&ready.addresses, "Ctrl-C stops it")) {
         return Err(Failure::failed(UNANNOUNCED));
     }
     tokio::select! {
@@ -109,8 +121,8 @@ pub fn detach(args: &StackArgs, output: Output) -> Result<(), Failure> {
         .map_err(Failure::failed)?;
     let first_line =
         child.stdout.take().and_then(|stdout| BufReader::new(stdout).lines().next()?.ok());
-    if let Some(addresses) = first_line.and_then(|line| serde_json::from_str(&line).ok()) {
-        if output.show(&addresses, |addresses| banner(addresses, "`fakectl down` stops it")) {
+    if let Some(ready) = first_line.and_then(|line| serde_json::from_str::<Ready>(&line).ok()) {
+        if output.show(&ready, |ready| banner(&ready.addresses, "`fakectl down` stops it")) {
             return Ok(());
         }
         kill(Pid::from_raw(child.id() as i32), Signal::SIGTERM).map_err(Failure::failed)?;

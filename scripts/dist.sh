@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds target/dist/fake-junimo-<version>-<target>.tar.gz for this machine, with its checksum beside it.
+# Builds target/dist/fake-junimo-<version>-<target>.tar.gz for this machine, with its checksum beside it,
+# and the wheel and the npm packages. scripts/pack.sh makes those alone, from binaries that are already built.
 #
 # Usage: scripts/dist.sh [--glibc VERSION]
 #   --glibc  on Linux, link for this glibc and not the machine's own. Needs cargo-zigbuild, from PyPI.
@@ -48,3 +49,4 @@ as_root=(--owner=0 --group=0) sum=(sha256sum)
 tar -C "$stage" "${as_root[@]}" --numeric-owner -czf "target/dist/$name.tar.gz" "$name"
 (cd target/dist && "${sum[@]}" "$name.tar.gz" >"$name.tar.gz.sha256")
 echo "target/dist/$name.tar.gz"
+scripts/pack.sh "$built" target/dist "$@"

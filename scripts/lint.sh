@@ -37,7 +37,7 @@ lint_js() {
     NODE_PATH=/usr/share/nodejs eslint --format unix "${dashboard[@]}" "${node[@]}"
     [ ${#dashboard[@]} = 0 ] || "${types[@]}" --module es2022 --typeRoots crates/control/src/api/dashboard "${dashboard[@]}"
     root=$(node_types)
-    files {packages,examples,tools}/'*.'{js,mjs,cjs,ts,mts,cts} ':!*.test.*' |
+    files {packages,examples,tools}/'*.'{js,mjs,cjs,ts,mts,cts} ':!*.test.*' ':!*/test/*' |
         xargs -0r "${types[@]}" --checkJs --module node16 --typeRoots "$root" --types node
 }
 

@@ -1,0 +1,3 @@
+module example/junimo
+
+go 1.19

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every figure in docs/speed.md. Needs Linux, wrk, nginx, ssh, xmllint and GNU time.
+# Every figure in docs/speed.md. Needs Linux, wrk, nginx, ssh, xmllint, Python, npm and GNU time.
 # Usage: scripts/bench.sh [NAME...]    for example: throughput whole-test
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -7,6 +7,10 @@ export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}" PATH="$PATH:/usr/sbin
 
 cargo build --release --quiet -p fakectl -p smoke
 cargo build --release --quiet --manifest-path tools/bench/Cargo.toml
+if [ $# = 0 ] || [[ " $* " = *" packages "* ]]; then
+    export BENCH_PACKAGES=$CARGO_TARGET_DIR/bench-packages
+    tools/bench/packages/install.sh "$CARGO_TARGET_DIR/release" "$BENCH_PACKAGES" >&2
+fi
 echo "Medians, with the 10th and 90th percentiles. $(nproc) cores, load $(cut -d' ' -f1 /proc/loadavg)."
 "$CARGO_TARGET_DIR/release/bench" "$@"
 [ $# -eq 0 ] || exit 0

@@ -12,7 +12,7 @@ use std::{
     net::TcpListener,
 };
 
-const CALLS: usize = 20;
+pub const CALLS: usize = 20;
 /// Of those calls.
 const TO_STATUS: usize = 3;
 

@@ -7,6 +7,7 @@ mod crowd;
 #[path = "../../../e2e/src/far_away.rs"]
 mod far_away;
 mod in_process;
+mod packages;
 mod peers;
 mod rounds;
 mod scaling;
@@ -16,9 +17,10 @@ mod verify;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
-const BENCHMARKS: [(&str, fn()); 10] = [
+const BENCHMARKS: [(&str, fn()); 11] = [
     ("throughput", throughput::run),
     ("whole-test", in_process::whole_test),
+    ("packages", packages::run),
     ("start", in_process::start),
     ("many-stacks", in_process::many_stacks),
     ("commands", commands::run),

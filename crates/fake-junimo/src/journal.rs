@@ -26,7 +26,7 @@ impl Stack {
         self.shared().chat.lines()
     }
 
-    /// The ids of the behaviours that have shaped an answer, also before a reset and in calls that were dropped.
+    /// The ids of the behaviours behind the answers and the faults that were set, also before a reset and in calls that were dropped.
     pub fn behaviours_used(&self) -> Vec<&'static str> {
         self.shared().journal.behaviours_used()
     }

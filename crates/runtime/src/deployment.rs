@@ -212,6 +212,9 @@ impl Deployment {
         if switch.holds == Holds::Rules && value.is_fault() {
             return self.add_rules(addressed, switch, &value, setting.lasting);
         }
+        if value.is_fault() {
+            self.shared.journal.note_fault(switch.cites);
+        }
         for container in addressed {
             let key = (container.name.clone(), switch.name);
             let pending =

@@ -85,6 +85,23 @@ fn a_full_journal_counts_what_it_drops_and_still_knows_the_behaviours() {
 }
 
 #[test]
+fn a_guess_counts_as_used_only_where_it_applies() {
+    let stack = sample();
+    let guesses = || {
+        let mut used = stack.behaviours_used();
+        used.retain(|id| stack.ledger().get(id).unwrap().grade().name() == "guess");
+        used
+    };
+    get(&stack, "/diagnostics/state");
+    stack.set("world-stuck", "off").unwrap();
+    assert_eq!(guesses(), [""; 0]);
+    stack.set("world-stuck", "sleep").unwrap();
+    assert_eq!(guesses(), ["fault.world-stuck-signs"]);
+    get(&stack, "/diagnostics/state");
+    assert!(guesses().contains(&"server.diagnostics-game-values"));
+}
+
+#[test]
 fn a_player_without_a_client_hears_the_replies() {
     let stack = sample();
     stack.join("Alice").unwrap();

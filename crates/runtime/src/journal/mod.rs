@@ -29,7 +29,7 @@ struct Ring {
     /// The `seq` of the call before the oldest kept one.
     before_first: u64,
     dropped: u64,
-    /// What the calls that are gone had cited.
+    /// What the calls that are gone had cited, and the faults that were set.
     cited_before: Vec<Cites>,
     /// The `seq` of the last call that the fakes made to each other while booting.
     boot_ended_at: u64,
@@ -51,10 +51,14 @@ impl Ring {
             return;
         }
         for &cites in &oldest.cites {
-            // By address, which is quick; a twin at another address does no harm.
-            if !self.cited_before.iter().any(|known| std::ptr::eq(known.ids(), cites.ids())) {
-                self.cited_before.push(cites);
-            }
+            self.keep_cited(cites);
+        }
+    }
+
+    fn keep_cited(&mut self, cites: Cites) {
+        // By address, which is quick; a twin at another address does no harm.
+        if !self.cited_before.iter().any(|known| std::ptr::eq(known.ids(), cites.ids())) {
+            self.cited_before.push(cites);
         }
     }
 
@@ -140,6 +144,11 @@ impl Journal {
     pub(crate) fn note_boot_ended(&self) {
         let last = self.last_seq();
         self.ring.lock().boot_ended_at = last;
+    }
+
+    /// A fault shapes later answers through the fake's state, where no handler sees it.
+    pub(crate) fn note_fault(&self, cites: Cites) {
+        self.ring.lock().keep_cited(cites);
     }
 
     /// Sorted. Dropped and cleared calls count too, but not those of a boot.

@@ -10,10 +10,15 @@ from urllib.request import urlopen
 import docker
 import pytest
 from fake_junimo import Control
+from testcontainers.core.config import ConnectionMode, testcontainers_config
 from testcontainers.core.container import DockerContainer
-from testcontainers.core.wait_strategies import HttpWaitStrategy
+from testcontainers.core.wait_strategies import HealthcheckWaitStrategy
 
 API, CONTROL = 8080, 9999
+
+# The ports are published on loopback. Inside a container, Testcontainers would look for them on the gateway.
+testcontainers_config.tc_host_override = "127.0.0.1"
+testcontainers_config.connection_mode_override = ConnectionMode.docker_host
 
 
 @pytest.fixture(scope="module")
@@ -22,10 +27,9 @@ def server():
     image = docker.from_env().images.get(f"fake-junimo/server:{os.environ.get('FAKE_TAG', 'latest')}")
     container = DockerContainer(image.id).with_envs(ALLOW_INSECURE_SETUP="true", FAKE_FARM="sample")
     for port in [API, CONTROL]:
-        # The control port has no password, so it stays on loopback.
-        container.with_bind_ports(port, ("127.0.0.1", None))
-    ready = HttpWaitStrategy(API, "/status").for_response_predicate(lambda body: json.loads(body)["isReady"])
-    with container.waiting_for(ready):
+        # The control port has no password, and with_exposed_ports would publish it on every interface.
+        container.ports[f"{port}/tcp"] = ("127.0.0.1", None)
+    with container.waiting_for(HealthcheckWaitStrategy()):
         yield container
 
 

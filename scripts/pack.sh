@@ -64,8 +64,9 @@ pack_npm() {
 }
 
 mkdir "$stage/packed"
-pack_wheel
+pack_wheel &
 pack_npm
+wait $!
 # Installing every package of the folder must not meet an earlier version.
 rm -f "$out"/fake_junimo-*.whl "$out"/fake-junimo-*.tgz
 for package in "$stage"/packed/*; do

@@ -3,6 +3,7 @@
 #
 # Usage: scripts/package-tests.sh [python|node|go|testcontainers]...    By default, all but the last.
 # Needs Python 3.10, Node.js 18, Go, and Docker's CLI with Compose 2. testcontainers needs the images of $FAKE_TAG.
+# shellcheck disable=SC2317,SC2329 # The parts are called by name.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/venv.sh
@@ -11,7 +12,7 @@ cd "$(dirname "$0")/.."
 [ $# -gt 0 ] || set -- python node go
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export PYTHONDONTWRITEBYTECODE=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+export PIP_DISABLE_PIP_VERSION_CHECK=1
 
 # Nothing may come from the checkout but the tests.
 cp -R examples/{panel,bot,go,testcontainers} packages/python/tests packages/node/test "$work"
@@ -21,16 +22,18 @@ for program in fakectl smoke; do strip -o "$work/binaries/$program" "$target/deb
 scripts/pack.sh "$work/binaries" "$work/dist"
 wheel=$(echo "$work"/dist/*.whl)
 
-install() {
-    [ -d "$work/venv" ] || python3 -m venv "$work/venv"
-    "$work/venv/bin/pip" install --quiet --no-compile "$wheel" "$@"
-}
+wanted=()
+[[ " $* " != *" python "* ]] || wanted+=(pytest-xdist -r examples/panel/requirements.txt)
+[[ " $* " != *" testcontainers "* ]] || wanted+=(pytest testcontainers)
+if [ ${#wanted[@]} -gt 0 ]; then
+    python3 -m venv "$work/venv"
+    "$work/venv/bin/pip" install --quiet --no-compile "$wheel" "${wanted[@]}"
+fi
 
 # The environment is not activated, so fakectl is not on the PATH.
 pytest_in() { (cd "$work/$1" && "$work/venv/bin/pytest" --quiet "${@:2}"); }
 
 test_python() {
-    install pytest-xdist -r examples/panel/requirements.txt
     if ! docker compose version >/dev/null 2>&1; then
         mkdir -p "$work/docker/cli-plugins"
         ln -s "$(command -v docker-compose)" "$work/docker/cli-plugins"
@@ -64,9 +67,19 @@ test_go() {
 }
 
 test_testcontainers() {
-    install pytest testcontainers
     # Ryuk, which clears up after a killed run, is an image from a registry.
     TESTCONTAINERS_RYUK_DISABLED=true pytest_in testcontainers
 }
 
-for part in "$@"; do "test_$part"; done
+# They mostly wait for other processes, so they run side by side.
+pids=() status=0
+for part in "$@"; do
+    "test_$part" >"$work/$part.log" 2>&1 &
+    pids+=($!)
+done
+for pid in "${pids[@]}"; do
+    wait "$pid" || { status=1 && echo "error: the part $1 failed" >>"$work/$1.log"; }
+    cat "$work/$1.log"
+    shift
+done
+exit $status

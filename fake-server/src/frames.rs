@@ -131,7 +131,7 @@ pub fn pong(payload: Bytes) -> Bytes {
     encode(Frame::pong(payload))
 }
 
-pub fn close(code: CloseCode, reason: &'static str) -> Bytes {
+pub fn close(code: CloseCode, reason: &str) -> Bytes {
     encode(Frame::close(Some(CloseFrame { code, reason: reason.into() })))
 }
 

@@ -22,6 +22,7 @@ mod shapes;
 mod sidecar;
 mod steam;
 pub mod switches;
+mod ws_faults;
 
 pub use first_farm::FirstFarm;
 

@@ -4,6 +4,7 @@ use crate::{
     environment::Environment,
     game::{Game, Hold, Signals},
     log::ModLog,
+    ws_faults::WsFaults,
 };
 use bytes::Bytes;
 use jiff::Timestamp;
@@ -27,6 +28,7 @@ pub struct Server {
     pub environment: Environment,
     pub log: ModLog,
     pub signals: Arc<Signals>,
+    pub ws_faults: WsFaults,
     pub started_at: Timestamp,
     pub openapi: OnceLock<Bytes>,
     game: Mutex<Game>,
@@ -39,6 +41,7 @@ impl Server {
             environment: Environment::of(process),
             log: ModLog::new(process),
             signals: game.signals.clone(),
+            ws_faults: WsFaults::default(),
             started_at: process.clock().wall(),
             openapi: OnceLock::new(),
             game: Mutex::new(game),

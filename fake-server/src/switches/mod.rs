@@ -6,16 +6,20 @@ mod values;
 
 pub use at_boot::*;
 
-use crate::{game::Hold, server::Server};
+use crate::{game::Hold, server::Server, ws_faults::Incident};
 use control::switches::{Freeze, MOD, Steam, SteamLobby};
 use farm::{Command, Fault};
-use runtime::switch::{Declaration, Group};
+use runtime::{
+    switch::{Declaration, Group, Switch},
+    wire::Refuse,
+};
 use std::sync::Arc;
 
 /// What needs a loaded farm.
 const WORLD: Group = Group("world");
 /// The night, and the files that it writes.
 const SAVES: Group = Group("saves");
+const WEBSOCKET: Group = Group("websocket");
 
 runtime::switches! {
     on Arc<Server>:
@@ -38,6 +42,11 @@ runtime::switches! {
     stale_invite::StaleInvite,
     stale_lobby::StaleLobby,
     world_stuck::WorldStuck,
+    ws_close::WsClose,
+    ws_delay::WsDelay,
+    ws_drop::WsDrop,
+    ws_malformed::WsMalformed,
+    ws_silence::WsSilence,
 }
 
 pub(crate) fn declared() -> Vec<&'static Declaration> {
@@ -50,6 +59,12 @@ pub(crate) fn attach(server: &Arc<Server>) {
     let frozen = server.clone();
     server.process.on_switch(move |fault: Option<&Freeze>| {
         frozen.game().hold(Hold::Freeze, fault.is_some());
+    });
+    let refusing = server.clone();
+    server.process.on_switch(move |fault: Option<&Refuse>| {
+        if fault.is_some() {
+            refusing.ws_faults.cause(Incident::Drop(Refuse::ABOUT.cites));
+        }
     });
     server.process.attach(SEAMS, server.clone());
 }

@@ -11,3 +11,4 @@ mod socket;
 mod steam;
 mod test_routes;
 mod websocket;
+mod websocket_faults;

@@ -47,3 +47,13 @@ pub fn sent(process: &Process, frame: &Bytes, cites: Cites) {
     entry.set_answer(&message);
     done(process, entry, 200, [cites]);
 }
+
+/// Notes what a fault has done to a socket.
+pub fn broken(process: &Process, path: &str, status: u16, cites: Cites) {
+    done(
+        process,
+        process.entry(Input { method: WS_OUT, path, ..Input::default() }),
+        status,
+        [cites],
+    );
+}

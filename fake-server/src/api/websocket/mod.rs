@@ -2,12 +2,21 @@
 
 mod journal;
 mod session;
+mod transport;
 
-use crate::api::call::{ApiRequest, Response};
+use crate::{
+    api::call::{ApiRequest, Response},
+    server::Server,
+    ws_faults::Incident,
+};
 use base64::{Engine, engine::general_purpose::STANDARD};
-use hyper::header::{self, HeaderName, HeaderValue};
+use hyper::{
+    header::{self, HeaderName, HeaderValue},
+    upgrade::Upgraded,
+};
 use hyper_util::rt::TokioIo;
-use runtime::http::{Request, StatusCode};
+use runtime::http::{Request, StatusCode, linger};
+use tokio::sync::broadcast;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
 pub fn is_upgrade(request: &Request) -> bool {
@@ -35,12 +44,10 @@ pub fn accept(call: &mut ApiRequest) -> Response {
     let server = call.server.clone();
     // Subscribed now, so that nothing said right after the 101 is missed.
     let chat = server.environment.api_key.is_none().then(|| server.signals.chat.subscribe());
+    let incidents = [(); 2].map(|()| server.ws_faults.incidents.subscribe());
     call.server.process.spawn(async move {
         if let Ok(stream) = upgrade.await {
-            tokio::select! {
-                () = session::run(&server, TokioIo::new(stream), chat) => {}
-                () = server.signals.api_closed.notified() => {}
-            }
+            serve(&server, TokioIo::new(stream), chat, incidents).await;
         }
     });
     let mut response = Response::empty(StatusCode::SWITCHING_PROTOCOLS);
@@ -51,4 +58,32 @@ pub fn accept(call: &mut ApiRequest) -> Response {
         .header(header::CONNECTION, HeaderValue::from_static("Upgrade"))
         .header(header::UPGRADE, HeaderValue::from_static("websocket"))
         .header(header::SEC_WEBSOCKET_ACCEPT, proof)
+}
+
+async fn serve(
+    server: &Server,
+    mut stream: TokioIo<Upgraded>,
+    chat: Option<session::Chat>,
+    [drops, frames]: [broadcast::Receiver<Incident>; 2],
+) {
+    let (reading, writing) = tokio::io::split(&mut stream);
+    let (outbox, under_way) = transport::channel();
+    let converse = async move {
+        tokio::select! {
+            biased;
+            () = outbox.interject(&server.process, frames) => true,
+            () = session::run(server, reading, &outbox, chat) => false,
+        }
+    };
+    let deliver = under_way.deliver(writing, server.ws_faults.way.subscribe());
+    let was_closed = tokio::select! {
+        biased;
+        () = server.signals.api_closed.notified() => false,
+        () = transport::dropped(&server.process, drops) => false,
+        (was_closed, _) = async { tokio::join!(converse, deliver) } => was_closed,
+    };
+    // The caller's own close frame must not meet a reset.
+    if was_closed {
+        Box::pin(linger(stream)).await;
+    }
 }

@@ -1,6 +1,6 @@
 //! One WebSocket, from its first message to its close.
 
-use super::journal;
+use super::{journal, transport::Outbox};
 use crate::{
     frames::{self, Broken, Reader, Received},
     json::{Malformed, Object, scalar_text},
@@ -13,7 +13,7 @@ use hyper_util::rt::TokioIo;
 use runtime::{Cites, Key, Sleep, cite, journal::Entry};
 use serde_json::json;
 use std::time::Duration;
-use tokio::{io::AsyncWriteExt, sync::broadcast};
+use tokio::{io::ReadHalf, sync::broadcast};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 const AUTH: Cites = cite!("server.ws-auth");
@@ -25,11 +25,13 @@ const KEEP_ALIVE: Duration = Duration::from_secs(30);
 const READ_BYTES: usize = 4096;
 const MAX_MESSAGE_LENGTH: usize = 16_384;
 
-type Chat = broadcast::Receiver<Bytes>;
+pub type Chat = broadcast::Receiver<Bytes>;
+type Reading<'a> = ReadHalf<&'a mut TokioIo<Upgraded>>;
 
-struct Socket<'a> {
+struct Socket<'a, 's> {
     server: &'a Server,
-    stream: TokioIo<Upgraded>,
+    stream: Reading<'s>,
+    outbox: &'a Outbox,
     reader: Reader,
     /// `None` until the caller has shown the key.
     chat: Option<Chat>,
@@ -60,13 +62,12 @@ impl Message {
     }
 }
 
-pub async fn run(server: &Server, stream: TokioIo<Upgraded>, chat: Option<Chat>) {
+pub async fn run(server: &Server, stream: Reading<'_>, outbox: &Outbox, chat: Option<Chat>) {
     let keep_alive = server.clock().sleep(KEEP_ALIVE);
-    let mut socket = Socket { server, stream, reader: Reader::default(), chat, keep_alive };
+    let mut socket = Socket { server, stream, outbox, reader: Reader::default(), chat, keep_alive };
     if let Err(Broken::Violation(code)) = socket.converse().await {
         socket.push(frames::close(code, ""), MESSAGES).await.ok();
     }
-    socket.stream.shutdown().await.ok();
 }
 
 async fn next_line(chat: &mut Option<Chat>) -> Result<Bytes, Broken> {
@@ -76,9 +77,9 @@ async fn next_line(chat: &mut Option<Chat>) -> Result<Bytes, Broken> {
     }
 }
 
-impl Socket<'_> {
+impl Socket<'_, '_> {
     async fn send(&mut self, frame: Bytes) -> Result<(), Broken> {
-        self.stream.write_all(&frame).await.map_err(|_| Broken::HungUp)
+        self.outbox.send(frame).await
     }
 
     /// Sends what answers no message.
@@ -102,11 +103,16 @@ impl Socket<'_> {
             let outgoing = tokio::select! {
                 biased;
                 line = next_line(&mut self.chat) => line?,
-                received = self.reader.next(&mut self.stream) => match received? {
-                    Received::Ping(payload) => frames::pong(payload),
-                    Received::Pong => continue,
-                    received => return Ok(received),
-                },
+                received = self.reader.next(&mut self.stream) => {
+                    // A caller that has left is let go at once, silence or not.
+                    let received = received?;
+                    self.server.ws_faults.audible().await;
+                    match received {
+                        Received::Ping(payload) => frames::pong(payload),
+                        Received::Pong => continue,
+                        received => return Ok(received),
+                    }
+                }
                 () = &mut self.keep_alive => {
                     self.keep_alive = self.server.clock().sleep(KEEP_ALIVE);
                     frames::pong(Bytes::new())

@@ -2,10 +2,12 @@
 
 use bytes::Bytes;
 use jiff::Timestamp;
-use jsonc_parser::{ParseOptions, parse_to_serde_value};
+use jsonc_parser::{ParseOptions, Scanner, parse_to_serde_value, tokens::Token};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, ser::Formatter};
 use std::io::{self, Write};
+
+const MAX_DEPTH: i32 = 64;
 
 /// Nulls are left out, and a whole float keeps its `.0`.
 pub fn to_bytes(value: &impl Serialize) -> Bytes {
@@ -59,7 +61,7 @@ impl std::fmt::Display for Double {
         let scientific = format!("{:e}", self.0);
         let parts = scientific.split_once('e');
         match parts.and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-            Some((_, -4..15)) => write!(formatter, "{}", self.0),
+            Some((_, -4..17)) => write!(formatter, "{}", self.0),
             Some((digits, power)) => write!(formatter, "{digits}E{power:+03}"),
             None => formatter.write_str(&scientific.replace("inf", "Infinity")),
         }
@@ -107,10 +109,13 @@ pub struct Object(pub Map<String, Value>);
 impl Object {
     /// No text at all, or `null`, gives an empty one.
     pub fn parse(text: &str) -> Result<Self, Malformed> {
-        let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-        let root: Option<Value> =
-            parse_to_serde_value(text.trim_start_matches('\u{feff}'), &options)
-                .map_err(|_| Malformed)?;
+        let options = ParseOptions {
+            allow_missing_commas: false,
+            allow_unary_plus_numbers: false,
+            ..ParseOptions::default()
+        };
+        let text = with_plain_numbers(text.trim_matches('\0')).ok_or(Malformed)?;
+        let root: Option<Value> = parse_to_serde_value(&text, &options).map_err(|_| Malformed)?;
         match root {
             None | Some(Value::Null) => Ok(Self::default()),
             Some(Value::Object(members)) => Ok(Self(members)),
@@ -144,16 +149,59 @@ impl Object {
     /// A string that holds a number counts, and an empty one is null.
     pub fn number<T: std::str::FromStr>(&self, name: &str) -> Result<Option<T>, Malformed> {
         let text = self.text(name)?.filter(|text| !text.is_empty());
-        text.map(|text| text.trim().parse().map_err(|_| Malformed)).transpose()
+        text.map(|text| dotnet::parse_integer(&text).ok_or(Malformed)).transpose()
     }
 
     pub fn flag(&self, name: &str) -> Result<Option<bool>, Malformed> {
         match self.get(name) {
             Some(Value::Number(number)) => Ok(Some(number.as_f64() != Some(0.0))),
             Some(Value::String(text)) if text.is_empty() => Ok(None),
-            _ => self.read(name, |value| scalar_text(value)?.trim().to_lowercase().parse().ok()),
+            _ => self.read(name, |value| dotnet::parse_bool(&scalar_text(value)?)),
         }
     }
+}
+
+/// Respells the numbers that Newtonsoft.Json reads and the parser does not. `None` if it would refuse the text.
+fn with_plain_numbers(text: &str) -> Option<String> {
+    // A reader has taken the mark off a body, and any that is left is an error.
+    if text.starts_with('\u{feff}') {
+        return None;
+    }
+    let mut scanner = Scanner::new(text, &Default::default());
+    let (mut plain, mut copied) = (String::with_capacity(text.len()), 0);
+    let mut depth = 0;
+    while let Some(token) = scanner.scan().ok()? {
+        depth += i32::from(matches!(token, Token::OpenBrace | Token::OpenBracket));
+        depth -= i32::from(matches!(token, Token::CloseBrace | Token::CloseBracket));
+        if depth > MAX_DEPTH {
+            return None;
+        }
+        // The scanner cuts `010` into `0` and `10`.
+        let (Token::Number(first), start) = (token, scanner.token_start()) else { continue };
+        if start >= copied {
+            let rest = &text[start + first.len()..];
+            let more = rest.bytes().take_while(u8::is_ascii_digit).count();
+            plain += &text[copied..start];
+            copied = start + first.len() + more;
+            plain += &plain_number(&text[start..copied])?;
+        }
+    }
+    Some(plain + &text[copied..])
+}
+
+/// A leading zero makes it octal. One that is too large or not finite becomes the largest of its kind.
+fn plain_number(number: &str) -> Option<String> {
+    let digits = number.strip_prefix('-').unwrap_or(number);
+    let is_integer = digits.bytes().all(|byte| byte.is_ascii_digit());
+    Some(match (is_integer, digits.starts_with('0')) {
+        (true, true) if number.starts_with('-') => number.parse::<i64>().ok()?.to_string(),
+        (true, true) => i64::from_str_radix(number, 8).ok()?.to_string(),
+        (true, false) if number.parse::<i64>().is_err() => {
+            number.parse().unwrap_or(u64::MAX).to_string()
+        }
+        _ if number.parse::<f64>().is_ok_and(|it| !it.is_finite()) => format!("{:e}", f64::MAX),
+        _ => number.into(),
+    })
 }
 
 pub fn scalar_text(value: &Value) -> Option<String> {
@@ -170,17 +218,30 @@ mod tests {
 
     #[test]
     fn floats_are_written_as_dotnet_does() {
-        let floats = [10.0, 0.0001, 0.00001, 1e14, 1.5e15, f64::INFINITY].map(Double);
+        let floats = [10.0, 0.0001, 0.00001, 1e16, 1.5e17, f64::INFINITY].map(Double);
         assert_eq!(
             to_bytes(&floats),
-            r#"[10.0,0.0001,1E-05,100000000000000.0,1.5E+15,"Infinity"]"#
+            r#"[10.0,0.0001,1E-05,10000000000000000.0,1.5E+17,"Infinity"]"#
         );
         assert_eq!(to_bytes(&Double::from(0.1_f32)), "0.1");
     }
 
+    /// The expected values are those of Newtonsoft.Json 13.0.1.
+    #[test]
+    fn numbers_are_read_as_newtonsoft_does() {
+        let read = |number: &str| Object::parse(&format!("{{b:'010',a:{number}}}"))?.number("a");
+        let read_as = ["010", "-010", "00", "0x10", "'010'"].map(read);
+        assert_eq!(read_as, [8, -10, 0, 16, 10].map(|number| Ok(Some(number))));
+        for number in ["08", "+2", "2.0", "1e2", "NaN", "2147483648"] {
+            assert_eq!(read(number), Err(Malformed), "{number}");
+        }
+        assert!(Object::parse("{a:[NaN,-Infinity,1e999]}").is_ok());
+    }
+
     #[test]
     fn deep_nesting_is_refused_without_overflowing_the_stack() {
-        let deep = format!("{{a:{}", "[".repeat(1_000_000));
-        assert_eq!(Object::parse(&deep).err(), Some(Malformed));
+        let nested = |depth| format!("{{a:{}{}}}", "[".repeat(depth), "]".repeat(depth));
+        let is_read = [63, 64, 1_000_000].map(|depth| Object::parse(&nested(depth)).is_ok());
+        assert_eq!(is_read, [true, false, false]);
     }
 }

@@ -109,13 +109,14 @@ impl Wire {
             return None;
         };
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let latin_1 = |bytes: &[u8]| bytes.iter().copied().map(char::from).collect();
         let mut answer = WireAnswer {
             status: head.code?,
             reason: head.reason?.into(),
             headers: head
                 .headers
                 .iter()
-                .map(|header| (header.name.into(), text(header.value)))
+                .map(|header| (header.name.into(), latin_1(header.value)))
                 .collect(),
             closed: self.closed,
             ..WireAnswer::default()

@@ -4,8 +4,11 @@ use crate::{
     client::Client,
     game::{Game, Step},
 };
-use dotnet::system_text_json::{self, Escaping, FromJson, Options};
-use runtime::http::{Reply, Request, StatusCode, header};
+use dotnet::{
+    ListenerRequest, parse_integer,
+    system_text_json::{self, Escaping, FromJson, Options},
+};
+use runtime::http::{Reply, Request, StatusCode};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -55,37 +58,14 @@ pub fn missing(what: &str) -> Answer {
 impl ClientRequest {
     /// `None` for the body `null`.
     pub fn body<T: FromJson>(&self) -> Result<Option<T>, String> {
-        let text = self.body_text();
+        let text = self.request.body_text();
         system_text_json::read(text.as_bytes(), Options::IGNORE_CASE)
             .map_err(|error| error.to_string())
     }
 
-    /// The mod decodes by the charset of `Content-Type`, and a UTF-8 byte order mark overrides that.
-    fn body_text(&self) -> String {
-        let body = &self.request.body[..];
-        let content_type = self.request.last_header(header::CONTENT_TYPE);
-        let content_type = content_type.and_then(|value| value.to_str().ok()).unwrap_or_default();
-        let content_type = content_type.to_ascii_lowercase();
-        let charset = content_type.split(';').find_map(|part| part.trim().strip_prefix("charset="));
-        let chars = body.iter().copied().map(char::from);
-        match (body.strip_prefix("\u{feff}".as_bytes()), charset.map(|name| name.trim_matches('"')))
-        {
-            (None, Some("iso-8859-1" | "latin1")) => chars.collect(),
-            (None, Some("us-ascii" | "ascii")) => {
-                chars.map(|letter| if letter.is_ascii() { letter } else { '?' }).collect()
-            }
-            (None, Some("utf-16" | "utf-16le" | "unicode")) => {
-                let units: Vec<_> =
-                    body.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
-                String::from_utf16_lossy(units.strip_prefix(&[0xfeff]).unwrap_or(&units))
-            }
-            (unmarked, _) => String::from_utf8_lossy(unmarked.unwrap_or(body)).into_owned(),
-        }
-    }
-
     /// `None` for a malformed number too.
     pub fn number<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
-        self.request.query(name)?.trim().parse().ok()
+        parse_integer(&self.request.query(name)?)
     }
 
     /// Answers from the game as it is, even while the game thread stands still.

@@ -2,6 +2,7 @@
 
 use super::call::{Answer, ClientRequest, json};
 use crate::galaxy::SignIn;
+use dotnet::ListenerRequest;
 use serde::Serialize;
 use serde_json::json;
 

@@ -16,8 +16,11 @@ pub use routes::docs;
 
 use crate::{client::Client, log::log};
 use call::{ClientRequest, json_with};
-use dotnet::system_text_json::{Escaping, compact};
-use header::{HeaderName, HeaderValue};
+use dotnet::{
+    ListenerRequest, REQUEST_ID,
+    system_text_json::{Escaping, compact},
+};
+use header::HeaderValue;
 use runtime::{
     cite,
     http::{BoxFuture, Handler, HeaderMap, Method, Reply, Request, StatusCode, header},
@@ -25,8 +28,6 @@ use runtime::{
 use serde::Serialize;
 use serde_json::json;
 use std::sync::Arc;
-
-const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -41,8 +42,7 @@ struct Served<'a> {
 
 impl Handler for Client {
     fn dress_stub(&self, request: &Request, mut reply: Reply) -> Reply {
-        let id = request.last_header(REQUEST_ID).filter(|id| !id.is_empty());
-        reply.headers.extend(id.map(|id| (REQUEST_ID, id.clone())));
+        reply.headers.extend(request.echoed_id().map(|id| (REQUEST_ID, id)));
         reply.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"))
     }
 
@@ -51,7 +51,7 @@ impl Handler for Client {
             let began = self.process.clock().now();
             let method = request.method.clone();
             let path = request.path.trim_start_matches('/').to_owned();
-            let request_id = request.last_header(REQUEST_ID).filter(|id| !id.is_empty()).cloned();
+            let request_id = request.echoed_id();
             let was_refused = matches!(method, Method::POST | Method::PUT)
                 && !request.headers.contains_key(header::CONTENT_LENGTH)
                 && !request.headers.contains_key(header::TRANSFER_ENCODING);

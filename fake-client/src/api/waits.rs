@@ -2,6 +2,7 @@
 
 use super::call::{Answer, ClientRequest, json};
 use crate::game::{Game, Screen};
+use dotnet::ListenerRequest;
 use serde::Serialize;
 use std::time::Duration;
 

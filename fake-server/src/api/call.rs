@@ -6,6 +6,7 @@ use crate::{
     server::{GAME_THREAD_WAIT, Server, Stalled},
 };
 use bytes::Bytes;
+use dotnet::{ListenerRequest, parse_bool, parse_integer};
 use hyper::header::{HeaderName, HeaderValue};
 use runtime::{
     Cites, Key,
@@ -36,15 +37,15 @@ impl ApiRequest {
 
     /// `None` if it is malformed, too.
     pub fn number<T: FromStr>(&self, name: &str) -> Option<T> {
-        parse_number(&self.text(name)?)
+        parse_integer(&self.text(name)?)
     }
 
     pub fn flag(&self, name: &str) -> Option<bool> {
-        self.text(name)?.trim().to_ascii_lowercase().parse().ok()
+        parse_bool(&self.text(name)?)
     }
 
     pub fn body(&self) -> Result<json::Object, json::Malformed> {
-        json::Object::parse(&String::from_utf8_lossy(&self.request.body))
+        json::Object::parse(&self.request.body_text())
     }
 
     pub async fn on_game_thread<T>(
@@ -68,12 +69,6 @@ impl ApiRequest {
         };
         self.server.on_game_thread(limit, cited_work).await
     }
-}
-
-/// As .NET's `TryParse`, which allows blanks around the digits and NULs after them.
-pub fn parse_number<T: FromStr>(text: &str) -> Option<T> {
-    let is_blank = |letter| matches!(letter, ' ' | '\t'..='\r');
-    text.trim_end_matches('\0').trim_matches(is_blank).parse().ok()
 }
 
 pub struct Response {

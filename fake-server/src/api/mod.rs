@@ -21,6 +21,7 @@ use crate::{
     server::Server,
 };
 use call::{ApiRequest, Response};
+use dotnet::{ListenerRequest, REQUEST_ID};
 use endpoint::{Endpoint, Run};
 use hyper::header::{HeaderName, HeaderValue};
 use runtime::{
@@ -30,7 +31,6 @@ use runtime::{
 use serde_json::json;
 use std::{future::ready, sync::Arc, time::Duration};
 
-const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const SNAPSHOT_AGE: HeaderName = HeaderName::from_static("x-snapshot-age-ms");
 const ANY_ORIGIN: HeaderValue = HeaderValue::from_static("*");
 const PUBLIC_PATHS: [&str; 6] =
@@ -52,15 +52,14 @@ impl Handler for Server {
     fn dress_stub(&self, request: &Request, mut reply: Reply) -> Reply {
         let of_the_body = std::mem::take(&mut reply.headers);
         let snapshot_age = self.game().snapshot().age_header(self.clock().now());
-        reply = with_first_headers(reply, request_id(request), snapshot_age);
+        reply = with_first_headers(reply, request.echoed_id(), snapshot_age);
         reply.headers.extend(of_the_body);
         reply.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY_ORIGIN)
     }
 
-    fn handle(self: Arc<Self>, mut request: Request) -> BoxFuture<'static, Reply> {
+    fn handle(self: Arc<Self>, request: Request) -> BoxFuture<'static, Reply> {
         let at = self.clock().now();
         let arrival = Arrival { at, snapshot_age: self.game().snapshot().age_header(at) };
-        read_query_as_latin_1(&mut request);
         let mut call = ApiRequest { server: self, request, cites: Vec::new(), key: None };
         let (response, cites) = match find_route(&mut call) {
             Err(refusal) => *refusal,
@@ -76,14 +75,6 @@ impl Handler for Server {
             },
         };
         Box::pin(ready(reply(call, arrival, response, cites)))
-    }
-}
-
-/// The listener takes each raw byte of a request line for one character.
-fn read_query_as_latin_1(request: &mut Request) {
-    if let Some(query) = request.uri.query().filter(|query| !query.is_ascii()) {
-        let widened: String = query.bytes().map(char::from).collect();
-        request.uri = format!("/?{widened}").parse().unwrap_or_default();
     }
 }
 
@@ -140,10 +131,6 @@ fn blocked(call: &mut ApiRequest) -> Response {
         .status(StatusCode::SERVICE_UNAVAILABLE)
 }
 
-fn request_id(request: &Request) -> Option<HeaderValue> {
-    request.last_header(REQUEST_ID).filter(|id| !id.is_empty()).cloned()
-}
-
 fn with_first_headers(mut reply: Reply, id: Option<HeaderValue>, age: HeaderValue) -> Reply {
     if let Some(id) = id {
         reply = reply.header(REQUEST_ID, id);
@@ -153,7 +140,7 @@ fn with_first_headers(mut reply: Reply, id: Option<HeaderValue>, age: HeaderValu
 
 fn reply(mut call: ApiRequest, arrival: Arrival, response: Response, cites: Cites) -> Reply {
     let ApiRequest { server, request, cites: on_the_way, key } = &mut call;
-    let request_id = self::request_id(request);
+    let request_id = request.echoed_id();
     let mut reply = Reply::recycling(response.status, std::mem::take(&mut request.headers))
         .cite(cites)
         .cite(cite!("server.wire-format"));

@@ -1,10 +1,11 @@
 //! The routes that change the loaded game. A refusal is a 200 with `success: false`.
 
 use super::{
-    call::{Answered, ApiRequest, Response, parse_number},
+    call::{Answered, ApiRequest, Response},
     reads::time_of_day,
 };
 use crate::{json::Double, shapes::*};
+use dotnet::{parse_double, parse_integer};
 use farm::{
     Answer, Command, FarmerId, Level, Refusal, Who,
     calendar::{DAY_START, PASS_OUT_TIME, ms_per_game_minute},
@@ -45,7 +46,7 @@ fn wanted_time(call: &ApiRequest) -> Result<i32, Refusal> {
     let value = call.text("value");
     let value =
         value.ok_or(Refusal::other("Missing 'value' query parameter (e.g., 1200 for noon)"))?;
-    let time: i32 = parse_number(&value).ok_or_else(|| {
+    let time: i32 = parse_integer(&value).ok_or_else(|| {
         Refusal::other(format!("Invalid value '{value}' (expected integer like 1200 for noon)"))
     })?;
     if !u32::try_from(time).is_ok_and(|time| (DAY_START..=PASS_OUT_TIME).contains(&time)) {
@@ -78,9 +79,7 @@ fn wanted_multiplier(call: &ApiRequest) -> Result<f64, String> {
     let text = call.text("multiplier");
     let text =
         text.ok_or("Missing 'multiplier' query parameter (e.g., 10 for 10x speed, 1 to restore)")?;
-    // Rust reads `inf` too; .NET wants the whole word.
-    let is_short_infinity = text.trim().to_ascii_lowercase().ends_with("inf");
-    match parse_number::<f64>(&text).filter(|_| !is_short_infinity) {
+    match parse_double(&text) {
         None => Err(format!("Invalid multiplier '{text}' (expected a number like 10, 0.5, or 1)")),
         Some(multiplier) if multiplier <= 0.0 => Err("Multiplier must be greater than 0".into()),
         Some(multiplier) => Ok(multiplier),
@@ -135,7 +134,7 @@ fn wanted_farmer(call: &ApiRequest) -> Result<Who, Refusal> {
         (Some(_), Some(_)) => Err("Provide either 'name' or 'playerId', not both".into()),
         (Some(name), None) => Ok(Who::Name(name)),
         (None, Some(id)) => {
-            parse_number(&id).map(Who::Id).ok_or(format!("Invalid 'playerId' value: '{id}'"))
+            parse_integer(&id).map(Who::Id).ok_or(format!("Invalid 'playerId' value: '{id}'"))
         }
     };
     let who = who.map_err(Refusal::Other)?;

@@ -37,15 +37,21 @@ fn compare(case: &Case, answer: Option<&WireAnswer>) -> Vec<String> {
 
 #[test]
 fn server_http_cases_replay() {
-    let results = load::<Step>("server-http.jsonl").into_iter().map(
-        |Step { case, stalled_for_ms, .. }| {
-            let rig = Rig::for_case(&case, stalled_for_ms);
-            let found =
-                compare(&case, rig.send(&case.request).answer(&rig.fakes, PATIENCE).as_ref());
-            (case.id, found)
-        },
-    );
-    assert_followed("server-http.jsonl", results);
+    replay_cases("server-http.jsonl");
+}
+
+#[test]
+fn server_odd_cases_replay() {
+    replay_cases("server-http-odd.jsonl");
+}
+
+fn replay_cases(file: &str) {
+    let results = load::<Step>(file).into_iter().map(|Step { case, stalled_for_ms, .. }| {
+        let rig = Rig::for_case(&case, stalled_for_ms);
+        let found = compare(&case, rig.send(&case.request).answer(&rig.fakes, PATIENCE).as_ref());
+        (case.id, found)
+    });
+    assert_followed(file, results);
 }
 
 fn happen(rig: &Rig, event: &[Value]) {

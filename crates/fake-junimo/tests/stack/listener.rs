@@ -55,3 +55,47 @@ fn a_body_or_header_past_the_limit_is_refused() {
     assert_eq!(status(format!("X-Long: {}", "x".repeat(33 << 10))), 431);
     assert_eq!(get(&stack, "/status").json()["day"], 3);
 }
+
+fn exchange(stack: &fake_junimo::Stack, url: &str, request: &str) -> Option<replay::WireAnswer> {
+    replay::Wire::exchange(stack.fakes(), crate::address(url), request)
+}
+
+#[test]
+fn a_host_that_is_no_name_is_refused_with_the_url() {
+    let stack = sample();
+    for url in [stack.server_url(), stack.client_url(0)] {
+        let with = |host| {
+            exchange(&stack, url, &format!("GET /health?a&b HTTP/1.1\r\nHost: {host}\r\n\r\n"))
+                .unwrap()
+        };
+        let port = crate::address(url).port();
+        let page = format!("<h1>Bad Request (Invalid url: http://[:{port}/health?a&amp;b)</h1>");
+        assert_eq!(with("[::1]:8080").body, page);
+        assert_eq!(with("my_project-server-1:8080").status, 200);
+    }
+}
+
+#[test]
+fn another_transfer_encoding_is_refused() {
+    let stack = sample();
+    let request =
+        "POST /time HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n";
+    let answer = exchange(&stack, stack.server_url(), request).unwrap();
+    assert_eq!((answer.status, answer.closed), (501, true));
+}
+
+#[test]
+fn a_path_that_ends_within_an_escape_gets_no_answer() {
+    let stack = sample();
+    assert!(exchange(&stack, stack.server_url(), &crate::raw("GET /100%", "")).is_none());
+    assert_eq!(stack.calls().last().map(|call| call.status), Some(0));
+}
+
+#[test]
+fn the_bodys_charset_holds_for_the_query_too() {
+    let stack = sample();
+    let request = "DELETE /farmhands?name&name=%C3%A9 HTTP/1.1\r\nHost: a\r\n\
+                   Content-Type: text/plain; charset=ISO-8859-1\r\nContent-Length: 1\r\n\r\nx";
+    let answer = exchange(&stack, stack.server_url(), request).unwrap();
+    assert_eq!(answer.json()["error"], "Farmhand 'Ã©' not found");
+}

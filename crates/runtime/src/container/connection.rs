@@ -2,7 +2,7 @@
 
 use super::reply_body::ReplyBody;
 use crate::{
-    Clock, Container, Gated, cite,
+    Clock, Container, Gated, PortRole, Shared, cite,
     http::{
         Dialect, Exchange, Handler, MAX_BODY_BYTES, MAX_HEADER_BYTES, Reply, Request, Screening,
         header_case, linger,
@@ -48,6 +48,7 @@ struct Connection {
     clock: Clock,
     dialect: &'static dyn Dialect,
     peer: SocketAddr,
+    port: u16,
     progress: Mutex<Progress>,
     ends_by_reset: AtomicBool,
     left_a_body_unread: AtomicBool,
@@ -71,6 +72,7 @@ pub(crate) fn take_connection(
         clock: clock.clone(),
         dialect,
         peer,
+        port: container.address(PortRole::Api).map_or(0, |address| address.port()),
         progress,
         ends_by_reset: false.into(),
         left_a_body_unread: false.into(),
@@ -132,6 +134,7 @@ impl Connection {
             headers: head.headers,
             body: body.unwrap_or_default(),
             peer: self.peer,
+            port: self.port,
         };
         let mut entry = Entry::new(self.container.service(), at, input_of(&request));
         let profiled = (shared.profile.has_changes() && self.dialect.follows_the_profile())
@@ -243,6 +246,14 @@ impl Connection {
                 None => handler.handle(request).await,
             },
             Screening::Refuse(reply) => reply,
+            Screening::HangUp(cites) => {
+                let Shared { clock, journal, .. } = &*self.container.shared;
+                let mut entry =
+                    Entry::new(self.container.service(), clock.now(), input_of(&request));
+                entry.cites.push(cites);
+                journal.push(entry);
+                return Err(io::ErrorKind::ConnectionAborted.into());
+            }
             Screening::RefuseButRun(reply) => {
                 let work = handler.handle(request);
                 self.container.connections.lock().clone().spawn(async move { drop(work.await) });

@@ -27,6 +27,8 @@ pub enum Screening {
     Refuse(Reply),
     /// The caller gets this reply, yet the handler runs.
     RefuseButRun(Reply),
+    /// The caller gets no answer.
+    HangUp(crate::Cites),
 }
 
 /// What a dialect knows of the request that it is answering.

@@ -22,20 +22,13 @@ pub struct Request {
     pub headers: HeaderMap,
     pub body: Bytes,
     pub peer: SocketAddr,
+    /// The port on which it arrived.
+    pub port: u16,
     /// Await it in a task of its own after replying 101.
     pub upgrade: Option<OnUpgrade>,
 }
 
 impl Request {
-    /// A query parameter as .NET reads it: the name ignores case, and repeats are joined with commas.
-    pub fn query(&self, name: &str) -> Option<String> {
-        let pairs = form_urlencoded::parse(self.uri.query()?.as_bytes());
-        let values = pairs
-            .filter(|(key, _)| key.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value.into_owned());
-        values.reduce(|joined, value| joined + "," + &value)
-    }
-
     /// The last header of that name, which is the one that `HttpListener` keeps.
     pub fn last_header(&self, name: impl hyper::header::AsHeaderName) -> Option<&HeaderValue> {
         self.headers.get_all(name).iter().next_back()

@@ -156,7 +156,7 @@ impl Api {
 
     async fn request_once(&self, call: &ApiRequest<'_>) -> Result<Response<Incoming>, Failure> {
         let mut request = Request::builder().method(&call.method).uri(self.path(call));
-        request = request.header("host", self.base.authority()).header("user-agent", USER_AGENT);
+        request = request.header("host", host_header(&self.base)).header("user-agent", USER_AGENT);
         for (name, value) in &call.headers {
             request = request.header(*name, *value);
         }
@@ -171,5 +171,23 @@ impl Api {
             Way::Forwarded(pool) => pool.send(request, limit).await,
             Way::Inside { .. } => Err(Failure::other("the API's port is not published")),
         }
+    }
+}
+
+/// The server's listener answers 400 to a `Host` that is an IPv6 address. Over TLS a proxy reads it first.
+fn host_header(base: &Url) -> String {
+    match (base.scheme(), base.host(), base.port_or_known_default()) {
+        ("http", Some(url::Host::Ipv6(_)), Some(port)) => format!("localhost:{port}"),
+        _ => base.authority().to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_ipv6_address_reaches_the_servers_listener_as_its_host() {
+        let hosts = ["http://[::1]:8080", "https://[::1]", "http://my_server:8080"]
+            .map(|url| super::host_header(&url.parse().unwrap()));
+        assert_eq!(hosts, ["localhost:8080", "[::1]", "my_server:8080"]);
     }
 }

@@ -55,7 +55,7 @@ fn json_that_is_nested_too_deep_counts_as_malformed() {
     ] {
         assert!(http::post(&url, &body).body.contains(cause), "{url}");
     }
-    for (depth, name) in [(400_000, "Junimo"), (511, "Deep")] {
+    for (depth, name) in [(400_000, "Junimo"), (63, "Deep")] {
         stack.post("/newgame", &format!(r#"{{"farmName":"Deep","a":{}}}"#, nested(depth)));
         assert_eq!(stack.get("/status")["farmName"], name);
     }

@@ -5,6 +5,7 @@ use super::{
     shapes::*,
 };
 use crate::api::call::ApiRequest;
+use dotnet::ListenerRequest;
 use farm::{
     CropSighting, FARM, Farm, FarmerId, HOST_PARKING_TILE, Place, Tile, calendar::DAY_START,
 };

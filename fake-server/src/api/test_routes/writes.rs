@@ -10,6 +10,7 @@ use crate::{
     json::{Malformed, Object, scalar_text},
     steam,
 };
+use dotnet::ListenerRequest;
 use farm::{
     Answer, Command, Date, Place, Refusal, Season, Tile,
     calendar::DAYS_PER_SEASON,

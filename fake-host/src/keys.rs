@@ -13,7 +13,7 @@ pub(crate) struct Keys {
     pub user: PublicKey,
 }
 
-fn generate() -> io::Result<PrivateKey> {
+pub(crate) fn generate() -> io::Result<PrivateKey> {
     PrivateKey::random(&mut safe_rng(), Algorithm::Ed25519).map_err(io::Error::other)
 }
 

@@ -20,11 +20,14 @@ use std::{
 };
 
 const USER: &str = "junimo";
+/// The compose project's name, unless the user gives one.
+pub const DEFAULT_PROJECT: &str = "junimoserver";
 
 /// The files with which a user reaches the host.
 pub struct Host {
     folder: PathBuf,
     keys: Arc<Keys>,
+    project: String,
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {
@@ -33,10 +36,16 @@ fn cannot_write(path: &Path, error: &io::Error) -> Error {
 
 impl Host {
     /// Generates the keys. `folder` is empty, and the caller removes it when the stack ends.
-    pub fn prepare(folder: &Path) -> Result<Self, Error> {
+    pub fn prepare(folder: &Path, project: &str) -> Result<Self, Error> {
+        if !project::is_project_name(project) {
+            return Err(Error::Usage(format!(
+                "invalid project name {project:?}: Compose takes lower-case letters, digits, - and _, \
+                 with a letter or a digit first"
+            )));
+        }
         let user_key = folder.join("id_ed25519");
         let keys = Keys::generate(&user_key).map_err(|error| cannot_write(&user_key, &error))?;
-        Ok(Self { folder: folder.to_owned(), keys: Arc::new(keys) })
+        Ok(Self { folder: folder.to_owned(), keys: Arc::new(keys), project: project.into() })
     }
 
     pub fn user(&self) -> &'static str {
@@ -64,7 +73,8 @@ impl Host {
 
     /// Run it with a [`runtime::PortRole::Ssh`] port, as the last container of the deployment.
     pub fn program(&self, fakes: Vec<Arc<runtime::Container>>) -> Program {
-        let (keys, socket) = (self.keys.clone(), self.docker_socket());
+        let (keys, socket, project) =
+            (self.keys.clone(), self.docker_socket(), self.project.clone());
         Program {
             service: Service::Host,
             switches: switches::DECLARED.to_vec(),
@@ -73,7 +83,7 @@ impl Host {
                 ssh::routes().into_iter().chain(docker::routes()).chain(shell::routes()).collect()
             },
             boot: Box::new(move |process| {
-                let machine = Machine::new(process, &fakes, keys.clone(), socket.clone());
+                let machine = Machine::new(process, &fakes, &project, keys.clone(), socket.clone());
                 machine::events::watch_lifecycles(&machine);
                 switches::attach(&machine)
             }),

@@ -72,6 +72,9 @@ pub fn start(args: StackArgs, default_ports: PortChoice) -> Result<Stack, Error>
     if let Some(folder) = args.state_dir {
         builder = builder.state_dir(folder);
     }
+    if let Some(name) = args.project {
+        builder = builder.project(name);
+    }
     if let Some(file) = args.record {
         builder = builder.record(file);
     }

@@ -65,6 +65,8 @@ pub struct Builder {
     pub(crate) vps: bool,
     #[cfg(feature = "vnc")]
     pub(crate) vnc: bool,
+    #[cfg(feature = "ssh")]
+    pub(crate) project: Option<String>,
 }
 
 impl Default for Builder {
@@ -88,6 +90,8 @@ impl Default for Builder {
             vps: false,
             #[cfg(feature = "vnc")]
             vnc: false,
+            #[cfg(feature = "ssh")]
+            project: None,
         }
     }
 }
@@ -186,6 +190,12 @@ impl Builder {
     #[cfg(feature = "ssh")]
     pub fn vps(self) -> Self {
         Self { vps: true, ..self }
+    }
+
+    /// The compose project that the fake VPS shows; `junimoserver` by default.
+    #[cfg(feature = "ssh")]
+    pub fn project(self, name: impl Into<String>) -> Self {
+        Self { project: Some(name.into()), ..self }
     }
 
     /// Serves the displays of the server and the test clients, as their containers do on port 5800.

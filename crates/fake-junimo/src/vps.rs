@@ -9,13 +9,15 @@ pub(crate) fn add(
     shared: &Arc<Shared>,
     containers: &mut Vec<Arc<Container>>,
     ports: Ports,
+    project: Option<&str>,
 ) -> Result<(VpsAccess, TempFolder), Error> {
     let port = ports.reserve(2222)?;
     let parent = std::env::temp_dir();
     let folder = TempFolder::create_in(&parent).map_err(|error| {
         Error::file(&parent, format!("cannot make a folder for the SSH keys: {error}"))
     })?;
-    let host = fake_host::Host::prepare(folder.path())?;
+    let host =
+        fake_host::Host::prepare(folder.path(), project.unwrap_or(fake_host::DEFAULT_PROJECT))?;
     let access = VpsAccess {
         ssh: format!("ssh://{}@{}", host.user(), port.address()),
         ssh_key: host.ssh_key(),

@@ -149,9 +149,9 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         specs.into_iter().map(|spec| Container::new(&shared, spec)).collect();
     #[cfg(feature = "ssh")]
     let (addresses, temp_folder) = if options.vps {
-        crate::vps::add(&shared, &mut containers, ports).map(|(vps, temp_folder)| {
-            (Addresses { vps: Some(vps), ..addresses }, Some(temp_folder))
-        })?
+        crate::vps::add(&shared, &mut containers, ports, options.project.as_deref()).map(
+            |(vps, temp_folder)| (Addresses { vps: Some(vps), ..addresses }, Some(temp_folder)),
+        )?
     } else {
         (addresses, None)
     };

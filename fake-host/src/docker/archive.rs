@@ -22,29 +22,25 @@ struct PathStat<'a> {
     link_target: &'static str,
 }
 
-struct Found {
-    path: String,
+pub(super) struct Found {
+    pub path: String,
     /// Its path in the archive.
     name: String,
-    node: Node,
+    pub node: Node,
     modified: Timestamp,
 }
 
-fn find(call: &DockerRequest) -> Result<Found, Refusal> {
+pub(super) fn find(call: &DockerRequest) -> Result<Found, Refusal> {
     let asked = call.query("path");
     let asked = asked.ok_or_else(|| Refusal::bad_request("bad parameter: path cannot be empty"))?;
-    let (container, path) = (call.container()?, absolute("/", &asked));
+    let (container, path) = (&call.container()?, absolute("/", &asked));
     let node = call.machine.node(container, &path).ok_or_else(|| {
         let message = format!("Could not find the file {asked} in container {}", call.subject);
-        Refusal(StatusCode::NOT_FOUND, message)
+        Refusal::not_found(message)
     })?;
     let last = path.rsplit('/').next().filter(|last| !last.is_empty() && !asked.ends_with("/."));
     let name = last.unwrap_or(".").to_owned();
     Ok(Found { modified: call.machine.modified(container, &path), path, name, node })
-}
-
-fn internal(error: impl ToString) -> Refusal {
-    Refusal(StatusCode::INTERNAL_SERVER_ERROR, error.to_string())
 }
 
 fn stat_header(found: &Found) -> Result<String, Refusal> {
@@ -54,13 +50,13 @@ fn stat_header(found: &Found) -> Result<String, Refusal> {
         Node::Pipe => (0, PIPE_BIT | 0o644),
     };
     let stat = PathStat { name: &found.name, size, mode, mtime: found.modified, link_target: "" };
-    Ok(STANDARD.encode(serde_json::to_vec(&stat).map_err(internal)?))
+    Ok(STANDARD.encode(serde_json::to_vec(&stat).map_err(Refusal::internal)?))
 }
 
 fn with_stat(mut response: Response, stat: String) -> Answer {
     response
         .headers_mut()
-        .insert("x-docker-container-path-stat", stat.try_into().map_err(internal)?);
+        .insert("x-docker-container-path-stat", stat.try_into().map_err(Refusal::internal)?);
     Ok(response)
 }
 
@@ -69,7 +65,7 @@ pub(super) fn head(call: &DockerRequest) -> Answer {
 }
 
 pub(super) fn get(call: &DockerRequest) -> Answer {
-    let (machine, container, top) = (&call.machine, call.container()?, find(call)?);
+    let (machine, container, top) = (&call.machine, &call.container()?, find(call)?);
     let stat = stat_header(&top)?;
     let (mut archive, mut waiting) = (Builder::new(Vec::new()), vec![top]);
     while let Some(Found { path, mut name, node, modified }) = waiting.pop() {
@@ -94,9 +90,9 @@ pub(super) fn get(call: &DockerRequest) -> Answer {
         header.set_gid(0);
         header.set_size(content.len() as u64);
         header.set_mtime(modified.as_second().unsigned_abs());
-        append(&mut archive, header, &name, content).map_err(internal)?;
+        append(&mut archive, header, &name, content).map_err(Refusal::internal)?;
     }
-    with_stat(bytes("application/x-tar", archive.into_inner().map_err(internal)?), stat)
+    with_stat(bytes("application/x-tar", archive.into_inner().map_err(Refusal::internal)?), stat)
 }
 
 /// Writes the name as it is, where the tar crate would drop a leading `./`. As in Go's writer, one

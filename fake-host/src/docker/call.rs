@@ -3,16 +3,18 @@
 use crate::{machine::Machine, project::Container};
 use bytes::Bytes;
 use futures_util::stream;
-use http_body_util::{BodyExt, Full, Limited, StreamBody, combinators::UnsyncBoxBody};
+use http_body_util::{
+    BodyExt, Full, LengthLimitError, Limited, StreamBody, combinators::UnsyncBoxBody,
+};
 use hyper::{
     Method, Request, StatusCode,
-    body::{Frame, Incoming},
+    body::{Body as _, Frame, Incoming},
     header::{self, HeaderValue},
 };
 use jiff::{SignedDuration, Timestamp};
 use serde::{Serialize, de::DeserializeOwned};
 use std::{io, sync::Arc};
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{mpsc, oneshot, watch};
 
 const MAX_BODY_BYTES: usize = 1 << 20;
 pub(super) const JSON: &str = "application/json";
@@ -28,6 +30,18 @@ impl Refusal {
         Self(StatusCode::BAD_REQUEST, message.into())
     }
 
+    pub fn not_found(message: String) -> Self {
+        Self(StatusCode::NOT_FOUND, message)
+    }
+
+    pub fn conflict(message: String) -> Self {
+        Self(StatusCode::CONFLICT, message)
+    }
+
+    pub fn internal(cause: impl ToString) -> Self {
+        Self(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())
+    }
+
     pub fn not_modelled(what: impl std::fmt::Display) -> Self {
         Self(StatusCode::NOT_IMPLEMENTED, format!("not modelled by fake-host: {what}"))
     }
@@ -38,6 +52,12 @@ impl Refusal {
             message: String,
         }
         with_status(self.0, json(&Complaint { message: self.1 }))
+    }
+}
+
+impl From<io::Error> for Refusal {
+    fn from(error: io::Error) -> Self {
+        Self::internal(error)
     }
 }
 
@@ -102,6 +122,19 @@ impl Framing {
     }
 }
 
+/// Asks to be told when the caller has read the answer that hands its connection over.
+pub(super) struct Handover {
+    pub needs_time: bool,
+    pub done: oneshot::Sender<()>,
+}
+
+/// The other end of a connection.
+#[derive(Clone)]
+pub(super) struct Caller {
+    pub has_left: watch::Receiver<bool>,
+    pub handovers: mpsc::UnboundedSender<Handover>,
+}
+
 pub(super) struct DockerRequest {
     pub machine: Arc<Machine>,
     pub request: Request<Incoming>,
@@ -111,15 +144,12 @@ pub(super) struct DockerRequest {
     pub path: String,
     /// What stands for `{id}` in the route.
     pub subject: String,
-    pub caller_left: watch::Receiver<bool>,
+    pub caller: Caller,
+    is_read: bool,
 }
 
 impl DockerRequest {
-    pub fn new(
-        machine: &Arc<Machine>,
-        request: Request<Incoming>,
-        caller_left: watch::Receiver<bool>,
-    ) -> Self {
+    pub fn new(machine: &Arc<Machine>, request: Request<Incoming>, caller: Caller) -> Self {
         let whole = percent_encoding::percent_decode_str(request.uri().path()).decode_utf8_lossy();
         let versioned = whole.strip_prefix("/v").and_then(|rest| {
             let (version, path) = rest.split_at(rest.find('/')?);
@@ -128,7 +158,7 @@ impl DockerRequest {
         });
         let (version, path) = versioned.unwrap_or_else(|| (None, whole.into_owned()));
         let (machine, subject) = (machine.clone(), String::new());
-        Self { machine, request, version, path, subject, caller_left }
+        Self { machine, request, version, path, subject, caller, is_read: false }
     }
 
     pub fn method(&self) -> &Method {
@@ -161,28 +191,46 @@ impl DockerRequest {
         Ok(Some(time).filter(|time| !time.is_zero()))
     }
 
+    /// `None` if the body is larger.
+    pub async fn bytes(&mut self, at_most: usize) -> Result<Option<Bytes>, Refusal> {
+        if self.request.body().size_hint().lower() > at_most as u64 {
+            return Ok(None);
+        }
+        match Limited::new(self.request.body_mut(), at_most).collect().await {
+            Ok(body) => {
+                self.is_read = true;
+                Ok(Some(body.to_bytes()))
+            }
+            Err(error) if error.is::<LengthLimitError>() => Ok(None),
+            Err(error) => Err(Refusal::bad_request(format!("cannot read the body: {error}"))),
+        }
+    }
+
     pub async fn body<T: DeserializeOwned>(&mut self) -> Result<T, Refusal> {
-        let body = Limited::new(self.request.body_mut(), MAX_BODY_BYTES).collect().await;
-        let body = body.map_err(|error| {
-            Refusal::bad_request(format!("cannot read a body of at most 1 MiB: {error}"))
-        })?;
-        serde_json::from_slice(&body.to_bytes())
+        let body = self.bytes(MAX_BODY_BYTES).await?;
+        let body = body.ok_or_else(|| Refusal::bad_request("the body is larger than 1 MiB"))?;
+        serde_json::from_slice(&body)
             .map_err(|error| Refusal::bad_request(format!("invalid JSON: {error}")))
     }
 
-    /// The place among the machine's containers of the container that the path names, by name or by the start of its id.
-    pub fn container_index(&self) -> Result<usize, Refusal> {
-        let (containers, wanted) = (&self.machine.containers, self.subject.trim_start_matches('/'));
-        let named = containers.iter().position(|container| container.name == wanted);
-        let mut by_id = (0..containers.len()).filter(|&at| containers[at].id.starts_with(wanted));
-        let only = by_id.next().filter(|_| !wanted.is_empty() && by_id.next().is_none());
-        named
-            .or(only)
-            .ok_or_else(|| Refusal(StatusCode::NOT_FOUND, format!("No such container: {wanted}")))
+    /// The caller may still be sending its body.
+    pub fn is_in_mid_upload(&self) -> bool {
+        !self.is_read && !self.request.body().is_end_stream()
     }
 
-    pub fn container(&self) -> Result<&Container, Refusal> {
-        Ok(&self.machine.containers[self.container_index()?])
+    /// By name, or by the start of its id.
+    pub fn container_called(&self, wanted: &str) -> Result<Arc<Container>, Refusal> {
+        let wanted = wanted.trim_start_matches('/');
+        let mut by_id =
+            self.machine.containers().into_iter().filter(|it| it.id.starts_with(wanted));
+        let only = by_id.next().filter(|_| !wanted.is_empty() && by_id.next().is_none());
+        let found = self.machine.named(wanted).or(only);
+        found.ok_or_else(|| Refusal::not_found(format!("No such container: {wanted}")))
+    }
+
+    /// The one that the path names.
+    pub fn container(&self) -> Result<Arc<Container>, Refusal> {
+        self.container_called(&self.subject)
     }
 
     /// An answer that goes on for as long as `produce` runs and the caller stays.
@@ -196,7 +244,7 @@ impl DockerRequest {
     {
         let (sender, mut pieces) = mpsc::channel(4);
         let (work, mut caller_left) =
-            (produce(self.machine.clone(), sender), self.caller_left.clone());
+            (produce(self.machine.clone(), sender), self.caller.has_left.clone());
         self.machine.process.spawn(async move {
             tokio::select! {
                 biased;

@@ -1,7 +1,8 @@
 //! One connection to the daemon, over its socket or over SSH.
 
 use super::{
-    call::{Body, DockerRequest, Response},
+    call::{Body, Caller, DockerRequest, Handover, Response},
+    link::Link,
     routes,
     system::{API_VERSION, SERVER_HEADER},
 };
@@ -9,35 +10,55 @@ use crate::machine::Machine;
 use futures_util::{StreamExt, stream};
 use http_body_util::{BodyExt, StreamBody};
 use hyper::{
-    body::{Body as _, Frame, Incoming},
+    body::{Body as _, Frame},
     header::{self, HeaderValue},
     server::conn::http1,
     service::service_fn,
 };
 use hyper_util::rt::TokioIo;
 use runtime::http::date_header;
-use std::{io, pin::pin, sync::Arc};
+use std::{
+    io,
+    pin::pin,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 use tokio::{
-    io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy, duplex, split},
-    sync::watch,
+    io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, copy, duplex, split},
+    sync::{mpsc, watch},
+    time::timeout,
 };
 
 const BUFFER_BYTES: usize = 64 << 10;
+/// How long a caller that was answered in mid-upload may pause before it is hung up on.
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
 /// Returns when the connection has ended, also if an exec took it over.
-pub(crate) async fn serve(machine: &Arc<Machine>, input: impl AsyncRead, output: impl AsyncWrite) {
+pub(crate) async fn serve(
+    machine: &Arc<Machine>,
+    input: impl AsyncRead,
+    output: impl AsyncWrite,
+    link: Link,
+) {
     // A caller that has closed its side still gets its answer, but an endless one must end. hyper can do only
     // one of the two, so the bytes pass through here, where the end of the input is seen.
     let (near, far) = duplex(BUFFER_BYTES);
-    let (mut answers, mut requests) = split(far);
-    let (input_ended, caller_left) = watch::channel(false);
+    let (answers, mut requests) = split(far);
+    let ((input_ended, has_left), (handovers, handed)) =
+        (watch::channel(false), mpsc::unbounded_channel());
+    let (caller, in_mid_upload) = (Caller { has_left, handovers }, AtomicBool::new(false));
     let (mut input, mut output) = (pin!(input), pin!(output));
     let receive = async {
         copy(&mut input, &mut requests).await.ok();
         requests.shutdown().await.ok();
         input_ended.send_replace(true);
     };
-    let answer = service_fn(|request| answer(machine, request, caller_left.clone()));
+    let answer = service_fn(|request| {
+        answer(DockerRequest::new(machine, request, caller.clone()), &in_mid_upload)
+    });
     let talk = async {
         let mut builder = http1::Builder::new();
         builder.half_close(true).title_case_headers(true).auto_date_header(false);
@@ -48,20 +69,49 @@ pub(crate) async fn serve(machine: &Arc<Machine>, input: impl AsyncRead, output:
         std::future::pending().await
     };
     tokio::select! {
-        _ = copy(&mut answers, &mut output) => {}
+        _ = send(answers, &mut output, link, handed) => {}
         () = receive_and_talk => {}
-        () = machine.daemon.went_down.notified() => {}
+        () = machine.daemon.went_down.notified() => in_mid_upload.store(false, Relaxed),
+    }
+    if in_mid_upload.load(Relaxed) {
+        // Many clients send all before they read, and would see only a broken pipe.
+        let mut dropped = vec![0; BUFFER_BYTES];
+        while let Ok(Ok(1..)) = timeout(LONGEST_PAUSE, input.read(&mut dropped)).await {}
     }
     output.shutdown().await.ok();
 }
 
-async fn answer(
-    machine: &Arc<Machine>,
-    request: hyper::Request<Incoming>,
-    caller_left: watch::Receiver<bool>,
-) -> io::Result<Response> {
-    let asked_if_fake = request.headers().contains_key(observations::FAKE_HEADER);
-    let mut call = DockerRequest::new(machine, request, caller_left);
+/// Passes the answers on, until there are no more or the caller has gone.
+async fn send(
+    mut answers: impl AsyncRead + Unpin,
+    mut output: impl AsyncWrite + Unpin,
+    link: Link,
+    mut handovers: mpsc::UnboundedReceiver<Handover>,
+) -> io::Result<()> {
+    let mut piece = Vec::with_capacity(BUFFER_BYTES);
+    loop {
+        tokio::select! {
+            // A handover comes after its answer, which is thus sent first.
+            biased;
+            length = answers.read_buf(&mut piece) => {
+                if length? == 0 {
+                    return Ok(());
+                }
+                output.write_all(&piece).await?;
+                output.flush().await?;
+                piece.clear();
+            }
+            Some(Handover { needs_time, done }) = handovers.recv() => {
+                link.until_read(needs_time).await;
+                done.send(()).ok();
+            }
+        }
+    }
+}
+
+async fn answer(mut call: DockerRequest, in_mid_upload: &AtomicBool) -> io::Result<Response> {
+    let machine = call.machine.clone();
+    let asked_if_fake = call.request.headers().contains_key(observations::FAKE_HEADER);
     let (mut response, cites) = routes::answer(&mut call).await;
     let headers = response.headers_mut();
     headers.insert("api-version", HeaderValue::from_static(API_VERSION));
@@ -69,6 +119,10 @@ async fn answer(
     headers.insert("ostype", HeaderValue::from_static("linux"));
     headers.insert(header::SERVER, HeaderValue::from_static(SERVER_HEADER));
     headers.insert(header::DATE, date_header(machine.now()));
+    if call.is_in_mid_upload() {
+        in_mid_upload.store(true, Relaxed);
+        headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
     if asked_if_fake {
         machine.process.shared().admit_being_fake(headers);
     }

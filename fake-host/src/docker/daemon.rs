@@ -1,12 +1,12 @@
 //! The daemon's socket.
 
-use super::connection::serve;
+use super::{connection::serve, link::Link};
 use crate::machine::{Access, Machine};
 use runtime::{
     Error,
     descriptors::{Headroom, next_caller},
 };
-use std::{fs, sync::Arc};
+use std::{fs, os::fd::AsRawFd, sync::Arc};
 use tokio::net::UnixListener;
 
 pub(crate) fn set_access(machine: &Arc<Machine>, access: Access) -> Result<(), Error> {
@@ -38,8 +38,9 @@ pub(crate) fn set_access(machine: &Arc<Machine>, access: Access) -> Result<(), E
 async fn accept_all(machine: &Arc<Machine>, listener: UnixListener) {
     loop {
         let (stream, _) = next_caller(|| listener.accept(), Headroom::OF_A_FAKE).await;
+        let link = Link::Socket(stream.as_raw_fd());
         let (input, output) = tokio::io::split(machine.process.gated(stream));
         let served = machine.clone();
-        machine.process.spawn(async move { serve(&served, input, output).await });
+        machine.process.spawn(async move { serve(&served, input, output, link).await });
     }
 }

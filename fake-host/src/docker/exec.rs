@@ -1,23 +1,21 @@
 //! `docker exec`: a command is prepared, started, and asked for its exit code.
 
-use super::call::{Answer, Channel, DockerRequest, Framing, Refusal, empty, json, with_status};
+use super::{
+    call::{Answer, Channel, DockerRequest, Framing, Refusal, empty, json, with_status},
+    hijack,
+};
 use crate::{
     machine::{
         Machine,
         execs::{Exec, Progress, Request},
     },
-    project::{Container, digest},
+    project::Container,
     shell::{self, Input, Shell, Stream},
 };
-use hyper::{
-    StatusCode,
-    ext::ReasonPhrase,
-    header::{self, HeaderValue},
-};
-use hyper_util::rt::TokioIo;
+use hyper::StatusCode;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use std::sync::{Arc, atomic::Ordering::Relaxed};
+use std::sync::Arc;
 use tokio::io::AsyncWriteExt;
 
 /// Older ones are forgotten, as Docker forgets those that have ended.
@@ -39,7 +37,7 @@ fn find(call: &DockerRequest) -> Result<Arc<Exec>, Refusal> {
 }
 
 fn require_running(container: &Container) -> Result<(), Refusal> {
-    let (status, id) = (container.fake.status(), &container.id);
+    let (status, id) = (container.status(), &container.id);
     let message = match (status.running, status.restarting) {
         (true, _) => return Ok(()),
         (_, true) => format!("Container {id} is restarting, wait until the container is running"),
@@ -57,14 +55,14 @@ pub(super) async fn create(call: &mut DockerRequest) -> Answer {
     let mut request: Request = call.body().await?;
     let command = request.cmd.take().filter(|command| !command.is_empty());
     let command = command.ok_or_else(|| Refusal::bad_request("No exec command specified"))?;
-    require_running(call.container()?)?;
+    let container = call.container()?;
+    require_running(&container)?;
     shell::check(&command).map_err(Refusal::not_modelled)?;
     let execs = &call.machine.execs;
-    let id =
-        digest(&format!("exec {} {}", call.machine.created(), execs.made.fetch_add(1, Relaxed)));
+    let id = call.machine.new_id();
     let response = with_status(StatusCode::CREATED, json(&Created { id: &id }));
     let progress = Mutex::new(Progress::Prepared);
-    let exec = Exec { id, container: call.container_index()?, command, request, progress };
+    let exec = Exec { id, container, command, request, progress };
     let mut kept = execs.kept.lock();
     if kept.len() == KEPT {
         kept.pop_front();
@@ -80,12 +78,16 @@ impl Exec {
 
     /// Returns the output as it goes on the wire.
     async fn run(&self, machine: &Machine, input: Input) -> Vec<u8> {
-        let (container, request) = (&machine.containers[self.container], &self.request);
+        let (container, request) = (&self.container, &self.request);
         let folder = request.working_dir.as_deref().filter(|folder| !folder.is_empty());
         let mut shell =
             Shell::new(machine, container, folder, request.env.as_deref().unwrap_or_default());
         let input = if request.attach_stdin == Some(true) { input } else { Input::default() };
-        let mut lifecycle = container.fake.lifecycle();
+        if !container.status().running {
+            *self.progress.lock() = Progress::Exited(KILLED);
+            return Vec::new();
+        }
+        let mut lifecycle = container.fake().lifecycle();
         let (code, output) = tokio::select! {
             ended = shell.run_to_the_end(&self.command, input) => ended,
             _ = lifecycle.recv() => (KILLED, Vec::new()),
@@ -108,7 +110,7 @@ impl Exec {
 pub(super) async fn start(call: &mut DockerRequest) -> Answer {
     let (exec, machine) = (find(call)?, call.machine.clone());
     let start: Start = call.body().await?;
-    require_running(&machine.containers[exec.container])?;
+    require_running(&exec.container)?;
     if *exec.progress.lock() != Progress::Prepared {
         let message = format!("exec command {} has already run", exec.id);
         return Err(Refusal(StatusCode::CONFLICT, message));
@@ -119,29 +121,17 @@ pub(super) async fn start(call: &mut DockerRequest) -> Answer {
         call.machine.process.spawn(async move { drop(exec.run(&machine, Input::default()).await) });
         return Ok(empty(StatusCode::OK));
     }
-    if !call.request.headers().contains_key(header::UPGRADE) {
+    if !hijack::is_asked_for(call) {
         return Ok(super::call::bytes(content_type, exec.run(&machine, Input::default()).await));
     }
-    let upgrade = hyper::upgrade::on(&mut call.request);
-    call.machine.process.spawn(async move {
-        let Ok(connection) = upgrade.await else {
+    Ok(hijack::hijack(call, content_type, |connection| async move {
+        let Some(connection) = connection else {
             return drop(exec.run(&machine, Input::default()).await);
         };
-        let (input, mut output) = tokio::io::split(TokioIo::new(connection));
+        let (input, mut output) = tokio::io::split(connection);
         let wire = exec.run(&machine, Input::from_caller(input)).await;
         output.write_all(&wire).await.ok();
-    });
-    let mut response = empty(StatusCode::SWITCHING_PROTOCOLS);
-    response.extensions_mut().insert(ReasonPhrase::from_static(b"UPGRADED"));
-    let headers = [
-        (header::CONTENT_TYPE, content_type),
-        (header::CONNECTION, "Upgrade"),
-        (header::UPGRADE, "tcp"),
-    ];
-    response
-        .headers_mut()
-        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    Ok(response)
+    }))
 }
 
 pub(super) fn resize(call: &DockerRequest) -> Answer {
@@ -179,6 +169,6 @@ pub(super) fn inspect(call: &DockerRequest) -> Answer {
             entrypoint: &exec.command[0],
             arguments: &exec.command[1..],
         },
-        container_id: &call.machine.containers[exec.container].id,
+        container_id: &exec.container.id,
     }))
 }

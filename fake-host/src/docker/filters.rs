@@ -2,6 +2,7 @@
 
 use super::call::{DockerRequest, Refusal};
 use crate::project::Labels;
+use regex_lite::Regex;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -43,6 +44,11 @@ impl Filters {
     pub fn any(&self, name: &str, fits: impl Fn(&str) -> bool) -> bool {
         let values = self.values(name);
         values.is_empty() || values.iter().any(|value| fits(value))
+    }
+
+    /// Each value of this filter is a regular expression.
+    pub fn admit_name(&self, name: &str) -> bool {
+        self.any("name", |pattern| Regex::new(pattern).is_ok_and(|it| it.is_match(name)))
     }
 
     /// Unlike the others, this filter needs every one of its values.

@@ -1,14 +1,14 @@
-//! `docker images` and `docker image inspect`.
+//! `docker images`, `docker image inspect` and `docker pull`.
 
 use super::{
-    call::{Answer, DockerRequest, Refusal, json},
+    call::{Answer, DockerRequest, JSON, Refusal, bytes, json, json_line},
     filters::Filters,
+    system,
 };
 use crate::{
-    machine::{Image, Machine},
-    project::{Container, HealthCheck, Labels, digest},
+    machine::{Image, Machine, published_as},
+    project::{HealthCheck, Kind, Labels},
 };
-use hyper::StatusCode;
 use jiff::Timestamp;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -19,24 +19,22 @@ use std::collections::BTreeMap;
 pub(super) struct Config {
     env: Vec<String>,
     cmd: &'static [&'static str],
-    healthcheck: HealthCheck,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    healthcheck: Option<HealthCheck>,
     working_dir: &'static str,
+    volumes: (),
     entrypoint: Option<&'static [&'static str]>,
     labels: Labels,
 }
 
 impl Config {
-    pub fn new(
-        container: &Container,
-        image: &Image,
-        env: &BTreeMap<String, String>,
-        labels: Labels,
-    ) -> Self {
+    pub fn new(image: &Image, env: &BTreeMap<String, String>, labels: Labels) -> Self {
         Self {
             env: env.iter().map(|(key, value)| format!("{key}={value}")).collect(),
             cmd: image.arguments(),
-            healthcheck: HealthCheck::of(image.service),
-            working_dir: container.working_folder(),
+            healthcheck: HealthCheck::of(image.kind),
+            working_dir: image.kind.working_folder(),
+            volumes: (),
             entrypoint: image.entrypoint(),
             labels,
         }
@@ -58,7 +56,7 @@ impl Names {
         Self {
             id: image.id.clone(),
             repo_tags: [image.name.clone()],
-            repo_digests: [format!("{}@sha256:{}", image.repository, digest(&image.id))],
+            repo_digests: [format!("{}@{}", image.kind.repository(), image.digest())],
             size: 0,
         }
     }
@@ -84,15 +82,11 @@ struct Inspection {
     names: Names,
     created: Timestamp,
     config: Config,
+    /// Docker dropped it with API 1.45. Compose 1 cannot recreate a container without it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    container_config: Option<Config>,
     architecture: &'static str,
     os: &'static str,
-}
-
-/// Each image once, with a container that was made from it.
-pub(super) fn all(machine: &Machine) -> Vec<(&Container, Image)> {
-    let images = machine.containers.iter().map(|container| (container, machine.image(container)));
-    let by_name: BTreeMap<_, _> = images.map(|pair| (pair.1.name.clone(), pair)).collect();
-    by_name.into_values().collect()
 }
 
 fn tagged(name: &str) -> String {
@@ -109,11 +103,11 @@ pub(super) fn is_called(image: &Image, name: &str) -> bool {
 pub(super) fn list(call: &DockerRequest) -> Answer {
     let filters =
         Filters::of(call, &["label", "reference"], &["before", "dangling", "since", "until"])?;
-    let images = all(&call.machine).into_iter().map(|(_, image)| image).filter(|image| {
+    let images = call.machine.images().into_iter().filter(|image| {
         filters.admit_labels(&image.labels)
             && filters.any("reference", |name| match name.strip_suffix('*') {
                 Some(start) => image.name.starts_with(start),
-                None => name == image.name || name == image.repository,
+                None => name == image.name || name == image.kind.repository(),
             })
     });
     let summaries = images.map(|image| Summary {
@@ -127,16 +121,62 @@ pub(super) fn list(call: &DockerRequest) -> Answer {
     Ok(json(&summaries.collect::<Vec<_>>()))
 }
 
+/// The host has every tag of the project's images, so that Compose need not build them.
+fn find(machine: &Machine, name: &str) -> Option<Image> {
+    let known = machine.images().into_iter().find(|image| is_called(image, name));
+    known.or_else(|| published_as(name).map(|(kind, tag)| machine.tagged(kind, tag)))
+}
+
+fn not_ours(name: &str) -> Refusal {
+    let ours = Kind::PUBLISHED.map(Kind::repository).join(", ");
+    Refusal::not_modelled(format_args!("the image {name:?}; the images are {ours}"))
+}
+
+/// The kind and the tag of an image from which a container can be made.
+pub(super) fn runnable(machine: &Machine, name: &str) -> Result<(Kind, String), Refusal> {
+    let image = find(machine, name).ok_or_else(|| not_ours(name))?;
+    let (kind, tag) = published_as(&image.name).ok_or_else(|| not_ours(name))?;
+    Ok((kind, tag.into()))
+}
+
 pub(super) fn inspect(call: &DockerRequest) -> Answer {
-    let found = all(&call.machine).into_iter().find(|(_, image)| is_called(image, &call.subject));
-    let (container, image) = found.ok_or_else(|| {
-        Refusal(StatusCode::NOT_FOUND, format!("No such image: {}", tagged(&call.subject)))
-    })?;
+    let missing = || Refusal::not_found(format!("No such image: {}", tagged(&call.subject)));
+    let image = find(&call.machine, &call.subject).ok_or_else(missing)?;
+    let config = || Config::new(&image, &image.environment(), image.labels.clone());
     Ok(json(&Inspection {
         names: Names::of(&image),
         created: call.machine.created(),
-        config: Config::new(container, &image, &image.environment(), image.labels.clone()),
+        config: config(),
+        container_config: system::is_older_than(call, "1.45").then(config),
         architecture: "amd64",
         os: "linux",
     }))
+}
+
+pub(super) fn pull(call: &DockerRequest) -> Answer {
+    #[derive(Serialize)]
+    struct Progress<'a> {
+        status: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<&'a str>,
+    }
+    let mut name = call.query("fromImage").ok_or_else(|| Refusal::not_modelled("docker import"))?;
+    if let Some(tag) = call.query("tag") {
+        name =
+            format!("{}:{tag}", published_as(&name).map_or(&*name, |(kind, _)| kind.repository()));
+    }
+    let (kind, tag) = published_as(&name).ok_or_else(|| not_ours(&name))?;
+    let image = call.machine.tagged(kind, tag);
+    call.machine.pulled.lock().insert((kind, tag.into()));
+    let lines = [
+        (format!("Pulling from {}", kind.repository()), Some(tag)),
+        (format!("Digest: {}", image.digest()), None),
+        (format!("Status: Image is up to date for {}", image.name), None),
+    ];
+    Ok(bytes(JSON, lines.map(|(status, id)| json_line(&Progress { status, id })).concat()))
+}
+
+/// `docker inspect` asks for one before it gives up on a name.
+pub(super) fn inspect_plugin(call: &DockerRequest) -> Answer {
+    Err(Refusal::not_found(format!("plugin {:?} not found", call.subject)))
 }

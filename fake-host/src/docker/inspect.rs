@@ -5,11 +5,11 @@ use super::{
     images::Config,
 };
 use crate::{
-    machine::{Machine, Mapping, Mount},
-    project::{Container, GATEWAY, Health, NETWORK, digest},
+    machine::Machine,
+    project::{Container, GATEWAY, Health, Kind, Mapping, Mount, RestartPolicy, digest},
 };
 use jiff::Timestamp;
-use runtime::{Service, Status};
+use runtime::Status;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -29,10 +29,10 @@ struct Inspection<'a> {
     restart_count: u32,
     driver: &'static str,
     platform: &'static str,
-    host_config: HostConfig,
+    host_config: HostConfig<'a>,
     mounts: &'a [Mount],
     config: ContainerConfig<'a>,
-    network_settings: NetworkSettings<'a>,
+    network_settings: NetworkSettings,
 }
 
 #[derive(Serialize)]
@@ -50,25 +50,28 @@ struct State {
     error: &'static str,
     started_at: Timestamp,
     finished_at: Timestamp,
-    health: Health,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    health: Option<Health>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct HostConfig {
+struct HostConfig<'a> {
     binds: Vec<String>,
-    network_mode: &'static str,
+    network_mode: &'a str,
     port_bindings: Ports,
-    restart_policy: RestartPolicy,
-    cap_add: Option<[&'static str; 1]>,
+    restart_policy: &'a RestartPolicy,
+    cap_add: Option<&'a [String]>,
     memory: u64,
+    log_config: LogConfig,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct RestartPolicy {
-    name: &'static str,
-    maximum_retry_count: u32,
+struct LogConfig {
+    #[serde(rename = "Type")]
+    kind: &'static str,
+    config: BTreeMap<String, String>,
 }
 
 #[derive(Serialize)]
@@ -84,9 +87,9 @@ struct ContainerConfig<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct NetworkSettings<'a> {
+struct NetworkSettings {
     ports: Ports,
-    networks: Networks<'a>,
+    networks: Networks,
 }
 
 type Ports = BTreeMap<String, Option<[Binding; 1]>>;
@@ -94,16 +97,16 @@ type Ports = BTreeMap<String, Option<[Binding; 1]>>;
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
 struct Binding {
-    host_ip: &'static str,
+    host_ip: String,
     host_port: String,
 }
 
-pub(super) type Networks<'a> = BTreeMap<&'static str, Endpoint<'a>>;
+pub(super) type Networks = BTreeMap<String, Endpoint>;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "PascalCase")]
-pub(super) struct Endpoint<'a> {
-    aliases: Option<[&'a str; 2]>,
+pub(super) struct Endpoint {
+    aliases: Option<Vec<String>>,
     #[serde(rename = "NetworkID")]
     network_id: String,
     gateway: String,
@@ -117,35 +120,40 @@ pub(super) fn state_name(status: &Status) -> &'static str {
     match status {
         Status { running: true, .. } => "running",
         Status { restarting: true, .. } => "restarting",
+        Status { started_at: None, .. } => "created",
         _ => "exited",
     }
 }
 
-pub(super) fn network_mode(machine: &Machine, container: &Container) -> &'static str {
-    let shares_the_hosts =
-        container.service() == Service::Server && machine.setup.lock().host_network;
-    if shares_the_hosts { "host" } else { NETWORK }
+pub(super) fn network_mode<'a>(machine: &Machine, container: &'a Container) -> &'a str {
+    let shares_the_hosts = container.kind() == Kind::Server && machine.setup.lock().host_network;
+    if shares_the_hosts { "host" } else { &container.spec.network_mode }
 }
 
-pub(super) fn networks<'a>(machine: &Machine, container: &'a Container) -> Networks<'a> {
-    let network = network_mode(machine, container);
-    let mut endpoint = Endpoint { network_id: digest(network), ..Endpoint::default() };
-    if network == NETWORK {
-        endpoint.aliases = Some([&container.name, &container.alias]);
-        if container.fake.status().running {
+pub(super) fn networks(machine: &Machine, container: &Container) -> Networks {
+    let bare = |network: &str| Endpoint { network_id: digest(network), ..Endpoint::default() };
+    if let network @ ("host" | "none") = network_mode(machine, container) {
+        return [(network.into(), bare(network))].into();
+    }
+    let joined = container.aliases.lock().clone().into_iter().map(|(network, aliases)| {
+        let mut endpoint = Endpoint { aliases: Some(aliases), ..bare(&network) };
+        if container.status().running {
             (endpoint.gateway, endpoint.ip_address) =
-                (GATEWAY.to_string(), container.ip.to_string());
+                (GATEWAY.to_string(), container.slot.ip.to_string());
             endpoint.ip_prefix_length = 16;
         }
-    }
-    [(network, endpoint)].into()
+        (network, endpoint)
+    });
+    joined.collect()
 }
 
-fn ports<'a>(mappings: impl Iterator<Item = &'a Mapping>, host_ip: &'static str) -> Ports {
-    let binding = |port: u16| [Binding { host_ip, host_port: port.to_string() }];
-    mappings
-        .map(|it| (format!("{}/{}", it.inside, it.protocol), it.published.map(binding)))
-        .collect()
+fn ports<'a>(mappings: impl Iterator<Item = &'a Mapping>, host_ip: fn(&Mapping) -> &str) -> Ports {
+    let ports = mappings.map(|it| {
+        let binding =
+            |port: u16| [Binding { host_ip: host_ip(it).into(), host_port: port.to_string() }];
+        (format!("{}/{}", it.inside, it.protocol), it.published.map(binding))
+    });
+    ports.collect()
 }
 
 fn state(machine: &Machine, container: &Container, status: &Status) -> State {
@@ -158,7 +166,7 @@ fn state(machine: &Machine, container: &Container, status: &Status) -> State {
         restarting: status.restarting,
         oom_killed: status.oom_killed,
         dead: false,
-        pid: if status.running { 1000 + u32::from(container.ip.octets()[3]) } else { 0 },
+        pid: if status.running { 1000 + u32::from(container.slot.ip.octets()[3]) } else { 0 },
         exit_code: status.exit_code,
         error: "",
         started_at: shown(status.started_at),
@@ -168,44 +176,48 @@ fn state(machine: &Machine, container: &Container, status: &Status) -> State {
 }
 
 pub(super) fn answer(call: &DockerRequest) -> Answer {
-    let (machine, container) = (&call.machine, call.container()?);
-    let (image, status) = (machine.image(container), container.fake.status());
+    let (machine, container) = (&call.machine, &call.container()?);
+    let (image, status) = (machine.image(container), container.status());
     let (mounts, mappings, command) =
         (machine.mounts(container), machine.mappings(container), image.command_line());
+    let spec = &container.spec;
     Ok(json(&Inspection {
         id: &container.id,
-        created: machine.created(),
+        created: machine.shown(container.created),
         path: command[0],
         args: &command[1..],
         state: state(machine, container, &status),
         image: &image.id,
-        name: format!("/{}", container.name),
+        name: format!("/{}", container.name()),
         restart_count: status.restarts,
         driver: "overlay2",
         platform: "linux",
         host_config: HostConfig {
             binds: mounts.iter().filter_map(Mount::as_requested).collect(),
             network_mode: network_mode(machine, container),
-            port_bindings: ports(mappings.iter().filter(|mapping| mapping.published.is_some()), ""),
-            restart_policy: RestartPolicy { name: "unless-stopped", maximum_retry_count: 0 },
-            cap_add: (container.service() != Service::Steam).then_some(["SYS_TIME"]),
-            memory: 0,
+            port_bindings: ports(
+                mappings.iter().filter(|mapping| mapping.published.is_some()),
+                |it| &it.host_ip,
+            ),
+            restart_policy: &spec.restart_policy,
+            cap_add: spec.cap_add.as_deref(),
+            memory: spec.memory,
+            log_config: LogConfig { kind: "json-file", config: BTreeMap::new() },
         },
         mounts: &mounts,
         config: ContainerConfig {
             hostname: container.hostname(),
-            tty: container.has_tty(),
-            open_stdin: container.has_tty(),
+            tty: spec.tty,
+            open_stdin: spec.open_stdin,
             image: &image.name,
             shared_with_images: Config::new(
-                container,
                 &image,
                 &machine.environment(container),
-                container.labels(&image.id, &image.labels),
+                machine.labels(container),
             ),
         },
         network_settings: NetworkSettings {
-            ports: ports(mappings.iter().filter(|_| status.running), "0.0.0.0"),
+            ports: ports(mappings.iter().filter(|_| status.running), Mapping::address),
             networks: networks(machine, container),
         },
     }))

@@ -6,11 +6,10 @@ use super::{
     inspect::{Networks, network_mode, networks, state_name},
 };
 use crate::{
-    machine::{Machine, Mount},
-    project::{Container, Labels},
+    machine::Machine,
+    project::{Container, Labels, Mount},
 };
 use jiff::Timestamp;
-use regex_lite::Regex;
 use serde::Serialize;
 
 const FILTERS: &[&str] =
@@ -34,8 +33,8 @@ struct Summary<'a> {
     labels: Labels,
     state: &'static str,
     status: String,
-    host_config: HostConfig,
-    network_settings: NetworkSettings<'a>,
+    host_config: HostConfig<'a>,
+    network_settings: NetworkSettings,
     mounts: Vec<Mount>,
 }
 
@@ -43,24 +42,24 @@ struct Summary<'a> {
 #[serde(rename_all = "PascalCase")]
 struct Port {
     #[serde(rename = "IP", skip_serializing_if = "Option::is_none")]
-    ip: Option<&'static str>,
+    ip: Option<String>,
     private_port: u16,
     #[serde(skip_serializing_if = "Option::is_none")]
     public_port: Option<u16>,
     #[serde(rename = "Type")]
-    protocol: &'static str,
+    protocol: String,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct HostConfig {
-    network_mode: &'static str,
+struct HostConfig<'a> {
+    network_mode: &'a str,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct NetworkSettings<'a> {
-    networks: Networks<'a>,
+struct NetworkSettings {
+    networks: Networks,
 }
 
 /// A span in the words of `docker ps`.
@@ -81,34 +80,38 @@ fn roughly(seconds: i64) -> String {
 }
 
 fn status_text(container: &Container, now: Timestamp) -> String {
-    let status = container.fake.status();
+    let status = container.status();
     let since =
         |time: Option<Timestamp>| roughly(now.duration_since(time.unwrap_or(now)).as_secs());
     let ended = format!("({}) {} ago", status.exit_code, since(status.finished_at));
-    match (state_name(&status), container.health(now).status) {
-        ("running", "starting") => format!("Up {} (health: starting)", since(status.started_at)),
-        ("running", health) => format!("Up {} ({health})", since(status.started_at)),
+    match (state_name(&status), container.health(now).map(|health| health.status)) {
+        ("running", Some("starting")) => {
+            format!("Up {} (health: starting)", since(status.started_at))
+        }
+        ("running", Some(health)) => format!("Up {} ({health})", since(status.started_at)),
+        ("running", None) => format!("Up {}", since(status.started_at)),
+        ("created", _) => "Created".into(),
         ("restarting", _) => format!("Restarting {ended}"),
         _ => format!("Exited {ended}"),
     }
 }
 
 fn summary<'a>(machine: &Machine, container: &'a Container) -> Summary<'a> {
-    let (image, status) = (machine.image(container), container.fake.status());
+    let (image, status) = (machine.image(container), container.status());
     let mappings = machine.mappings(container).into_iter().filter(|_| status.running);
     let ports = mappings.map(|mapping| Port {
-        ip: mapping.published.map(|_| "0.0.0.0"),
+        ip: mapping.published.map(|_| mapping.address().into()),
         private_port: mapping.inside,
         public_port: mapping.published,
         protocol: mapping.protocol,
     });
     Summary {
         id: &container.id,
-        names: [format!("/{}", container.name)],
+        names: [format!("/{}", container.name())],
         command: image.command_line().join(" "),
-        created: machine.created().as_second(),
+        created: machine.shown(container.created).as_second(),
         ports: ports.collect(),
-        labels: container.labels(&image.id, &image.labels),
+        labels: machine.labels(container),
         state: state_name(&status),
         status: status_text(container, machine.process.clock().wall()),
         host_config: HostConfig { network_mode: network_mode(machine, container) },
@@ -124,17 +127,14 @@ fn admits(filters: &Filters, machine: &Machine, container: &Container, summary: 
         let mut mounts = summary.mounts.iter();
         mounts.any(|mount| mount.destination == wanted || mount.name.as_deref() == Some(wanted))
     };
-    let is_named = |pattern: &str| {
-        Regex::new(pattern)
-            .is_ok_and(|it| it.is_match(&container.name) || it.is_match(&summary.names[0]))
-    };
+    let health = container.health(machine.process.clock().wall()).map_or("none", |it| it.status);
     filters.admit_labels(&summary.labels)
         && filters.any("id", |id| container.id.starts_with(id))
-        && filters.any("name", is_named)
+        && (filters.admit_name(&container.name()) || filters.admit_name(&summary.names[0]))
         && filters.any("status", |state| state == summary.state)
-        && filters.any("health", |it| it == container.health(machine.process.clock().wall()).status)
+        && filters.any("health", |it| it == health)
         && filters.any("ancestor", |name| super::images::is_called(&machine.image(container), name))
-        && filters.any("network", |name| name == summary.host_config.network_mode)
+        && filters.any("network", |name| summary.network_settings.networks.contains_key(name))
         && filters.any("volume", is_mounted)
 }
 
@@ -146,10 +146,11 @@ pub(super) fn answer(call: &DockerRequest) -> Answer {
     }
     let limit = call.query("limit").and_then(|limit| limit.parse().ok()).filter(|limit| *limit > 0);
     let stopped_too = call.is_set("all") || !states.is_empty() || limit.is_some();
+    let containers = machine.containers();
     let newest_first =
-        machine.containers.iter().rev().map(|container| (container, summary(machine, container)));
+        containers.iter().rev().map(|container| (container, summary(machine, container)));
     let listed = newest_first
-        .filter(|(_, summary)| stopped_too || summary.state != "exited")
+        .filter(|(_, summary)| stopped_too || !["created", "exited"].contains(&summary.state))
         .filter(|(container, summary)| admits(&filters, machine, container, summary))
         .map(|(_, summary)| summary);
     Ok(json(&listed.take(limit.unwrap_or(usize::MAX)).collect::<Vec<_>>()))

@@ -3,7 +3,8 @@
 use super::{
     archive,
     call::{Answer, DockerRequest, Refusal, Response},
-    events, exec, images, inspect, lifecycle, list, logs, resources, stats, system,
+    create, events, exec, images, inspect, lifecycle, list, logs, networks, stats, system, upload,
+    volumes,
 };
 use runtime::{
     Cites, cite,
@@ -20,7 +21,8 @@ const SYSTEM: Cites = cite!("docker.system");
 const LIST: Cites = cite!("docker.list", "host.compose-project");
 const INSPECT: Cites = cite!("docker.inspect", "host.compose-project", "host.health");
 const IMAGES: Cites = cite!("docker.inspect", "host.images", "host.image-labels");
-const RESOURCES: Cites = cite!("host.compose-project");
+const RESOURCES: Cites = cite!("docker.resources", "host.compose-project");
+const CREATE: Cites = cite!("docker.create", "host.compose-lifecycle");
 const LIFECYCLE: Cites = cite!("docker.lifecycle");
 const STOP: Cites = cite!("docker.lifecycle", "docker.stop-exit-code");
 const ARCHIVE: Cites = cite!("docker.archive");
@@ -39,6 +41,12 @@ static ROUTES: &[Route<Work>] = &[
     Route::new("GET", "/containers/{id}/stats", "A container's use of CPU and memory.", cite!("docker.stats", "docker.stats-figures"), Now(stats::answer)),
     Route::new("GET", "/containers/{id}/archive", "A file or folder as a tar.", ARCHIVE, Now(archive::get)),
     Route::new("HEAD", "/containers/{id}/archive", "A path's size and date.", ARCHIVE, Now(archive::head)),
+    Route::new("PUT", "/containers/{id}/archive", "Unpacks a tar into a folder.", ARCHIVE, Later(|call| Box::pin(upload::answer(call)))),
+    Route::new("POST", "/containers/create", "Creates a container from one of the project's images.", CREATE, Later(|call| Box::pin(create::answer(call)))),
+    Route::new("DELETE", "/containers/{id}", "Removes a container.", CREATE, Later(|call| Box::pin(lifecycle::remove(call)))),
+    Route::new("POST", "/containers/{id}/rename", "Renames a container.", CREATE, Now(lifecycle::rename)),
+    Route::new("POST", "/containers/{id}/wait", "Waits for a container's exit.", LIFECYCLE, Now(lifecycle::wait)),
+    Route::new("POST", "/containers/{id}/attach", "A container's output as it comes.", cite!("docker.logs"), Later(|call| Box::pin(logs::attach(call)))),
     Route::new("POST", "/containers/{id}/start", "Starts a container.", LIFECYCLE, Later(|call| Box::pin(lifecycle::start(call)))),
     Route::new("POST", "/containers/{id}/stop", "Stops a container.", STOP, Later(|call| Box::pin(lifecycle::stop(call)))),
     Route::new("POST", "/containers/{id}/restart", "Restarts a container.", STOP, Later(|call| Box::pin(lifecycle::restart(call)))),
@@ -49,10 +57,18 @@ static ROUTES: &[Route<Work>] = &[
     Route::new("GET", "/exec/{id}/json", "A command's exit code.", EXEC, Now(exec::inspect)),
     Route::new("GET", "/images/json", "Lists images.", IMAGES, Now(images::list)),
     Route::new("GET", "/images/{id}/json", "Inspects an image.", IMAGES, Now(images::inspect)),
-    Route::new("GET", "/volumes", "Lists volumes.", RESOURCES, Now(resources::list_volumes)),
-    Route::new("GET", "/volumes/{id}", "Inspects a volume.", RESOURCES, Now(resources::inspect_volume)),
-    Route::new("GET", "/networks/{id}", "Inspects the project's network.", RESOURCES, Now(resources::inspect_network)),
-    Route::new("GET", "/plugins/{id}/json", "Finds no plugin.", RESOURCES, Now(resources::inspect_plugin)),
+    Route::new("POST", "/images/create", "Pulls one of the project's images.", cite!("host.compose-lifecycle", "host.images"), Now(images::pull)),
+    Route::new("GET", "/volumes", "Lists volumes.", RESOURCES, Now(volumes::list)),
+    Route::new("GET", "/volumes/{id}", "Inspects a volume.", RESOURCES, Now(volumes::inspect)),
+    Route::new("POST", "/volumes/create", "Creates a volume.", RESOURCES, Later(|call| Box::pin(volumes::create(call)))),
+    Route::new("DELETE", "/volumes/{id}", "Removes a volume, with its files.", RESOURCES, Now(volumes::remove)),
+    Route::new("GET", "/networks", "Lists networks.", RESOURCES, Now(networks::list)),
+    Route::new("GET", "/networks/{id}", "Inspects a network.", RESOURCES, Now(networks::inspect)),
+    Route::new("POST", "/networks/create", "Creates a network.", RESOURCES, Later(|call| Box::pin(networks::create(call)))),
+    Route::new("DELETE", "/networks/{id}", "Removes a network.", RESOURCES, Now(networks::remove)),
+    Route::new("POST", "/networks/{id}/connect", "Joins a container to a network.", RESOURCES, Later(|call| Box::pin(networks::set_membership(call, true)))),
+    Route::new("POST", "/networks/{id}/disconnect", "Takes a stopped container off a network.", RESOURCES, Later(|call| Box::pin(networks::set_membership(call, false)))),
+    Route::new("GET", "/plugins/{id}/json", "Finds no plugin.", RESOURCES, Now(images::inspect_plugin)),
 ];
 
 pub(crate) fn routes() -> impl Iterator<Item = RouteDoc> {

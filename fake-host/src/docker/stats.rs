@@ -5,9 +5,11 @@ use super::{
     inspect::NEVER,
     system::CPUS,
 };
-use crate::{machine::Machine, project::Container};
+use crate::{
+    machine::Machine,
+    project::{Container, Kind},
+};
 use jiff::{SignedDuration, Timestamp};
-use runtime::Service;
 use serde::Serialize;
 use std::time::Duration;
 
@@ -50,7 +52,7 @@ struct Memory {
 
 fn sample<'a>(machine: &Machine, container: &'a Container) -> Sample<'a> {
     let mut sample = Sample {
-        name: format!("/{}", container.name),
+        name: format!("/{}", container.name()),
         id: &container.id,
         read: NEVER,
         preread: NEVER,
@@ -59,10 +61,14 @@ fn sample<'a>(machine: &Machine, container: &'a Container) -> Sample<'a> {
         precpu_stats: Cpu::default(),
         memory_stats: Memory::default(),
     };
-    let status = container.fake.status();
+    let status = container.status();
     let Some(started_at) = status.started_at.filter(|_| status.running) else { return sample };
     let (threads, percent_of_a_cpu, mebibytes) =
-        if container.service() == Service::Steam { (20, 1, 120) } else { (90, 20, 900) };
+        if matches!(container.kind(), Kind::Sidecar | Kind::Bot) {
+            (20, 1, 120)
+        } else {
+            (90, 20, 900)
+        };
     let uptime =
         machine.process.clock().wall().duration_since(started_at).max(SignedDuration::ZERO);
     let cpu = |span: Duration| {
@@ -84,13 +90,13 @@ fn sample<'a>(machine: &Machine, container: &'a Container) -> Sample<'a> {
 }
 
 pub(super) fn answer(call: &DockerRequest) -> Answer {
-    let index = call.container_index()?;
+    let container = call.container()?;
     if call.flag("stream") == Some(false) {
-        return Ok(json(&sample(&call.machine, &call.machine.containers[index])));
+        return Ok(json(&sample(&call.machine, &container)));
     }
     Ok(call.stream(JSON, |machine, wire| async move {
         loop {
-            wire.send(json_line(&sample(&machine, &machine.containers[index]))).await.ok()?;
+            wire.send(json_line(&sample(&machine, &container))).await.ok()?;
             tokio::time::sleep(PERIOD).await;
         }
     }))

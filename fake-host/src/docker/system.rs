@@ -16,6 +16,10 @@ fn numbers(version: &str) -> Vec<u64> {
     version.split('.').map(|part| part.parse().unwrap_or_default()).collect()
 }
 
+pub(super) fn is_older_than(call: &DockerRequest, version: &str) -> bool {
+    call.version.as_ref().is_some_and(|asked| numbers(asked) < numbers(version))
+}
+
 pub(super) fn check_version(call: &DockerRequest) -> Result<(), Refusal> {
     let Some(version) = &call.version else { return Ok(()) };
     let complaint = if numbers(version) > numbers(API_VERSION) {
@@ -83,15 +87,15 @@ struct Info {
 
 pub(super) fn info(call: &DockerRequest) -> Answer {
     let (machine, setup) = (&call.machine, call.machine.setup());
-    let running =
-        machine.containers.iter().filter(|container| container.fake.status().running).count();
+    let containers = machine.containers();
+    let running = containers.iter().filter(|container| container.status().running).count();
     Ok(json(&Info {
         id: machine.process.shared().host_id.get_or_init(HostId::random).to_string(),
-        containers: machine.containers.len(),
+        containers: containers.len(),
         containers_running: running,
         containers_paused: 0,
-        containers_stopped: machine.containers.len() - running,
-        images: super::images::all(machine).len(),
+        containers_stopped: containers.len() - running,
+        images: machine.images().len(),
         driver: "overlay2",
         system_time: machine.now(),
         logging_driver: "json-file",

@@ -1,58 +1,60 @@
-//! A container's variables, with the values that they have inside a real one.
+//! A container's variables: those that it shows, and those that its fake runs with.
 
 use super::Machine;
-use crate::project::Container;
-use runtime::Service;
+use crate::project::{ApiPort, Container, Kind};
+use hyper::Uri;
+use runtime::{Env, PortRole, Service};
 use std::collections::BTreeMap;
 
-const STEAM_AUTH_URL: &str = "http://steam-auth:3001";
-
-/// The compose file passes these even when `.env` does not name them.
-const SERVER_DEFAULTS: &[(&str, &str)] = &[
-    ("VNC_PASSWORD", ""),
-    ("ALLOW_INSECURE_SETUP", "false"),
-    ("SERVER_TPS", "60"),
-    ("SERVER_FPS", "0"),
-    ("SDVD_TPS_AGNOSTIC_PACING", "true"),
-    ("SETTINGS_PATH", "/data/settings/server-settings.json"),
-    ("API_ENABLED", "true"),
-    ("API_KEY", ""),
-    ("SERVER_PASSWORD", ""),
-    ("MAX_LOGIN_ATTEMPTS", "3"),
-    ("AUTH_TIMEOUT_SECONDS", "120"),
-];
-const SIDECAR_DEFAULTS: &[(&str, &str)] = &[
-    ("STEAM_USERNAME", ""),
-    ("STEAM_PASSWORD", ""),
-    ("STEAM_REFRESH_TOKEN", ""),
-    ("STEAM_KEEP_LANGUAGES", ""),
-];
-
 /// A user's own `.env` may hold real ones, and a fake never serves those.
-const STEAM_SECRETS: [&str; 2] = ["STEAM_PASSWORD", "STEAM_REFRESH_TOKEN"];
+const MADE_UP: [(&str, &str); 3] = [
+    ("STEAM_PASSWORD", "made-up-steam-secret"),
+    ("STEAM_REFRESH_TOKEN", "made-up-steam-secret"),
+    ("DISCORD_BOT_TOKEN", "made-up-discord-token"),
+];
+/// Nothing can listen on port 0.
+const NOWHERE: &str = "http://127.0.0.1:0";
 
 impl Machine {
     pub fn environment(&self, container: &Container) -> BTreeMap<String, String> {
-        let service = container.service();
-        let defaults = match service {
-            Service::Server => SERVER_DEFAULTS,
-            Service::Steam => SIDECAR_DEFAULTS,
-            _ => &[],
-        };
-        // The compose file does not pass the list of accounts, which holds their secrets too.
-        let given = container.fake.env.iter().filter(|(key, _)| *key != "STEAM_ACCOUNTS");
-        let given = given.map(|(key, value)| match key {
-            _ if value.is_empty() => (key, value),
-            "STEAM_AUTH_URL" => (key, STEAM_AUTH_URL),
-            _ if STEAM_SECRETS.contains(&key) => (key, "made-up-steam-secret"),
-            _ => (key, value),
-        });
         let mut variables = self.image(container).environment();
-        let passed = defaults.iter().copied().chain(given);
-        variables.extend(passed.map(|(key, value)| (key.to_owned(), value.to_owned())));
-        if service == Service::Server {
-            variables.insert("API_PORT".into(), self.api_port_inside(container).to_string());
+        variables.extend(container.spec.env.clone());
+        // The list of accounts holds their secrets too.
+        variables.remove("STEAM_ACCOUNTS");
+        for (name, value) in MADE_UP {
+            if container.spec.variable(name).is_some() {
+                variables.insert(name.into(), value.into());
+            }
+        }
+        if let (Kind::Server, ApiPort::Moved(port)) = (container.kind(), self.setup.lock().api_port)
+        {
+            variables.insert("API_PORT".into(), port.to_string());
         }
         variables
+    }
+
+    /// `None` for a container that the stack began with: its fake has the variables already.
+    pub(super) fn variables_for_the_fake(&self, container: &Container) -> Option<Env> {
+        let spec = Some(&container.spec).filter(|spec| !spec.is_preset)?;
+        let mut env: Env = spec.env.iter().collect();
+        if let Some(url) = spec.variable("STEAM_AUTH_URL") {
+            env.set("STEAM_AUTH_URL", self.sidecar_behind(url).unwrap_or_else(|| NOWHERE.into()));
+        }
+        Some(env)
+    }
+
+    /// The sidecar's real address, if `url` names it.
+    fn sidecar_behind(&self, url: &str) -> Option<String> {
+        let url: Uri = url.parse().ok()?;
+        let (host, port) = (url.host()?, url.port_u16().unwrap_or(80));
+        let mut sidecars = self.containers();
+        sidecars.retain(|container| container.kind() == Kind::Sidecar);
+        let is_named = match &sidecars[..] {
+            // It may be created after the server.
+            [] => host == "steam-auth",
+            all => all.iter().any(|it| it.answers_to(host) && self.api_port_inside(it) == port),
+        };
+        let address = self.slots_of(Service::Steam).next()?.fake.address(PortRole::Api)?;
+        is_named.then(|| format!("http://{address}"))
     }
 }

@@ -44,14 +44,32 @@ pub(crate) fn next_number(events: &VecDeque<Event>) -> u64 {
     events.back().map_or(0, |last| last.number + 1)
 }
 
+impl Events {
+    /// The first of these actions that befalls the container from now on, with its exit code if it has one.
+    pub fn next_of(
+        &self,
+        container: &Container,
+        actions: &'static [&str],
+    ) -> impl Future<Output = Option<(&'static str, Option<i32>)>> + use<> {
+        let (mut events, id) = (self.0.subscribe(), container.id.clone());
+        let from = next_number(&events.borrow());
+        let fits =
+            move |it: &Event| it.number >= from && it.id == id && actions.contains(&it.action);
+        async move {
+            let events = events.wait_for(|events| events.iter().any(&fits)).await.ok()?;
+            let event = events.iter().find(|event| fits(event))?;
+            let code = event.actor.attributes.get("exitCode").and_then(|code| code.parse().ok());
+            Some((event.action, code))
+        }
+    }
+}
+
 impl Machine {
     pub fn emit(&self, container: &Container, action: &'static str, detail: Option<(&str, i32)>) {
         let (image, now) = (self.image(container), self.now());
-        let mut attributes = container.labels(&image.id, &image.labels);
-        attributes.extend([
-            ("image".into(), image.name.clone()),
-            ("name".into(), container.name.clone()),
-        ]);
+        let mut attributes = self.labels(container);
+        attributes
+            .extend([("image".into(), image.name.clone()), ("name".into(), container.name())]);
         attributes.extend(detail.map(|(key, value)| (key.into(), value.to_string())));
         self.events.0.send_modify(|events| {
             events.push_back(Event {
@@ -75,23 +93,31 @@ impl Machine {
 
 /// Turns each start and death of a container into an event, whoever caused it.
 pub(crate) fn watch_lifecycles(machine: &Arc<Machine>) {
-    for (index, container) in machine.containers.iter().enumerate() {
-        let (watcher, mut lifecycle) = (machine.clone(), container.fake.lifecycle());
+    for slot in &machine.slots {
+        let (watcher, slot, mut lifecycle) = (machine.clone(), slot.clone(), slot.fake.lifecycle());
         machine.process.spawn(async move {
-            let container = &watcher.containers[index];
             loop {
-                match lifecycle.recv().await {
-                    Ok(Lifecycle::Started) => watcher.emit(container, "start", None),
-                    Ok(Lifecycle::Died { code, out_of_memory }) => {
-                        if out_of_memory {
-                            watcher.emit(container, "oom", None);
-                        }
-                        watcher.emit(container, "die", Some(("exitCode", code)));
-                    }
-                    Err(RecvError::Lagged(_)) => {}
-                    Err(RecvError::Closed) => return,
+                match (lifecycle.recv().await, watcher.occupant(&slot)) {
+                    (Ok(change), Some(container)) => follow(&watcher, &container, change),
+                    (Err(RecvError::Closed), _) => return,
+                    _ => {}
                 }
             }
         });
+    }
+}
+
+fn follow(machine: &Machine, container: &Container, change: Lifecycle) {
+    let Lifecycle::Died { code, out_of_memory } = change else {
+        return machine.emit(container, "start", None);
+    };
+    if out_of_memory {
+        machine.emit(container, "oom", None);
+    }
+    machine.emit(container, "die", Some(("exitCode", code)));
+    // A fake restarts after every crash, unless it is told not to.
+    let status = container.status();
+    if status.restarting && !container.spec.restart_policy.allows(status.restarts) {
+        container.fake().stop(code);
     }
 }

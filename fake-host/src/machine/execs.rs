@@ -1,11 +1,9 @@
 //! The commands that callers have prepared in containers.
 
+use crate::project::Container;
 use parking_lot::Mutex;
 use serde::Deserialize;
-use std::{
-    collections::VecDeque,
-    sync::{Arc, atomic::AtomicU64},
-};
+use std::{collections::VecDeque, sync::Arc};
 
 /// Clients send `null` for what they leave out.
 #[derive(Deserialize)]
@@ -29,7 +27,7 @@ pub(crate) enum Progress {
 
 pub(crate) struct Exec {
     pub id: String,
-    pub container: usize,
+    pub container: Arc<Container>,
     pub command: Vec<String>,
     pub request: Request,
     pub progress: Mutex<Progress>,
@@ -38,5 +36,4 @@ pub(crate) struct Exec {
 #[derive(Default)]
 pub(crate) struct Execs {
     pub kept: Mutex<VecDeque<Arc<Exec>>>,
-    pub made: AtomicU64,
 }

@@ -1,15 +1,17 @@
 //! A container's file system: the fake's files, its console's copy and its console's pipe.
 
-use super::Machine;
-use crate::project::Container;
+use super::{Machine, disk};
+use crate::project::{Container, Kind, MODS};
 use bytes::Bytes;
 use control::image::{CLIENT_OUTPUT, GAME_STARTS, SERVER_OUTPUT, terminal};
 use dotnet::without_dot_segments;
 use jiff::Timestamp;
-use runtime::{LogLine, Service};
+use runtime::LogLine;
 use std::collections::BTreeSet;
 
 pub(crate) use control::image::CONSOLE_PIPE;
+
+pub(super) const MOD_MANIFEST: &str = "/data/Mods/JunimoServer/manifest.json";
 
 pub(crate) enum Node {
     File(Bytes),
@@ -29,19 +31,19 @@ pub(crate) fn absolute(from: &str, path: &str) -> String {
 impl Container {
     /// What the game has printed since it last started.
     fn game_output(&self) -> Option<Vec<LogLine>> {
-        let mut lines = self.fake.log.since(0);
+        let mut lines = self.log_tail(u64::MAX);
         lines.retain(LogLine::is_the_programs);
         let start = lines.iter().rposition(|line| line.text.contains(GAME_STARTS));
         // A long log has lost its first lines.
-        let has_started = start.is_some() || self.fake.serves_http();
+        let has_started = start.is_some() || (self.has_the_fake() && self.fake().serves_http());
         has_started.then(|| lines.split_off(start.map_or(0, |start| start + 1)))
     }
 
     /// The paths that the start script makes.
     pub fn script_files(&self) -> &'static [&'static str] {
-        match self.service() {
-            Service::Server => &[SERVER_OUTPUT, CONSOLE_PIPE],
-            Service::Client => &[CLIENT_OUTPUT],
+        match self.kind() {
+            Kind::Server => &[SERVER_OUTPUT, CONSOLE_PIPE],
+            Kind::Client => &[CLIENT_OUTPUT],
             _ => &[],
         }
     }
@@ -50,7 +52,7 @@ impl Container {
 impl Machine {
     /// `path` is absolute.
     pub fn node(&self, container: &Container, path: &str) -> Option<Node> {
-        let files = &container.fake.files;
+        let files = &container.fake().files;
         if container.script_files().contains(&path) {
             let lines = container.game_output()?;
             let text = || {
@@ -69,8 +71,16 @@ impl Machine {
             return Some(Node::File(content));
         }
         let mounts = self.mounts(container);
-        let mut fixed: Vec<_> = mounts.iter().map(|mount| mount.destination).collect();
-        fixed.extend(["/tmp", container.working_folder()]);
+        let mut fixed: Vec<_> = mounts.iter().map(|mount| mount.destination.as_str()).collect();
+        fixed.extend(["/tmp", container.kind().working_folder()]);
+        if container.kind() == Kind::Server {
+            // A mount over all the mods hides the image's. One over this mod stands for another version of it.
+            let has_the_mod = !mounts.iter().any(|mount| mount.holds(MODS));
+            if has_the_mod && path == MOD_MANIFEST {
+                return Some(Node::File(self.mod_manifest(container).into()));
+            }
+            fixed.push(if has_the_mod { MOD_MANIFEST } else { MODS });
+        }
         if path == "/tmp" && container.game_output().is_some() {
             fixed.extend(container.script_files());
         }
@@ -80,17 +90,20 @@ impl Machine {
         if is_shown {
             names.extend(files.list(path));
         }
-        let exists = !names.is_empty() || fixed.contains(&path) || (is_shown && files.exists(path));
+        let is_kept = || files.exists(path) || files.exists(&disk::keeper(path));
+        let exists = !names.is_empty() || fixed.contains(&path) || (is_shown && is_kept());
         exists.then_some(Node::Folder(names))
     }
 
     pub fn modified(&self, container: &Container, path: &str) -> Timestamp {
-        let log = &container.fake.log;
+        let files = &container.fake().files;
         let time = match path {
-            SERVER_OUTPUT | CLIENT_OUTPUT => {
-                log.since(log.end().saturating_sub(1)).last().map(|line| line.at)
-            }
-            _ => container.fake.files.modified(path),
+            SERVER_OUTPUT | CLIENT_OUTPUT => container.log_tail(1).last().map(|line| line.at),
+            // A folder in memory is as new as its newest file.
+            _ => files.modified(path).or_else(|| {
+                let inside = files.list(path).into_iter().map(|name| absolute(path, &name));
+                inside.chain([disk::keeper(path)]).filter_map(|path| files.modified(&path)).max()
+            }),
         };
         time.map_or_else(|| self.created(), |time| self.shown(time))
     }

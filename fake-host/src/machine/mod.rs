@@ -1,25 +1,32 @@
 //! One run of the host: its containers, and how the switches have set it up.
 
+mod changes;
+mod containers;
 mod daemon;
+mod disk;
 mod environment;
 pub mod events;
 pub mod execs;
 mod files;
 mod image;
 mod internal_callers;
-mod mounts;
 mod network;
+mod resources;
 mod sshd;
+pub mod stand_ins;
+mod stores;
 
+pub(crate) use changes::{Denied, Placed};
+pub(crate) use containers::CannotStart;
 pub(crate) use daemon::Access;
 pub(crate) use files::{CONSOLE_PIPE, Node, absolute};
-pub(crate) use image::Image;
-pub(crate) use mounts::Mount;
-pub(crate) use network::{Mapping, Unreachable};
+pub(crate) use image::{Image, published_as};
+pub(crate) use network::Unreachable;
+pub(crate) use resources::{BUILT_IN_NETWORKS, Resource};
 
 use crate::{
     keys::Keys,
-    project::{Container, Setup},
+    project::{Container, Kind, Setup, Slot, digest},
 };
 use daemon::Daemon;
 use events::Events;
@@ -27,19 +34,37 @@ use execs::Execs;
 use internal_callers::InternalCallers;
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use runtime::{Boot, Cites, Process, Service, switch::About};
+use resources::Resources;
+use runtime::{Cites, Process, Service};
 use sshd::Sshd;
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+use stores::Stores;
 
 pub(crate) struct Machine {
     pub process: Process,
-    pub containers: Vec<Container>,
+    pub slots: Vec<Arc<Slot>>,
     pub setup: Mutex<Setup>,
+    pub resources: Mutex<Resources>,
+    /// The tags that were pulled, or that a container was made from.
+    pub pulled: Mutex<BTreeSet<(Kind, String)>>,
     pub sshd: Sshd,
     pub daemon: Daemon,
     pub events: Events,
     pub execs: Execs,
     pub internal_callers: InternalCallers,
+    /// The oldest first.
+    containers: Mutex<Vec<Arc<Container>>>,
+    stores: Mutex<Stores>,
+    /// The one that the stack began with.
+    project: String,
+    ids_made: AtomicU64,
     created: Timestamp,
 }
 
@@ -47,20 +72,30 @@ impl Machine {
     pub fn new(
         process: &Process,
         fakes: &[Arc<runtime::Container>],
+        project: &str,
         keys: Arc<Keys>,
         docker_socket: PathBuf,
     ) -> Arc<Self> {
         let starts = fakes.iter().filter_map(|fake| fake.status().started_at);
+        let created = starts.min().unwrap_or_else(|| process.clock().wall());
+        let slots = Slot::all(fakes, &process.container().shared);
+        let presets = Container::presets(&slots, project, process.shared().seed, created);
         Arc::new(Self {
             process: process.clone(),
-            containers: Container::all(fakes, process.shared().seed),
+            slots,
             setup: Mutex::default(),
+            resources: Resources::of(&presets, project, created).into(),
+            pulled: Mutex::default(),
             sshd: Sshd::new(keys),
             daemon: Daemon::new(docker_socket),
             events: Events::default(),
             execs: Execs::default(),
             internal_callers: InternalCallers::default(),
-            created: starts.min().unwrap_or_else(|| process.clock().wall()),
+            stores: Stores::of(&presets).into(),
+            containers: presets.into(),
+            project: project.into(),
+            ids_made: AtomicU64::default(),
+            created,
         })
     }
 
@@ -77,37 +112,17 @@ impl Machine {
         self.shown(self.process.clock().wall())
     }
 
-    /// When the compose project was made.
+    /// When the stack's own compose project was made.
     pub fn created(&self) -> Timestamp {
         self.shown(self.created)
     }
 
-    pub fn containers_of(&self, service: Service) -> impl Iterator<Item = &Container> {
-        self.containers.iter().filter(move |container| container.service() == service)
+    pub fn new_id(&self) -> String {
+        digest(&format!("{} {}", self.process.shared().seed, self.ids_made.fetch_add(1, Relaxed)))
     }
 
-    /// Keeps a service from running its own program for as long as `switch` gives a stand-in. Of several
-    /// stand-ins, the first one stays in force.
-    pub fn obstruct(&self, service: Service, switch: &About, stand_in: Option<Arc<Boot>>) {
-        for container in self.containers_of(service) {
-            let mut stand_ins = container.stand_ins.lock();
-            let before = stand_ins.first().map(|(name, _)| *name);
-            stand_ins.retain(|(name, _)| *name != switch.name);
-            stand_ins.extend(stand_in.clone().map(|stand_in| (switch.name, stand_in)));
-            let (after, boot) = stand_ins.first().cloned().unzip();
-            drop(stand_ins);
-            if ![before, after].contains(&Some(switch.name)) {
-                continue;
-            }
-            // A fault comes with a new container. Its end leaves its lines in the log.
-            if stand_in.is_some() {
-                container.fake.stop(0);
-                container.fake.log.clear();
-            }
-            if let Err(error) = container.fake.recreate(boot) {
-                container.fake.log.line(error.to_string());
-            }
-        }
+    pub fn slots_of(&self, service: Service) -> impl Iterator<Item = &Arc<Slot>> {
+        self.slots.iter().filter(move |slot| slot.fake.service() == service)
     }
 
     /// Journals a call with its own behaviours, and those of the host's switches that are flipped.

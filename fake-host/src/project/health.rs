@@ -1,8 +1,7 @@
 //! What a container's health check would have found, worked out when somebody asks.
 
-use super::Container;
+use super::{Container, Kind};
 use jiff::{SignedDuration, Timestamp};
-use runtime::Service;
 use serde::Serialize;
 
 const SECOND: i64 = 1_000_000_000;
@@ -19,21 +18,22 @@ pub(crate) struct HealthCheck {
 }
 
 impl HealthCheck {
-    pub fn of(service: Service) -> Self {
-        let (command, [interval, timeout, start_period], retries) = match service {
-            Service::Server => {
+    pub fn of(kind: Kind) -> Option<Self> {
+        let (command, [interval, timeout, start_period], retries) = match kind {
+            Kind::Server => {
                 ("curl -fsS \"http://127.0.0.1:${API_PORT:-8080}/health\"", [2, 2, 120], 15)
             }
-            Service::Steam => ("dotnet SteamService.dll healthcheck", [30, 3, 10], 3),
-            _ => ("curl -sf http://localhost:${JUNIMO_TEST_PORT}/ping", [2, 2, 60], 60),
+            Kind::Sidecar => ("dotnet SteamService.dll healthcheck", [30, 3, 10], 3),
+            Kind::Client => ("curl -sf http://localhost:${JUNIMO_TEST_PORT}/ping", [2, 2, 60], 60),
+            Kind::Bot => return None,
         };
-        Self {
+        Some(Self {
             test: ["CMD-SHELL", command],
             interval: interval * SECOND,
             timeout: timeout * SECOND,
             start_period: start_period * SECOND,
             retries,
-        }
+        })
     }
 }
 
@@ -47,16 +47,17 @@ pub(crate) struct Health {
 }
 
 impl Container {
-    pub fn health(&self, true_time: Timestamp) -> Health {
-        let (fake, check) = (&self.fake, HealthCheck::of(self.service()));
-        let health = |status, failing_streak| Health { status, failing_streak, log: [] };
-        let status = fake.status();
-        let Some(started_at) = status.started_at.filter(|_| status.running) else {
+    /// `None` for an image without a check, and before the first start.
+    pub fn health(&self, true_time: Timestamp) -> Option<Health> {
+        let (status, check) = (self.status(), HealthCheck::of(self.kind())?);
+        let health = |status, failing_streak| Some(Health { status, failing_streak, log: [] });
+        let started_at = status.started_at?;
+        if !status.running {
             return health("unhealthy", 0);
-        };
+        }
         let always_passes =
-            self.service() == Service::Server && fake.env.get("API_ENABLED") == Some("false");
-        if fake.serves_http() || always_passes {
+            self.kind() == Kind::Server && self.spec.variable("API_ENABLED") == Some("false");
+        if self.fake().serves_http() || always_passes {
             return health("healthy", 0);
         }
         let counted =

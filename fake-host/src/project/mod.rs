@@ -1,92 +1,46 @@
-//! The fakes as JunimoServer's compose file would deploy them.
+//! Docker's containers, and what they are made from.
 
+mod container;
 mod health;
+mod mount;
+mod preset;
 mod setup;
+mod slot;
+mod spec;
 
+pub(crate) use container::Container;
 pub(crate) use health::{Health, HealthCheck};
+pub(crate) use mount::{Mount, below};
+pub(crate) use preset::{API_PORT, GAME_PORT, MODS, QUERY_PORT, SAVES, SIDECAR_PORT, VNC_PORT, folder_of};
 pub(crate) use setup::{ApiPort, GamePort, SavesMount, Setup};
+pub(crate) use slot::{Kind, Slot};
+pub(crate) use spec::{Aliases, Mapping, RestartPolicy, Spec};
 
-use parking_lot::Mutex;
-use runtime::{Boot, Service};
 use sha2::{Digest, Sha256};
-use std::{collections::BTreeMap, net::Ipv4Addr, sync::Arc};
+use std::{collections::BTreeMap, net::Ipv4Addr};
 
-pub(crate) const PROJECT: &str = "junimoserver";
-pub(crate) const PROJECT_FOLDER: &str = "/home/junimo/junimoserver";
-pub(crate) const NETWORK: &str = "junimoserver_default";
 pub(crate) const GATEWAY: Ipv4Addr = Ipv4Addr::new(172, 18, 0, 1);
+pub(crate) const PROJECT_LABEL: &str = "com.docker.compose.project";
 
 pub(crate) type Labels = BTreeMap<String, String>;
 
-/// A fake as one of Docker's containers.
-pub(crate) struct Container {
-    pub fake: Arc<runtime::Container>,
-    pub id: String,
-    pub name: String,
-    /// Its name in the compose file, and on the project's network.
-    pub alias: String,
-    pub ip: Ipv4Addr,
-    /// By the name of the switch that put each there.
-    pub stand_ins: Mutex<Vec<(&'static str, Arc<Boot>)>>,
-    /// What was written to the pipe after its last newline.
-    pub unfinished_console_line: Mutex<String>,
+/// Labels as Compose sets them, from the part of each name after `com.docker.compose.`.
+pub(crate) fn compose_labels(labels: &[(&str, &str)]) -> Labels {
+    labels
+        .iter()
+        .map(|(key, value)| (format!("com.docker.compose.{key}"), (*value).into()))
+        .collect()
 }
 
-impl Container {
-    pub fn all(fakes: &[Arc<runtime::Container>], seed: u64) -> Vec<Self> {
-        let mut clients = 0..;
-        let containers = fakes.iter().zip(1..).map(|(fake, number)| {
-            let alias = match fake.service() {
-                Service::Server => "server".to_owned(),
-                Service::Steam => "steam-auth".to_owned(),
-                _ => format!("test-client-{}", clients.next().unwrap_or_default()),
-            };
-            Self {
-                fake: fake.clone(),
-                id: digest(&format!("{seed} {alias}")),
-                name: format!("sdvd-{alias}"),
-                ip: Ipv4Addr::from_bits(GATEWAY.to_bits() + number),
-                stand_ins: Mutex::default(),
-                unfinished_console_line: Mutex::default(),
-                alias,
-            }
-        });
-        containers.collect()
-    }
+/// Docker's rule for the name of a container or a volume.
+pub(crate) fn is_name(name: &str) -> bool {
+    name.len() > 1
+        && name.starts_with(|first: char| first.is_ascii_alphanumeric())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_.-".contains(letter))
+}
 
-    pub fn service(&self) -> Service {
-        self.fake.service()
-    }
-
-    pub fn hostname(&self) -> &str {
-        &self.id[..12]
-    }
-
-    /// The compose file gives its two services a terminal. Test clients have none.
-    pub fn has_tty(&self) -> bool {
-        self.service() != Service::Client
-    }
-
-    pub fn working_folder(&self) -> &'static str {
-        if self.service() == Service::Steam { "/app" } else { "/data" }
-    }
-
-    /// Its own labels over those of its image.
-    pub fn labels(&self, image_id: &str, image_labels: &Labels) -> Labels {
-        let compose = [
-            ("config-hash", digest(&self.alias)),
-            ("container-number", "1".into()),
-            ("image", image_id.into()),
-            ("oneoff", "False".into()),
-            ("project", PROJECT.into()),
-            ("project.config_files", format!("{PROJECT_FOLDER}/docker-compose.yml")),
-            ("project.working_dir", PROJECT_FOLDER.into()),
-            ("service", self.alias.clone()),
-            ("version", "2.36.2".into()),
-        ];
-        let compose = compose.map(|(key, value)| (format!("com.docker.compose.{key}"), value));
-        image_labels.clone().into_iter().chain(compose).collect()
-    }
+pub(crate) fn is_project_name(name: &str) -> bool {
+    is_name(&format!("{name}_")) && !name.contains(|it: char| it == '.' || it.is_ascii_uppercase())
 }
 
 /// 64 hex digits, as Docker's ids are, that depend only on `text`.

@@ -1,6 +1,6 @@
 //! The programs that look at files without reading them.
 
-use super::{Ending, Run, Shell, Stop, options::Options};
+use super::{Ending, Run, Shell, Stop, measure::Description, options::Options};
 use crate::machine::{Node, absolute};
 
 const DISK_BYTES: u64 = 80 << 30;
@@ -21,7 +21,7 @@ impl Shell<'_> {
     /// All volumes are on the host's one disk.
     pub(super) fn df(&self, mut run: Run) -> Ending {
         let options = Options::parse(run.arguments, &["P|portability", "k", "h|human-readable"])?;
-        let is_full = self.container.fake.files.mounts().any(|(_, volume)| volume.is_full());
+        let is_full = self.container.fake().files.mounts().any(|(_, volume)| volume.is_full());
         let free = if is_full { 0 } else { self.machine.setup.lock().free_disk() };
         let total = DISK_BYTES.max(free);
         let percent = format!("{}%", (u128::from(total - free) * 100).div_ceil(total.into()));
@@ -37,8 +37,8 @@ impl Shell<'_> {
             }
             _ => ["Filesystem", "1K-blocks", "Used", "Available", "Use%", "Mounted on"],
         });
-        let mounts: Vec<_> =
-            self.machine.mounts(self.container).iter().map(|it| it.destination).collect();
+        let mounts = self.machine.mounts(self.container);
+        let mounts: Vec<_> = mounts.iter().map(|mount| mount.destination.as_str()).collect();
         let every_mount = [&["/"], &mounts[..]].concat();
         for path in if options.operands.is_empty() { &every_mount } else { &options.operands } {
             self.node(path)
@@ -75,12 +75,8 @@ impl Shell<'_> {
             entries.sort_by_cached_key(|(path, _)| std::cmp::Reverse(modified(path)));
         }
         for (path, name) in entries {
-            if options.has("l") {
-                let (mode, size) = match self.node(&path) {
-                    Some(Node::File(content)) => ("-rw-r--r--", content.len()),
-                    Some(Node::Pipe) => ("prw-r--r--", 0),
-                    _ => ("drwxr-xr-x", 4096),
-                };
+            if let Some(node) = options.has("l").then(|| self.node(&path)).flatten() {
+                let Description { mode, size, .. } = Description::of(&node);
                 run.print(format!(
                     "{mode} 1 root root {size:>8} {} ",
                     modified(&path).strftime("%b %e %H:%M")

@@ -1,8 +1,10 @@
 //! The commands that `docker exec` can run. Each works on the fakes, and none on the real machine.
 
+mod changes;
 mod curl;
 mod disk;
 mod input;
+mod measure;
 mod options;
 mod programs;
 mod script;
@@ -101,8 +103,10 @@ impl<'a> Shell<'a> {
         let mut variables = machine.environment(container);
         let extra = environment.iter().filter_map(|entry| entry.split_once('='));
         variables.extend(extra.map(|(name, value)| (name.to_owned(), value.to_owned())));
-        let (folder, scope) =
-            (folder.unwrap_or(container.working_folder()), Scope { variables, ..Scope::default() });
+        let (folder, scope) = (
+            folder.unwrap_or(container.kind().working_folder()),
+            Scope { variables, ..Scope::default() },
+        );
         Self { machine, container, folder, scope, commands_run: 0, depth: 0 }
     }
 
@@ -123,7 +127,7 @@ impl<'a> Shell<'a> {
             Some(Node::Folder(_)) => Err("Is a directory"),
             Some(Node::Pipe) => Err("fake-host does not model reading the pipe"),
             None if path == "/dev/null" => Ok(Bytes::new()),
-            None => Err("No such file or directory"),
+            None => Err(self.why_missing(path)),
         }
     }
 
@@ -141,31 +145,32 @@ impl<'a> Shell<'a> {
                     format!("{path}: no game reads the pipe in this container"),
                 ));
             }
-            _ if !path.starts_with("/tmp/")
-                || self.container.script_files().contains(&path.as_str()) =>
-            {
-                return Err(Stop::NotModelled(format!("a write to {path}")));
+            None if !matches!(self.node(&absolute(&path, "..")), Some(Node::Folder(_))) => {
+                return Err(Stop::Failed(
+                    2,
+                    format!("cannot create {path}: Directory nonexistent"),
+                ));
             }
             Some(Node::File(earlier)) if append => earlier,
             _ => Bytes::new(),
         };
         within_limit(earlier.len() + content.len())?;
         self.machine.journal("WRITE", &path, 200, cite!("host.exec-commands"));
-        let written = self.container.fake.files.write(&path, [&earlier, content].concat());
-        written.map_err(|error| Stop::Failed(2, format!("{path}: {error}")))
+        let file = (path.clone(), Some([&earlier, content].concat().into()));
+        self.machine.place(self.container, &[file]).map_err(|denied| denied.into_stop(2, &path))
     }
 
     async fn type_at_the_console(&self, typed: &[u8]) -> Result<(), Stop> {
         self.machine.journal("WRITE", CONSOLE_PIPE, 200, cite!("host.console-pipe"));
         let lines = {
-            let mut unread = self.container.unfinished_console_line.lock();
+            let mut unread = self.container.slot.unfinished_console_line.lock();
             within_limit(unread.len() + typed.len())?;
             unread.push_str(&String::from_utf8_lossy(typed));
             let finished = unread.rfind('\n').map_or(0, |end| end + 1);
             unread.drain(..finished).collect::<String>()
         };
         for line in lines.lines().filter(|line| !line.trim().is_empty()) {
-            let game = actions::game_in(&self.container.fake);
+            let game = actions::game_in(self.container.fake());
             let game = game.ok_or_else(|| Stop::NotModelled("a console without the mod".into()))?;
             // As with the real pipe, the writer hears nothing: answers and complaints are in the log.
             game.act(Action::Console { line: line.into() }).ok();

@@ -21,14 +21,18 @@ enum Program {
     Grep,
     Head,
     Ls,
+    Mkdir,
     Printf,
+    Rm,
     Set,
     Sh,
     Sleep,
+    Stat,
     Tail,
     Tee,
     Test,
     True,
+    Wc,
 }
 
 const fn tool(name: &'static str, summary: &'static str, program: Program) -> Route<Program> {
@@ -44,6 +48,10 @@ static PROGRAMS: &[Route<Program>] = &[
     tool("grep", "Prints the lines that match.", Program::Grep),
     tool("head", "Prints the first lines.", Program::Head),
     tool("ls", "Lists a folder.", Program::Ls),
+    tool("mkdir", "Makes folders.", Program::Mkdir),
+    tool("rm", "Removes files and folders.", Program::Rm),
+    tool("stat", "Prints a file's size, kind or date.", Program::Stat),
+    tool("wc", "Counts lines, words and bytes.", Program::Wc),
     tool("tail", "Prints the last lines.", Program::Tail),
     tool("tee", "Writes its input to files.", Program::Tee),
     tool("test", "Tests a path or a text.", Program::Test),
@@ -147,14 +155,18 @@ impl Shell<'_> {
             Program::Grep => self.grep(run).await,
             Program::Head => self.head_or_tail(run, false).await,
             Program::Ls => self.ls(run),
+            Program::Mkdir => self.mkdir(run),
             Program::Printf => text::printf(run),
+            Program::Rm => self.rm(run),
             Program::Set => self.set(run),
             Program::Sh => self.sh(run).await,
             Program::Sleep => sleep(run).await,
+            Program::Stat => self.stat(run),
             Program::Tail => self.head_or_tail(run, true).await,
             Program::Tee => self.tee(run).await,
             Program::Test => self.test(run),
             Program::True => Ok(0),
+            Program::Wc => self.wc(run).await,
         }
     }
 }

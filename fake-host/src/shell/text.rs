@@ -68,7 +68,12 @@ fn extended(basic: &str) -> String {
 
 impl Shell<'_> {
     /// A file, or standard input.
-    async fn source(&self, path: &str, run: &mut Run<'_>, code: i32) -> Result<Bytes, Stop> {
+    pub(super) async fn source(
+        &self,
+        path: &str,
+        run: &mut Run<'_>,
+        code: i32,
+    ) -> Result<Bytes, Stop> {
         match path {
             "-" => run.input.read_all().await.map(Bytes::from),
             _ => self.read(path).map_err(|cause| Stop::Failed(code, format!("{path}: {cause}"))),

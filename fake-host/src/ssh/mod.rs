@@ -25,8 +25,8 @@ async fn serve(machine: Arc<Machine>, stream: Gated) {
         return;
     }
     let talk = async {
-        let caller = Caller::new(machine.clone());
-        russh::server::start_stream(sshd.config.clone(), stream, caller).await?.1.await
+        let (caller, config) = (Caller::new(machine.clone()), sshd.config.lock().clone());
+        russh::server::start_stream(config, stream, caller).await?.1.await
     };
     tokio::select! {
         _ = talk => {}

@@ -1,7 +1,8 @@
 //! What one SSH connection may do: log in with the stack's key, and reach the fakes and Docker.
 
 use crate::{
-    USER, docker,
+    USER,
+    docker::{self, Link},
     machine::{Access, Machine, Unreachable},
 };
 use runtime::{cite, http::RouteDoc};
@@ -76,7 +77,9 @@ impl Caller {
     }
 
     fn judge(&self, user: &str, key: &PublicKey) -> Auth {
-        if user == USER && key.key_data() == self.machine.sshd.keys.user.key_data() {
+        let sshd = &self.machine.sshd;
+        let is_known = user == USER && key.key_data() == sshd.keys.user.key_data();
+        if is_known && !sshd.refuses_the_key.load(Ordering::Relaxed) {
             return Auth::Accept;
         }
         journal(&self.machine, &LOGIN, 401);
@@ -111,7 +114,10 @@ impl Caller {
         self.machine.process.spawn(async move {
             let (mut input, output) = channel.split();
             match verdict {
-                Ok(()) => docker::serve(&machine, input.make_reader(), output.make_writer()).await,
+                Ok(()) => {
+                    docker::serve(&machine, input.make_reader(), output.make_writer(), Link::Ssh)
+                        .await
+                }
                 Err((message, _)) => drop(output.extended_data_bytes(1, message).await),
             }
             output.exit_status(verdict.err().map_or(0, |(_, status)| status)).await.ok();
@@ -215,7 +221,7 @@ impl Handler for Caller {
             reply.accept().await;
             self.machine.process.spawn(async move {
                 let (input, output) = tokio::io::split(channel.into_stream());
-                docker::serve(&machine, input, output).await;
+                docker::serve(&machine, input, output, Link::Ssh).await;
             });
         }
         Ok(())

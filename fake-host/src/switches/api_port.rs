@@ -1,7 +1,7 @@
 use super::COMPOSE;
 use crate::{machine::Machine, project::ApiPort as Mapping};
 use runtime::{
-    PortRole, Service, cite,
+    cite,
     switch::{About, Kind, Phrase, Switch, Words},
 };
 
@@ -56,9 +56,5 @@ pub(super) fn seam(machine: &Machine, fault: Option<&ApiPort>) {
         Some(ApiPort::Unpublished) => Mapping::Unpublished,
     };
     machine.setup.lock().api_port = mapping;
-    for container in machine.containers_of(Service::Server) {
-        let accept_filter =
-            (mapping != Mapping::Mapped).then(|| machine.internal_callers.accept_filter());
-        container.fake.set_accept_filter(PortRole::Api, accept_filter);
-    }
+    machine.guard_api_port();
 }

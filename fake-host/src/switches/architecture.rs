@@ -1,5 +1,5 @@
-use super::{HOST, stand_ins::dies_unsupervised};
-use crate::machine::Machine;
+use super::HOST;
+use crate::machine::{Machine, stand_ins::dies_unsupervised};
 use runtime::{
     Service, cite,
     switch::{About, Kind, Switch},

@@ -33,8 +33,8 @@ pub(super) fn seam(machine: &Machine, fault: Option<&GamePort>) {
         Some(GamePort::Tcp) => Mapping::Tcp,
         Some(GamePort::Unpublished) => Mapping::Unpublished,
     };
-    for container in machine.containers_of(Service::Server) {
+    for slot in machine.slots_of(Service::Server) {
         let accept_filter = fault.map(|_| machine.internal_callers.accept_filter());
-        container.fake.set_accept_filter(PortRole::Game, accept_filter);
+        slot.fake.set_accept_filter(PortRole::Game, accept_filter);
     }
 }

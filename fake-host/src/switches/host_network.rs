@@ -1,5 +1,5 @@
-use super::{COMPOSE, stand_ins::dies_unsupervised};
-use crate::machine::Machine;
+use super::COMPOSE;
+use crate::machine::{Machine, stand_ins::dies_unsupervised};
 use runtime::{
     Service, cite,
     switch::{About, Kind, Switch},

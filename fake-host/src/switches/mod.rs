@@ -1,6 +1,5 @@
 //! The host's switches. Each file declares one, and its seam.
 
-mod stand_ins;
 mod values;
 
 use crate::machine::Machine;
@@ -34,6 +33,8 @@ runtime::switches! {
     slow_stop::SlowStop,
     ssh_cut::SshCut,
     ssh_forwarding::SshForwarding,
+    ssh_host_key_changed::SshHostKeyChanged,
+    ssh_key_refused::SshKeyRefused,
     sshd::Sshd,
 }
 

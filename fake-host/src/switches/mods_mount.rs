@@ -1,7 +1,7 @@
-use super::{COMPOSE, stand_ins::supervise};
-use crate::machine::Machine;
+use super::COMPOSE;
+use crate::machine::{Machine, stand_ins::game_without_the_mod};
 use runtime::{
-    Boot, Error, PortRole, Process, Service, cite,
+    Boot, Service, cite,
     switch::{About, Kind, Switch},
 };
 use std::sync::Arc;
@@ -41,14 +41,4 @@ pub(super) fn seam(machine: &Machine, fault: Option<&ModsMount>) {
     let stand_in: Arc<Boot> = Arc::new(game_without_the_mod);
     let stand_in = (fault == Some(&ModsMount::On)).then_some(stand_in);
     machine.obstruct(Service::Server, &ModsMount::ABOUT, stand_in);
-}
-
-fn game_without_the_mod(process: &Process) -> Result<(), Error> {
-    supervise(process);
-    let time = process.clock().wall().strftime("%H:%M:%S");
-    process.log(format!(
-        "Initializing SMAPI...\nStarting SMAPI...\n[{time} INFO  SMAPI] Loaded 0 mods."
-    ));
-    // Docker's proxy accepts, finds nothing behind the port, and hangs up.
-    process.listen(PortRole::Api, |_, _| async {}).map(drop)
 }

@@ -1,5 +1,5 @@
-use super::{COMPOSE, stand_ins::dies_saying};
-use crate::machine::Machine;
+use super::COMPOSE;
+use crate::machine::{Machine, stand_ins::dies_saying};
 use runtime::{
     Service, cite,
     switch::{About, Kind, Switch},

@@ -1,5 +1,5 @@
-use super::{HOST, stand_ins::supervise};
-use crate::machine::Machine;
+use super::HOST;
+use crate::machine::{Machine, stand_ins::supervise};
 use runtime::{
     Boot, Service, cite,
     switch::{About, Kind, Switch},
@@ -44,8 +44,8 @@ pub(super) fn seam(machine: &Machine, fault: Option<&Oom>) {
         machine.obstruct(service, &Oom::ABOUT, (fault == Some(&victim)).then(|| killed.clone()));
     }
     if fault == Some(&Oom::Once) {
-        for container in machine.containers_of(Service::Server) {
-            container.fake.crash(KILLED, true);
+        for slot in machine.slots_of(Service::Server) {
+            slot.fake.crash(KILLED, true);
         }
     }
 }

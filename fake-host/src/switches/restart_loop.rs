@@ -1,8 +1,8 @@
-use super::{
-    COMPOSE,
+use super::COMPOSE;
+use crate::machine::{
+    Machine,
     stand_ins::{dies_saying, dies_unsupervised},
 };
-use crate::machine::Machine;
 use runtime::{
     Boot, Service, cite,
     switch::{About, Kind, Phrase, Switch, Words},

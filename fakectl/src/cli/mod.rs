@@ -138,6 +138,9 @@ pub struct StackArgs {
     /// Keep the farm in this folder across restarts
     #[arg(long, value_name = "DIR")]
     pub state_dir: Option<PathBuf>,
+    /// The compose project that the fake host shows [default: junimoserver]
+    #[arg(long, value_name = "NAME")]
+    pub project: Option<String>,
     /// Write every command to this file, for `fakectl replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,

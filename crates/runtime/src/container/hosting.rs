@@ -1,7 +1,7 @@
 //! What the machine that hosts a container can do to it, besides starting and stopping it.
 
 use super::program::Boot;
-use crate::{Container, Error, PortRole, Process};
+use crate::{Container, Env, Error, PortRole, Process};
 use std::{
     net::SocketAddr,
     sync::{Arc, Weak},
@@ -14,6 +14,8 @@ pub type AcceptFilter = Arc<dyn Fn(SocketAddr) -> bool + Send + Sync>;
 pub(crate) struct Hosting {
     /// Runs in place of the container's own program.
     pub stand_in: Option<Arc<Boot>>,
+    /// Takes the place of the variables that the container was made with.
+    pub env: Option<Arc<Env>>,
     /// Alive while the API port is open.
     pub api_listener: Weak<()>,
     accept_filters: Vec<(PortRole, AcceptFilter)>,
@@ -25,8 +27,24 @@ impl Container {
     pub fn recreate(self: &Arc<Self>, stand_in: Option<Arc<Boot>>) -> Result<(), Error> {
         self.stop(0);
         self.forget_runs();
-        self.hosting.lock().stand_in = stand_in;
+        self.set_stand_in(stand_in);
         self.start()
+    }
+
+    /// Takes effect at the next start.
+    pub fn set_stand_in(&self, stand_in: Option<Arc<Boot>>) {
+        self.hosting.lock().stand_in = stand_in;
+    }
+
+    /// Makes it a container that has never run. Until a reset, it has these variables in place of its own.
+    pub fn renew(&self, env: Option<Env>) {
+        self.stop(0);
+        self.forget_runs();
+        self.log.clear();
+        for secret in self.program.secret_variables.iter().filter_map(|it| env.as_ref()?.get(it)) {
+            self.shared.secrets.add(secret);
+        }
+        self.hosting.lock().env = env.map(Arc::new);
     }
 
     /// Like [`Self::recreate`], with the program that it has now.

@@ -80,6 +80,7 @@ struct Running {
 
 pub struct Container {
     pub name: String,
+    /// What it was made with. [`Process::env`] is what a run has.
     pub env: Env,
     pub files: Files,
     pub log: Log,

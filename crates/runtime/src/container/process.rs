@@ -19,6 +19,7 @@ type Listener = Arc<dyn Fn(&Declaration, &Value) + Send + Sync>;
 
 struct Run {
     container: Arc<Container>,
+    env: Option<Arc<Env>>,
     clock: Clock,
     tasks: Tasks,
     listeners: Mutex<Vec<Listener>>,
@@ -45,8 +46,10 @@ impl Listening {
 
 impl Process {
     pub(crate) fn new(container: Arc<Container>, clock: Clock) -> Self {
+        let env = container.hosting.lock().env.clone();
         let run = Run {
             container,
+            env,
             clock,
             tasks: Tasks::default(),
             listeners: Mutex::default(),
@@ -68,7 +71,7 @@ impl Process {
     }
 
     pub fn env(&self) -> &Env {
-        &self.0.container.env
+        self.0.env.as_deref().unwrap_or(&self.0.container.env)
     }
 
     pub fn files(&self) -> &Files {

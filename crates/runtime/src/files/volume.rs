@@ -1,6 +1,5 @@
 //! One data volume, and the seam of `disk-full`.
 
-use super::inside;
 use crate::Error;
 use bytes::Bytes;
 use jiff::Timestamp;
@@ -225,19 +224,23 @@ impl Volume {
         let on_disk = entries.into_iter().flatten().flatten().map(|entry| entry.file_name());
         let mut names: BTreeSet<_> =
             on_disk.map(|name| name.to_string_lossy().into_owned()).collect();
-        let mut emptied = BTreeSet::new();
-        for (path, content) in &self.memory.lock().overlay {
-            let below = if folder.is_empty() { Some(path.as_str()) } else { inside(path, folder) };
-            let Some(below) = below.filter(|below| !below.is_empty()) else { continue };
+        let (mut emptied, mut filled) = (BTreeSet::new(), BTreeSet::new());
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        for (path, content) in self.memory.lock().overlay.range(prefix.clone()..) {
+            let Some(below) = path.strip_prefix(&prefix) else { break };
             if content.is_some() {
-                names.extend(below.split('/').next().map(str::to_owned));
+                filled.extend(below.split('/').next().map(str::to_owned));
             } else if let Some((child, _)) = below.split_once('/') {
                 emptied.insert(child.to_owned());
             } else {
                 names.remove(below);
             }
         }
-        emptied.retain(|child| self.list(format!("{folder}/{child}").trim_matches('/')).is_empty());
+        emptied.retain(|child| {
+            !filled.contains(child)
+                && self.list(format!("{folder}/{child}").trim_matches('/')).is_empty()
+        });
+        names.extend(filled.into_iter().filter(|name| !name.is_empty()));
         names.retain(|name| !emptied.contains(name));
         names.retain(|name| !name.starts_with(OWNERSHIP_MARKER));
         names

@@ -1,6 +1,6 @@
 //! What runs in place of a container's program.
 
-use runtime::{Boot, Process, Service};
+use runtime::{Boot, Error, PortRole, Process, Service};
 use std::sync::Arc;
 
 /// It prints these lines and exits.
@@ -27,4 +27,15 @@ pub fn dies_unsupervised(lines: &[&str], code: i32) -> Arc<Boot> {
         process.exit(code);
         Ok(())
     })
+}
+
+/// What runs when a mount hides the server's own mod.
+pub fn game_without_the_mod(process: &Process) -> Result<(), Error> {
+    supervise(process);
+    let time = process.clock().wall().strftime("%H:%M:%S");
+    process.log(format!(
+        "Initializing SMAPI...\nStarting SMAPI...\n[{time} INFO  SMAPI] Loaded 0 mods."
+    ));
+    // Docker's proxy accepts, finds nothing behind the port, and hangs up.
+    process.listen(PortRole::Api, |_, _| async {}).map(drop)
 }

@@ -1,0 +1,120 @@
+//! Whose files a fake's folders hold. A fake has one folder for its saves, while Docker may have many
+//! volumes for them, so the files of those that are not in use wait in memory.
+
+use super::{Machine, disk};
+use crate::project::{Container, Kind, below};
+use bytes::Bytes;
+use runtime::{Files, text_file};
+use std::{collections::BTreeMap, io, path::Path, sync::Arc};
+
+const SETTINGS_FILE: &str = "server-settings.json";
+const MAX_SETTINGS_BYTES: u64 = 4 << 20;
+
+/// A mount's source, or the id of a container that mounts nothing there.
+type Owner = String;
+
+struct Store {
+    files: Files,
+    /// `None` once its files were discarded.
+    owner: Option<Owner>,
+    /// It holds what the stack began with, which goes to the first new container under any name.
+    is_original: bool,
+    waiting: BTreeMap<Owner, Vec<(String, Bytes)>>,
+}
+
+pub(super) struct Stores {
+    by_folder: BTreeMap<String, Store>,
+    /// What each bound settings file held when it was last read.
+    settings_read: BTreeMap<Owner, Vec<u8>>,
+}
+
+fn owner(container: &Container, folder: &str) -> Owner {
+    container.spec.mount_of(folder).map_or(&container.id, |mount| &mount.source).clone()
+}
+
+impl Stores {
+    pub fn of(presets: &[Arc<Container>]) -> Self {
+        let mut by_folder = BTreeMap::new();
+        for container in presets {
+            let files = &container.fake().files;
+            for (folder, _) in files.mounts() {
+                by_folder.entry(folder.to_owned()).or_insert_with(|| Store {
+                    files: files.clone(),
+                    owner: Some(owner(container, folder)),
+                    is_original: true,
+                    waiting: BTreeMap::new(),
+                });
+            }
+        }
+        Self { by_folder, settings_read: BTreeMap::new() }
+    }
+}
+
+impl Store {
+    fn pass_to(&mut self, folder: &str, owner: Owner) -> io::Result<()> {
+        if !self.is_original && self.owner.as_ref() != Some(&owner) {
+            if let Some(last) = &self.owner {
+                self.waiting.insert(last.clone(), disk::contents(&self.files, folder)?);
+            }
+            disk::remove(&self.files, folder)?;
+            self.owner = None;
+            disk::in_one_go(&self.files, || {
+                let mut kept = self.waiting.get(&owner).into_iter().flatten();
+                kept.try_for_each(|(path, content)| disk::put(&self.files, path, content.clone()))
+            })?;
+            self.waiting.remove(&owner);
+        }
+        (self.owner, self.is_original) = (Some(owner), false);
+        Ok(())
+    }
+}
+
+impl Machine {
+    pub(super) fn mount_volumes(&self, container: &Container) -> io::Result<()> {
+        let stores = &mut self.stores.lock().by_folder;
+        for (folder, _) in container.fake().files.mounts() {
+            if let Some(store) = stores.get_mut(folder) {
+                store.pass_to(folder, owner(container, folder))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn discard_files(&self, owner: &str) -> io::Result<()> {
+        for (folder, store) in &mut self.stores.lock().by_folder {
+            store.waiting.remove(owner);
+            if store.owner.as_deref() == Some(owner) {
+                disk::remove(&store.files, folder)?;
+                (store.owner, store.is_original) = (None, false);
+            }
+        }
+        Ok(())
+    }
+
+    /// Panels edit the settings in the folder that the compose file binds. That one file of the real
+    /// machine is read, and copied in whenever it has changed. Nothing is written there.
+    pub(super) fn follow_bound_settings(&self, container: &Container) -> io::Result<()> {
+        let spec = &container.spec;
+        let bound = spec.variable("SETTINGS_PATH").and_then(|path| {
+            let mount = spec.mount_of(path).filter(|mount| mount.name.is_none())?;
+            let within = below(path, &mount.destination)?;
+            let file = match within {
+                "" => mount.source.clone(),
+                _ => format!("{}/{within}", mount.source),
+            };
+            let is_settings =
+                Path::new(&file).ends_with(SETTINGS_FILE) && Path::new(&file).is_file();
+            (is_settings && !spec.is_preset && container.kind() == Kind::Server)
+                .then_some((path, file))
+        });
+        let Some((path, file)) = bound else { return Ok(()) };
+        let content = text_file::read_bytes(file.as_ref(), MAX_SETTINGS_BYTES)
+            .map_err(|error| io::Error::other(format!("{file}: {error}")))?;
+        let (files, read) = (&container.fake().files, &mut self.stores.lock().settings_read);
+        if read.get(&file) != Some(&content) || !files.exists(path) {
+            disk::put(files, path, content.clone().into())?;
+            read.insert(file, content);
+        }
+        Ok(())
+    }
+}

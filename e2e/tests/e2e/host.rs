@@ -1,6 +1,8 @@
 //! The fake VPS, as the real OpenSSH client and the real Docker CLI see it.
 
+mod compose;
 mod docker;
+mod files;
 mod ssh;
 mod switches;
 

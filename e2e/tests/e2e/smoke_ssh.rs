@@ -145,6 +145,17 @@ fn each_refusal_of_ssh_has_its_own_message() {
 }
 
 #[test]
+fn the_switches_of_the_two_keys_are_told_apart() {
+    for (switch, cause) in [
+        ("ssh-key-refused=on", "login was refused"),
+        ("ssh-host-key-changed=on", "host key has changed"),
+    ] {
+        let Some(stack) = with_ssh(&["--set", switch]) else { return };
+        over_ssh(&stack, &[]).exits(2).fails_first("reach", cause);
+    }
+}
+
+#[test]
 fn cutting_ssh_in_mid_run_disconnects_the_host_and_aborts_the_run() {
     let Some(stack) = with_ssh(&["--set", "ssh-cut=after:8"]) else { return };
     let report = over_ssh(&stack, &[]);

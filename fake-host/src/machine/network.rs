@@ -2,7 +2,8 @@
 
 use super::Machine;
 use crate::project::{
-    API_PORT, ApiPort, Container, GAME_PORT, GamePort, Kind, Mapping, QUERY_PORT, SIDECAR_PORT, VNC_PORT,
+    API_PORT, ApiPort, Container, GAME_PORT, GamePort, Kind, Mapping, QUERY_PORT, SIDECAR_PORT,
+    VNC_PORT,
 };
 use runtime::{Gated, PortRole, Service};
 use std::{io, net::SocketAddr};

@@ -11,7 +11,9 @@ mod spec;
 pub(crate) use container::Container;
 pub(crate) use health::{Health, HealthCheck};
 pub(crate) use mount::{Mount, below};
-pub(crate) use preset::{API_PORT, GAME_PORT, MODS, QUERY_PORT, SAVES, SIDECAR_PORT, VNC_PORT, folder_of};
+pub(crate) use preset::{
+    API_PORT, GAME_PORT, MODS, QUERY_PORT, SAVES, SIDECAR_PORT, VNC_PORT, folder_of,
+};
 pub(crate) use setup::{ApiPort, GamePort, SavesMount, Setup};
 pub(crate) use slot::{Kind, Slot};
 pub(crate) use spec::{Aliases, Mapping, RestartPolicy, Spec};

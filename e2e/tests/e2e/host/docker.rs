@@ -59,13 +59,7 @@ fn the_containers_look_like_the_compose_project() {
     ];
     let Some((stack, docker)) = stack_with_docker(&flags) else { return };
     assert_eq!(
-        docker.text(&[
-            "ps",
-            "-f",
-            "label=com.docker.compose.project",
-            "--format",
-            "{{.Names}} {{.Image}}"
-        ]),
+        docker.text(&["ps", "--format", "{{.Names}} {{.Image}}"]),
         "sdvd-test-client-1 sdvd/test-client:local\nsdvd-test-client-0 sdvd/test-client:local\n\
          sdvd-server sdvd/server:local\nsdvd-steam-auth sdvd/steam-service:local"
     );
@@ -173,17 +167,21 @@ fn what_docker_does_not_model_says_so() {
     docker.run(&["exec", SERVER, "sh", "-c", &on_the_real_machine]);
     assert!(!file.exists());
     for call in [
-        &["rm", "-f", SERVER][..],
+        &["pause", SERVER][..],
+        &["pull", "busybox"],
+        &["run", "--rm", "busybox", "true"],
+        &["run", "-d", "sdvd/server"],
+        &["run", "sdvd/steam-service", "setup"],
         &["exec", SERVER, "tmux"],
         &["exec", SERVER, "sh", "-c", "echo $(date)"],
         &["exec", SERVER, "sh", "-c", "date; tmux"],
         &["exec", SERVER, "tail", "-f", "/tmp/server-output.log"],
-        &["exec", SERVER, "sh", "-c", "echo > /data/settings/server-settings.json"],
+        &["exec", SERVER, "sh", "-c", "echo > /tmp/server-output.log"],
         &["exec", "-e", "AGAIN=sh -c \"$AGAIN\"", SERVER, "sh", "-c", "sh -c \"$AGAIN\""],
     ] {
         docker.run(call).failure().stderr(contains("not modelled by fake-host"));
     }
-    assert!(host_calls(&stack).contains(&"DELETE /containers/sdvd-server 501".into()));
+    assert!(host_calls(&stack).contains(&"POST /containers/sdvd-server/pause 501".into()));
 }
 
 #[test]

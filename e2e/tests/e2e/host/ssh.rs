@@ -106,6 +106,24 @@ fn sshd_off_refuses_new_connections_and_keeps_open_ones() {
 }
 
 #[test]
+fn a_refused_key_and_a_changed_host_key_stop_only_new_connections() {
+    let stack = Stack::sample(&[]);
+    let Some(ssh) = Ssh::new(&stack) else { return };
+    for (switch, complaint) in [
+        ("ssh-key-refused", "Permission denied (publickey)"),
+        ("ssh-host-key-changed", "REMOTE HOST IDENTIFICATION HAS CHANGED"),
+    ] {
+        let master = ssh.master();
+        stack.ctl(&["set", switch, "on"]);
+        ssh.ping_docker().success();
+        drop(master);
+        ssh.ping_docker().code(255).stderr(contains(complaint));
+        stack.ctl(&["set", switch, "off"]);
+        ssh.ping_docker().success();
+    }
+}
+
+#[test]
 fn ssh_cut_ends_open_connections() {
     let stack = Stack::sample(&[]);
     let Some(ssh) = Ssh::new(&stack) else { return };

@@ -32,6 +32,7 @@ seed() {
         cp "$scratch"/state/saves/Saves/*/* "$corpus"
         python3 -m zipfile -c "$corpus/saves.zip" "$scratch"/state/saves/Saves/*
         ;;
+    upload) tar -cf "$corpus/plain.tar" -C crates/control scenarios && gzip -kf "$corpus/plain.tar" ;;
     save | settings | server_json | dotnet_json)
         "$fakectl" exec --farm sample --state-dir "$scratch/state" -- true 2>/dev/null
         cp "$scratch"/state/settings/*.json "$scratch"/state/saves/Saves/*/* "$corpus"

@@ -9,4 +9,4 @@ cargo test --workspace --no-run --quiet
 use_venv
 PATH=$target/debug:$PATH
 
-pytest --quiet -p no:cacheprovider scripts/tests
+pytest --quiet -p no:cacheprovider scripts/tests fake-host/tests

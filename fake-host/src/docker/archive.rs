@@ -34,6 +34,8 @@ pub(super) fn find(call: &DockerRequest) -> Result<Found, Refusal> {
     let asked = call.query("path");
     let asked = asked.ok_or_else(|| Refusal::bad_request("bad parameter: path cannot be empty"))?;
     let (container, path) = (&call.container()?, absolute("/", &asked));
+    // A container's files are its fake's, so one that is down takes the fake first.
+    call.machine.hand_the_fake_to(container)?;
     let node = call.machine.node(container, &path).ok_or_else(|| {
         let message = format!("Could not find the file {asked} in container {}", call.subject);
         Refusal::not_found(message)

@@ -40,11 +40,14 @@ pub(super) async fn answer(call: &mut DockerRequest) -> Answer {
     if machine.containers().len() >= MAX_CONTAINERS {
         return Err(Refusal::not_modelled(format_args!("more than {MAX_CONTAINERS} containers")));
     }
-    if let Some(preset) = machine.occupant(slot).filter(|it| makes_way(it, &spec)) {
-        bring_down(machine, &preset, Duration::ZERO).await;
-        machine.remove(&preset)?;
+    let preset = machine.occupant(slot).filter(|it| makes_way(it, &spec));
+    let is_leaving = |other: &Container| preset.as_ref().is_some_and(|it| it.id == other.id);
+    let rival = || machine.named(&name).filter(|other| !is_leaving(other));
+    if let Some(preset) = preset.as_ref().filter(|_| rival().is_none()) {
+        bring_down(machine, preset, Duration::ZERO).await;
+        machine.remove(preset)?;
     }
-    if let Some(other) = machine.named(&name) {
+    if let Some(other) = rival() {
         return Err(name_taken(&other));
     }
     machine.add(&Container::new(

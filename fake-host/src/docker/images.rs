@@ -3,7 +3,6 @@
 use super::{
     call::{Answer, DockerRequest, JSON, Refusal, bytes, json, json_line},
     filters::Filters,
-    system,
 };
 use crate::{
     machine::{Image, Machine, published_as},
@@ -82,9 +81,8 @@ struct Inspection {
     names: Names,
     created: Timestamp,
     config: Config,
-    /// Docker dropped it with API 1.45. Compose 1 cannot recreate a container without it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    container_config: Option<Config>,
+    /// Docker has dropped it, but Compose 1 cannot recreate a container without it.
+    container_config: Config,
     architecture: &'static str,
     os: &'static str,
 }
@@ -147,7 +145,7 @@ pub(super) fn inspect(call: &DockerRequest) -> Answer {
         names: Names::of(&image),
         created: call.machine.created(),
         config: config(),
-        container_config: system::is_older_than(call, "1.45").then(config),
+        container_config: config(),
         architecture: "amd64",
         os: "linux",
     }))

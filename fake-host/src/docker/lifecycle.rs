@@ -21,7 +21,7 @@ impl From<CannotStart> for Refusal {
     fn from(cause: CannotStart) -> Self {
         match cause {
             CannotStart::Busy(other) => Self::not_modelled(format_args!(
-                "two running containers of one image; stop {other} first"
+                "two containers of one image in use at once; stop {other} first"
             )),
             CannotStart::Failed(cause) => Self::internal(cause),
         }

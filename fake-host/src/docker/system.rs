@@ -16,10 +16,6 @@ fn numbers(version: &str) -> Vec<u64> {
     version.split('.').map(|part| part.parse().unwrap_or_default()).collect()
 }
 
-pub(super) fn is_older_than(call: &DockerRequest, version: &str) -> bool {
-    call.version.as_ref().is_some_and(|asked| numbers(asked) < numbers(version))
-}
-
 pub(super) fn check_version(call: &DockerRequest) -> Result<(), Refusal> {
     let Some(version) = &call.version else { return Ok(()) };
     let complaint = if numbers(version) > numbers(API_VERSION) {

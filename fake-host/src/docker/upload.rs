@@ -6,7 +6,7 @@ use super::{
     unpack::{Flaw, MAX_UPLOAD_BYTES, too_many_bytes, unpack},
 };
 use crate::{
-    machine::{CannotStart, Denied, Machine, Node, Placed, absolute},
+    machine::{Denied, Machine, Node, Placed, absolute},
     project::Container,
 };
 use hyper::StatusCode;
@@ -66,15 +66,6 @@ fn in_the_way<'a>(
 
 pub(super) async fn answer(call: &mut DockerRequest) -> Answer {
     let (machine, container) = (call.machine.clone(), call.container()?);
-    // One that waits for its turn can be given what goes to its volumes only by taking the fake.
-    match machine.hand_the_fake_to(&container) {
-        Err(CannotStart::Busy(other)) => {
-            return Err(Refusal::not_modelled(format_args!(
-                "a copy into this container while {other} runs"
-            )));
-        }
-        handed => handed?,
-    }
     let archive::Found { path: folder, node, .. } = archive::find(call)?;
     if !matches!(node, Node::Folder(_)) {
         return Err(Refusal::internal("extraction point is not a directory"));
@@ -84,8 +75,12 @@ pub(super) async fn answer(call: &mut DockerRequest) -> Answer {
     }
     let upload = call.bytes(MAX_UPLOAD_BYTES).await?.ok_or_else(too_many_bytes);
     let entries = upload.and_then(unpack).map_err(|flaw| refusal(flaw, &folder))?;
-    let entries: Vec<_> =
-        entries.into_iter().map(|(name, it)| (absolute(&folder, &name), it)).collect();
+    // Of two entries with one name, the later wins. The folder itself stays as it is.
+    let named = entries.into_iter().filter(|(name, _)| !name.is_empty());
+    let by_path: BTreeMap<_, _> = named.map(|(name, it)| (absolute(&folder, &name), it)).collect();
+    let entries: Vec<_> = by_path.into_iter().collect();
+    // Another container may have been started during the upload.
+    machine.hand_the_fake_to(&container)?;
     for (path, content) in in_the_way(&machine, &container, &entries)? {
         if call.is_set("noOverwriteDirNonDir") {
             let kinds = ["directory", "non-directory"];

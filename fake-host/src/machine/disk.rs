@@ -1,6 +1,7 @@
 //! Changes to a fake's files on a caller's behalf. A volume may be a folder of the user's, so whatever
 //! would be lost on disk is set aside first, and no link is followed.
 
+use crate::project::below;
 use bytes::Bytes;
 use runtime::{Files, OWNERSHIP_MARKER, SET_ASIDE};
 use std::{fs, io, path::Path};
@@ -10,6 +11,12 @@ pub(super) fn keeper(folder: &str) -> String {
     format!("{}/{OWNERSHIP_MARKER}.folder", folder.trim_end_matches('/'))
 }
 
+/// No listing shows these, so that a copy of a whole volume can be put back.
+pub(super) fn is_set_aside(files: &Files, path: &str) -> bool {
+    let (volume, within) = files.locate(path);
+    volume.folder().is_some() && below(within, SET_ASIDE).is_some()
+}
+
 /// Why a path must be left alone, if it must.
 pub(super) fn protection(files: &Files, path: &str) -> Option<&'static str> {
     let (volume, within) = files.locate(path);
@@ -17,7 +24,7 @@ pub(super) fn protection(files: &Files, path: &str) -> Option<&'static str> {
         return Some("the fake's own marks");
     }
     let folder = volume.folder()?;
-    if within.split('/').next() == Some(SET_ASIDE) {
+    if is_set_aside(files, path) {
         return Some("the files that were set aside");
     }
     let mut steps = Path::new(within).ancestors().filter(|step| !step.as_os_str().is_empty());

@@ -88,7 +88,8 @@ impl Machine {
         let below = fixed.iter().filter_map(|fixed| fixed.strip_prefix(&prefix)?.split('/').next());
         let mut names: BTreeSet<_> = below.map(str::to_owned).collect();
         if is_shown {
-            names.extend(files.list(path));
+            let is_inside = |name: &String| !disk::is_set_aside(files, &format!("{prefix}{name}"));
+            names.extend(files.list(path).into_iter().filter(is_inside));
         }
         let is_kept = || files.exists(path) || files.exists(&disk::keeper(path));
         let exists = !names.is_empty() || fixed.contains(&path) || (is_shown && is_kept());

@@ -42,17 +42,18 @@ impl Resources {
 impl Machine {
     /// What the container was created with, as the switches change it.
     pub fn mounts(&self, container: &Container) -> Vec<Mount> {
-        let mut mounts = container.spec.mounts.clone();
+        let mounts = container.spec.mounts.clone();
         if container.kind() != Kind::Server {
             return mounts;
         }
         let setup = self.setup();
-        if setup.saves != SavesMount::Named {
-            mounts.retain(|mount| mount.destination != SAVES);
-        }
-        if setup.saves == SavesMount::Anonymous {
-            mounts.push(Mount::anonymous(digest(&container.id), SAVES));
-        }
+        let nameless = || Mount::anonymous(digest(&container.id), SAVES);
+        let shown = mounts.into_iter().filter_map(|mount| match setup.saves {
+            SavesMount::Anonymous if mount.destination == SAVES => Some(nameless()),
+            SavesMount::None if mount.destination == SAVES => None,
+            _ => Some(mount),
+        });
+        let mut mounts: Vec<_> = shown.collect();
         let mods = format!("{}/mods", folder_of(&self.project));
         mounts.extend(setup.mods_mount.map(|destination| Mount::bind(mods, destination)));
         mounts

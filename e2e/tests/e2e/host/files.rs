@@ -2,7 +2,7 @@
 
 use super::{SERVER, Ssh, host_calls, stack_with_docker};
 use e2e::Stack;
-use predicates::str::contains;
+use predicates::{boolean::PredicateBooleanExt, str::contains};
 use serde_json::Value;
 use std::{
     fs,
@@ -113,7 +113,7 @@ fn what_the_user_put_in_the_state_folder_is_never_lost() {
     }
     std::os::unix::fs::symlink(&outside, volume.join("link")).unwrap();
     let run = |script| docker.run(&["exec", "-w", DATA, SERVER, "sh", "-c", script]);
-    run("echo new > a; rm b").success();
+    run("echo new > a; rm b; ls").success().stdout(contains("set-aside").not());
     for script in
         ["rm link/c", "echo new > link/c", "rm -r link", "rm -r set-aside", "rm .fake-junimo"]
     {

@@ -101,7 +101,7 @@ def test_a_refused_archive_changes_nothing(server, entry, answer):
 def test_other_bad_uploads_are_refused_by_their_cause(server):
     whole = tar(("big", b"x" * 5000))
     assert "unexpected EOF" in refusal(server.put_archive, "/tmp", whole[:2000])
-    assert "Error processing tar file" in refusal(server.put_archive, "/tmp", b"junk" * 300)
+    assert "invalid tar header" in refusal(server.put_archive, "/tmp", b"junk" * 300)
     assert "404 Could not find the file /none" in refusal(server.put_archive, "/none", whole)
     assert "is not a directory" in refusal(server.put_archive, "/tmp/invite-code.txt", whole)
     many = tar(*((str(number), None) for number in range(10_001)))

@@ -65,7 +65,8 @@ fn clean(name: &str) -> Result<String, Flaw> {
 pub(super) fn unpack(upload: Bytes) -> Result<Vec<(String, Option<Bytes>)>, Flaw> {
     let (tar, mut unpacked) = (decompressed(upload)?, Vec::new());
     for entry in Archive::new(&tar[..]).entries()? {
-        let entry = entry?;
+        // The library's own complaint would repeat the upload's bytes.
+        let entry = entry.map_err(|_| Flaw::Broken("archive/tar: invalid tar header".into()))?;
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         if name.len() > MAX_PATH_BYTES {
             return Err(Flaw::TooLarge(format!("{MAX_PATH_BYTES} bytes in a path")));

@@ -19,7 +19,7 @@ shift
 
 # A stack of containers takes seconds to start, so tests that would learn nothing from one are left out.
 applying=(
-    docker_backup:: docker_contract:: docker_control:: docker_guard:: docker_safety:: docker_smoke::
+    docker_backup:: docker_contract:: docker_control:: docker_guard:: docker_plays:: docker_safety:: docker_smoke::
     switches:: testing::calls_ testing::a_scenario_ lifecycle::the_journal_ lifecycle::why_
     bad_input::a_web_page_ smoke_http::a_healthy_ smoke_http::a_frozen_ smoke_http::without_steam_ vnc::novnc_
 )

@@ -46,7 +46,11 @@ impl Visit<'_> {
             }
             let named = name.as_deref().filter(|_| is_one_of_several);
             let key = self.key(address, name.as_deref().unwrap_or_default());
-            judged.push(Judged { media: extras.media, ..self.judged(named, key, facts, checks) });
+            judged.push(Judged {
+                media: extras.media,
+                plays: extras.plays,
+                ..self.judged(named, key, facts, checks)
+            });
         }
         for (name, farm) in gone {
             let checks = vec![CheckResult::new(SAME_FARM, Ok(judge::gone(&name, &farm)))];
@@ -137,6 +141,7 @@ impl Visit<'_> {
             facts,
             checks,
             media: Vec::new(),
+            plays: Vec::new(),
         }
     }
 }

@@ -61,15 +61,25 @@ impl Events {
 
     /// `target` is a label, and `detail` holds nothing private.
     pub fn emit(&self, event: &'static str, target: &str, detail: impl Into<String>) {
+        self.note(event, target, detail.into(), false);
+    }
+
+    /// For what the user needs while the run goes on: no later event overwrites it.
+    pub(crate) fn announce(&self, event: &'static str, target: &str, detail: String) {
+        self.note(event, target, detail, true);
+    }
+
+    fn note(&self, event: &'static str, target: &str, detail: String, stays: bool) {
         if self.is_silent {
             return;
         }
-        let (ts, detail) = (Timestamp::now(), detail.into());
+        let ts = Timestamp::now();
         let elapsed = ts.duration_since(self.started);
         let line = format!("{:5.1}s {target}: {detail}", elapsed.as_secs_f32());
         let line = escape::printable(&line);
         let _ = match self.is_live {
             _ if crate::reach::is_asking() => Ok(()),
+            true if stays => writeln!(std::io::stderr(), "{CLEAR_LINE}{line}"),
             true => write!(std::io::stderr(), "{CLEAR_LINE}{line:.79}"),
             false => writeln!(std::io::stderr(), "{line}"),
         };

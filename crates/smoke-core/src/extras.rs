@@ -4,9 +4,9 @@ use base64::Engine;
 use serde::Deserialize;
 
 use crate::judge::{CheckResult, Judged, Verdict};
-use crate::mask::{Media, MediaKind};
-use crate::reach::Api;
-use crate::reach::Budget;
+use crate::mask::{Media, MediaKind, Played};
+use crate::plays::Play;
+use crate::reach::{Api, Budget, Exchange};
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 
@@ -14,6 +14,7 @@ const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 pub(crate) struct Extras {
     pub checks: Vec<CheckResult>,
     pub media: Vec<Media>,
+    pub plays: Vec<Played>,
 }
 
 impl Extras {
@@ -21,20 +22,29 @@ impl Extras {
         self.checks.push(CheckResult::new(id, judged));
     }
 
+    pub fn append(&mut self, other: Self) {
+        self.checks.extend(other.checks);
+        self.media.extend(other.media);
+        self.plays.extend(other.plays);
+    }
+
+    pub fn add_unplayed(&mut self, play: Play, result: CheckResult) {
+        self.checks.push(result);
+        self.plays.push(Played { play, duration_ms: 0, logs: Vec::new() });
+    }
+
+    pub fn skip_play(&mut self, play: Play, cause: &CheckResult) {
+        self.add_unplayed(play, CheckResult::held_up(&play.check(), cause));
+    }
+
     pub async fn screenshot(&mut self, api: &Api, budget: &Budget, name: &'static str) {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Screenshot {
-            base64_png: Option<String>,
-        }
-        let encoded = api.get(budget, "/screenshot").await.json::<Screenshot>();
-        let png = encoded.and_then(|it| {
-            let bytes = base64::prelude::BASE64_STANDARD.decode(it.base64_png.unwrap_or_default());
-            let png = bytes.ok().filter(|bytes| bytes.starts_with(PNG_SIGNATURE));
-            png.ok_or_else(|| "GET /screenshot gave no PNG".to_owned())
-        });
-        match png {
-            Ok(bytes) => self.media.push(Media { kind: MediaKind::Screenshot, name, bytes }),
+        match picture(&api.get(budget, "/screenshot").await) {
+            Ok(bytes) => self.media.push(Media {
+                kind: MediaKind::Screenshot,
+                name: name.into(),
+                play: None,
+                bytes,
+            }),
             Err(why) => {
                 let fix = "The game draws only when SERVER_FPS is above 0.";
                 let verdict = Verdict::warn("no screenshot could be taken", fix).evidence([why]);
@@ -42,4 +52,17 @@ impl Extras {
             }
         }
     }
+}
+
+/// The PNG in the server's or the test client's answer.
+pub(crate) fn picture(exchange: &Exchange) -> Result<Vec<u8>, String> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Screenshot {
+        base64_png: Option<String>,
+    }
+    let encoded = exchange.json::<Screenshot>()?.base64_png.unwrap_or_default();
+    let bytes = base64::prelude::BASE64_STANDARD.decode(encoded);
+    let png = bytes.ok().filter(|bytes| bytes.starts_with(PNG_SIGNATURE));
+    png.ok_or_else(|| format!("{} gave no PNG", exchange.request()))
 }

@@ -8,11 +8,12 @@ use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use crate::gather::{Choice, Joining};
+use crate::plays::{self, Selection, Share};
 use crate::reach::{Address, JoinAddress, Proxy, SshFiles, Target, hosts};
 use crate::state::StateDir;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
-/// Copying the game, booting twice and playing a night take minutes on a small host.
+/// Copying the game, booting three times and playing take minutes on a small host.
 const DISPOSABLE_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 const MAX_DURATION: Duration = Duration::from_secs(6 * 3600);
 
@@ -82,6 +83,12 @@ pub struct RunArgs {
     /// Leave the host's deployments alone: start a new one, play on it, and remove it
     #[arg(long, conflicts_with_all = ["deployment", "new_baseline"])]
     pub disposable: bool,
+    /// Play only those with this in their name, as in 'chat|night': boot, join, chat, night, restart, password-lobby
+    #[arg(long, value_name = "PATTERN", requires = "disposable")]
+    pub filter: Option<String>,
+    /// Keep a deployment on which something failed, and print how to look at it and remove it
+    #[arg(long, requires = "disposable")]
+    pub keep_failed: bool,
     /// Start it on a copy of the farm in this zip, of `smoke backup` or SMAPI, and check that it comes up
     #[arg(long, value_name = "BACKUP", requires = "disposable")]
     pub from: Option<PathBuf>,
@@ -100,7 +107,7 @@ pub struct RunArgs {
     /// Pictures cannot be masked [default: $SDVD_TEST_SCREENSHOTS, or none; done with --disposable]
     #[arg(long, value_name = "WHEN", ignore_case = true)]
     pub screenshots: Option<Screenshots>,
-    /// Video of a disposable server [default: $SDVD_TEST_RECORDING, or none]
+    /// Video of each play's server and client [default: $SDVD_TEST_RECORDING, or none]
     #[arg(long, value_name = "WHEN", ignore_case = true, requires = "disposable")]
     pub clips: Option<Clips>,
 }
@@ -141,7 +148,7 @@ pub enum Level {
 
 pub struct Disposable {
     pub server_image: String,
-    /// Without one, no night is played.
+    /// Without one, only the boot is played.
     pub client_image: Option<String>,
     pub from: Option<PathBuf>,
     pub steam_image: Option<String>,
@@ -149,6 +156,15 @@ pub struct Disposable {
     pub steam_account: Vec<(&'static str, String)>,
     pub game_volume: Option<String>,
     pub clips: Clips,
+    pub keeps_failed: bool,
+    /// What each target plays, by its id.
+    shares: Vec<(Option<String>, Share)>,
+}
+
+impl Disposable {
+    pub fn share_of(&self, target: &Target) -> &Share {
+        &self.shares.iter().find(|(id, _)| *id == target.id).expect("each target has a share").1
+    }
 }
 
 pub struct Options {
@@ -222,11 +238,15 @@ impl Options {
         }
         let tag = variable("SDVD_IMAGE_TAG").unwrap_or("local".into());
         let disposable = args.disposable.then(|| {
+            let client_image = (args.client_image)
+                .or(args.from.is_none().then(|| format!("sdvd/test-client:{tag}")));
+            let filter = args.filter.unwrap_or_default();
+            let listed = variable(hosts::VARIABLE).filter(|_| args.targets.is_empty());
             Ok::<_, String>(Disposable {
                 server_image: args.server_image.unwrap_or(format!("sdvd/server:{tag}")),
-                client_image: args
-                    .client_image
-                    .or(args.from.is_none().then(|| format!("sdvd/test-client:{tag}"))),
+                shares: cast(&filter, client_image.is_some(), &mut targets, listed)?,
+                client_image,
+                keeps_failed: args.keep_failed,
                 from: args.from,
                 steam_image: args.steam_image,
                 steam_account,
@@ -234,6 +254,7 @@ impl Options {
                 clips: mode(args.clips, "SDVD_TEST_RECORDING", variable)?.unwrap_or(Clips::None),
             })
         });
+        let disposable = disposable.transpose()?;
         let unasked = if args.disposable { Screenshots::Done } else { Screenshots::None };
         let screenshots = mode(args.screenshots, "SDVD_TEST_SCREENSHOTS", variable)?;
         Ok(Self {
@@ -253,7 +274,7 @@ impl Options {
             new_baseline: args.new_baseline,
             write: args.write,
             probe: false,
-            disposable: disposable.transpose()?,
+            disposable,
             screenshots: screenshots.unwrap_or(unasked),
             api_key,
             proxy,
@@ -303,6 +324,27 @@ fn targets(args: &RunArgs, listed: Option<String>) -> Result<Vec<Target>, String
         }
     }
     Ok(targets)
+}
+
+/// Spreads the plays over a list of hosts that gives slots, and drops the hosts that get none.
+/// Otherwise each target plays them all.
+fn cast(
+    filter: &str,
+    has_client: bool,
+    targets: &mut Vec<Target>,
+    listed: Option<String>,
+) -> Result<Vec<(Option<String>, Share)>, String> {
+    let Selection { plays, unmatched } = plays::select(filter, has_client)?;
+    if let Some(pattern) = unmatched.first() {
+        crate::events::complain(plays::matches_none(pattern));
+    }
+    let shares = match listed.as_deref().map(hosts::slots).transpose()?.flatten() {
+        Some(slots) => plays::spread(&plays, &slots),
+        None => targets.iter().flat_map(|_| plays::spread(&plays, &[1])).collect(),
+    };
+    // The first hosts get theirs first.
+    targets.truncate(shares.iter().filter(|it| !it.deployments.is_empty()).count());
+    Ok(targets.iter().map(|target| target.id.clone()).zip(shares).collect())
 }
 
 fn mode<T: ValueEnum>(

@@ -42,6 +42,7 @@ pub async fn run(options: &Options) -> Result<Run, Error> {
     }
     for one in &mut judged {
         mask.learn_facts(&one.facts);
+        mask.learn_plays(&one.plays);
         if options.fail_on == FailOn::Warn && one.checks.iter().any(|it| it.is(Status::Warn)) {
             one.outcome = one.outcome.max(Outcome::Failed);
         }

@@ -5,7 +5,7 @@ use futures_util::future::join_all;
 use crate::gather::{self, Machine};
 use crate::mask::Judged;
 use crate::memory::Present;
-use crate::reach::{Address, Budget, Host, Unreached};
+use crate::reach::{Address, Budget, Host, STEP_LIMIT, Unreached};
 use crate::visit::{Seen, Visit};
 use crate::{disposable, look};
 
@@ -57,7 +57,14 @@ async fn on_host(
     host: Result<Host, Unreached>,
     kept: &mut Option<Host>,
 ) -> (Vec<Seen>, Present) {
-    let not_reached = |unreached| (vec![visit.nothing_seen(Some(unreached))], Present::default());
+    let disposable = visit.shared.options.disposable.as_ref();
+    let not_reached = |unreached| {
+        let mut seen = visit.nothing_seen(Some(unreached));
+        if let Some(wanted) = disposable {
+            disposable::note_unplayed(visit, wanted, &mut seen.extras);
+        }
+        (vec![seen], Present::default())
+    };
     let host = match host {
         Ok(host) => host,
         Err(unreached) => return not_reached(unreached),
@@ -67,8 +74,10 @@ async fn on_host(
     }
     let budget = visit.budget.with_reserve();
     let (mut all, present) = deployments(visit, &host, &budget).await.unwrap_or_else(not_reached);
+    // Removing a disposable deployment may have outlasted the run's time.
+    let last = disposable.map_or(visit.budget.clone(), |_| budget.for_clean_up(STEP_LIMIT));
     // What was read from a host that went away meanwhile would blame the wrong thing.
-    if !budget.is_interrupted() && !host.still_answers(&visit.budget).await {
+    if !budget.is_interrupted() && !host.still_answers(&last).await {
         for seen in all.iter_mut() {
             seen.facts.unreached = Some(Unreached::Disconnected);
         }
@@ -95,7 +104,7 @@ async fn deployments(
     let passed_over = found.extract_if(.., |it| !it.is_chosen(&options.choice));
     let passed_over = passed_over.map(|it| it.name).collect();
     let mut all = if let Some(wanted) = &options.disposable {
-        vec![disposable::run(visit, host, wanted, budget).await]
+        vec![Box::pin(disposable::run(visit, host, wanted, budget)).await]
     } else if found.is_empty() {
         let mut seen = visit.nothing_seen(None);
         (seen.facts.choice, seen.facts.passed_over) = (options.choice.clone(), passed_over);

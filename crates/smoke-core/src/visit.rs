@@ -17,6 +17,8 @@ pub(crate) struct Shared<'a> {
     pub events: Events,
     pub state: StateDir,
     pub old_baselines: Option<OldBaselines>,
+    /// Held by a disposable sidecar. A second login to its account would end the first.
+    pub steam_login: tokio::sync::Mutex<()>,
 }
 
 impl<'a> Shared<'a> {
@@ -33,7 +35,15 @@ impl<'a> Shared<'a> {
             mask.learn(Private::Address, name);
         }
         let (started, old_baselines) = (events.started, OldBaselines::find(&options.out));
-        Self { options, started, mask, events, state, old_baselines }
+        Self {
+            options,
+            started,
+            mask,
+            events,
+            state,
+            old_baselines,
+            steam_login: Default::default(),
+        }
     }
 }
 

@@ -72,8 +72,12 @@ fn a_server_under_other_names_is_found_with_its_secret_and_answers_over_udp() {
 }
 
 fn disposable(folder: &Path, target: &[impl AsRef<str>]) -> Command {
-    let mut command = smoke(folder, target);
-    command.args(["--disposable", "--timeout", "2m", "--server-image", &image("server")]);
+    disposable_with(folder, target, &image("server"))
+}
+
+pub fn disposable_with(folder: &Path, flags: &[impl AsRef<str>], server_image: &str) -> Command {
+    let mut command = smoke(folder, flags);
+    command.args(["--disposable", "--timeout", "5m", "--server-image", server_image]);
     command.args([
         "--client-image",
         &image("test-client"),
@@ -91,7 +95,7 @@ pub fn made_by_smoke() -> String {
 
 #[test]
 #[ignore = "needs Docker and the images"]
-fn a_disposable_run_plays_a_night_and_removes_its_own_and_a_crashed_runs_leavings() {
+fn a_disposable_run_passes_each_play_and_removes_its_own_and_a_crashed_runs_leavings() {
     let (_alone, folder) = (ONE_DISPOSABLE_RUN.lock(), tempfile::tempdir().unwrap());
     let Some(sshd) = Sshd::start(folder.path()) else { return };
     let mut crashed = Running::start(&mut disposable(folder.path(), &["--target", "docker"]));
@@ -102,11 +106,19 @@ fn a_disposable_run_plays_a_night_and_removes_its_own_and_a_crashed_runs_leaving
 
     let report = Report::of(&mut disposable(folder.path(), &sshd.flags(sshd.port)));
     report.exits(0).has("disposable-images", "pass", "sent: 0");
-    report.has("disposable-night", "pass", "woke on spring 2").has(
-        "disposable-restart",
-        "pass",
-        "",
-    );
+    for (play, seen) in [
+        ("boot", "the game ticks"),
+        ("join", "made a farmer"),
+        ("chat", "each way"),
+        ("night", "woke on spring 2"),
+        ("restart", "still spring 2"),
+        ("password-lobby", "let in"),
+    ] {
+        report.has(&format!("disposable-{play}"), "pass", seen);
+        let picture = |side| report.folder.join(format!("screenshots/1-{play}-{side}.png"));
+        assert!(picture("server").is_file() && picture("client").is_file() == (play != "boot"));
+    }
+    report.has("disposable-vnc", "pass", "http://127.0.0.1:").has("invite-code", "pass", "");
     assert!(report.folder.join("screenshots/1-done.png").is_file());
     assert_eq!(made_by_smoke(), "");
 }

@@ -10,6 +10,7 @@ mod docker_backup;
 mod docker_contract;
 mod docker_control;
 mod docker_guard;
+mod docker_plays;
 mod docker_safety;
 mod docker_smoke;
 mod host;

@@ -23,6 +23,10 @@ fn wrong_usage_names_its_cause_and_writes_nothing() {
         ("--target docker --env-file absent.env", "absent.env"),
         ("--target ssh://127.0.0.1:1 --identity absent", "--identity absent"),
         ("--target http://127.0.0.1:1 --disposable", "needs a docker or ssh"),
+        (
+            "--target ssh://127.0.0.1:1 --disposable --filter=nigth",
+            "\"nigth\" matches no play. The plays are: boot, join, chat, night, restart, password-lobby",
+        ),
         ("--env-file hosts.env", "entry 1: it has no id"),
     ] {
         let mut command = e2e::command("smoke");

@@ -1,227 +1,223 @@
-//! Makes the network, volumes and containers of a disposable deployment.
+//! The containers of one disposable deployment.
 
-use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
+use std::cell::OnceCell;
 use std::time::Duration;
 
-use bollard::{
-    models::{
-        ContainerCreateBody, HostConfig, NetworkCreateRequest, PortBinding, VolumeCreateRequest,
-    },
-    query_parameters::{CreateContainerOptions, UploadToContainerOptions},
-};
-use futures_util::TryStreamExt;
 use runtime::OWNERSHIP_MARKER;
 
+use super::game;
 use super::images::Images;
+use super::plan::{GAME_FOLDER, Maker, Plan};
 use super::settings::open_to_addresses;
-use super::sweep::Owner;
 use crate::backup::Restorable;
+use crate::extras::picture;
 use crate::gather::{Found, SAVES_FOLDER, SETTINGS};
 use crate::mask::Private;
 use crate::options::{Clips, Disposable, Screenshots};
-use crate::reach::Budget;
-use crate::reach::{Failure, Host};
+use crate::reach::{Api, Budget, Failure, Host, Service};
 use crate::salt::random_token;
 use crate::visit::Visit;
 
-const GAME_FOLDER: &str = "/data/game";
+pub const VNC_PORT: &str = "5800/tcp";
+const SIDECAR: &str = "steam-auth";
 const START_LIMIT: Duration = Duration::from_secs(60);
+
+/// A container that runs the game.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Server,
+    Client,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Server, Self::Client];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Server => "server",
+            Self::Client => "client",
+        }
+    }
+}
+
+/// What all of a host's deployments are made from.
+pub struct Kit<'a> {
+    pub wanted: &'a Disposable,
+    pub images: Images,
+    pub backup: Option<Restorable>,
+    /// The volume with the game's files.
+    pub game: Option<String>,
+}
+
+/// Made for one deployment.
+pub struct Secrets {
+    api_key: String,
+    pub vnc: String,
+    pub lobby: String,
+}
 
 pub struct Rig<'a> {
     pub visit: &'a Visit<'a>,
     pub host: &'a Host,
-    owner: &'a Owner,
-    server: Option<String>,
-    sidecar: Option<String>,
-}
-
-/// A container, before it is given the run's name, labels and network.
-#[derive(Default)]
-struct Plan {
-    image: String,
-    entrypoint: Option<Vec<String>>,
-    env: Vec<String>,
-    binds: Vec<String>,
-    /// Published on the host's loopback only, on ports that Docker picks.
-    ports: &'static [&'static str],
-    /// Paths and texts, put in place before the start. The fakes' images store nothing on a volume
-    /// without their marker, which the real ones ignore.
-    files: Vec<(String, String)>,
-    /// A tar, which is unpacked into the saves' volume before the start.
-    saves: Option<File>,
+    pub maker: Maker<'a>,
+    pub kit: &'a Kit<'a>,
+    pub secrets: Secrets,
+    pub has_sidecar: bool,
+    pub has_lobby: bool,
+    /// The ids of those that were started.
+    server: OnceCell<String>,
+    client: OnceCell<String>,
+    sidecar: OnceCell<String>,
 }
 
 impl<'a> Rig<'a> {
-    pub fn new(visit: &'a Visit<'a>, host: &'a Host, owner: &'a Owner) -> Self {
-        Self { visit, host, owner, server: None, sidecar: None }
+    pub fn new(maker: Maker<'a>, kit: &'a Kit<'a>) -> Self {
+        let secret = |length| {
+            let secret = random_token()[..length].to_owned();
+            maker.visit.shared.mask.learn(Private::Credential, &secret);
+            secret
+        };
+        // The passwords are short enough to be typed.
+        let secrets = Secrets { api_key: secret(64), vnc: secret(16), lobby: secret(16) };
+        let [server, client, sidecar] = Default::default();
+        let Maker { visit, host, .. } = maker;
+        Self {
+            visit,
+            host,
+            maker,
+            kit,
+            secrets,
+            has_sidecar: false,
+            has_lobby: false,
+            server,
+            client,
+            sidecar,
+        }
+    }
+
+    pub fn container(&self, side: Side) -> Result<&str, Failure> {
+        let id = if side == Side::Server { &self.server } else { &self.client };
+        let unstarted = || Failure::other(format!("the {} was not started", side.name()));
+        id.get().map(String::as_str).ok_or_else(unstarted)
+    }
+
+    pub fn started(&self) -> impl Iterator<Item = Side> {
+        Side::BOTH.into_iter().filter(|side| self.container(*side).is_ok())
+    }
+
+    /// Each container that was started: its part, and its id.
+    pub fn parts(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let all = [("server", &self.server), ("client", &self.client), (SIDECAR, &self.sidecar)];
+        all.into_iter().filter_map(|(part, id)| Some((part, id.get()?.as_str())))
     }
 
     pub fn found(&self) -> Option<Found> {
-        let (server, sidecar) = (self.server.clone()?, self.sidecar.clone());
-        Some(Found::new("disposable", server, sidecar))
+        Some(Found::new("disposable", self.server.get()?.clone(), self.sidecar.get().cloned()))
     }
 
-    /// Also the container's host name on the run's network.
-    pub fn name(&self, part: &str) -> String {
-        format!("{}-{part}", self.owner.name)
+    /// How the user calls Docker on this host.
+    pub fn docker_command(&self) -> &'static str {
+        if self.visit.shared.options.ssh_files.may_sudo { "sudo docker" } else { "docker" }
     }
 
-    pub async fn start_server(
-        &mut self,
-        images: &Images,
-        wanted: &Disposable,
-        backup: Option<&Restorable>,
-        budget: &Budget,
-    ) -> Result<(), Failure> {
-        budget.within(START_LIMIT, self.make_network_and_volumes()).await?;
-        if let Some(volume) = &wanted.game_volume {
+    /// Unlike a published port, this way outlasts a restart.
+    pub fn api_inside(&self, side: Side) -> Result<Api, Failure> {
+        let (service, port, key) = match side {
+            Side::Server => (Service::Server, 8080, Some(self.secrets.api_key.as_str())),
+            Side::Client => (Service::Client, 5123, None),
+        };
+        let api = Api::on_port_inside(service, port, &self.host.engine, self.container(side)?);
+        Ok(api.with_key(key))
+    }
+
+    pub async fn screenshot(&self, side: Side, budget: &Budget) -> Result<Vec<u8>, String> {
+        let api = self.api_inside(side).map_err(|failure| failure.detail)?;
+        picture(&match side {
+            Side::Server => api.get(budget, "/screenshot").await,
+            Side::Client => api.post(budget, "/screenshot", "{}").await,
+        })
+    }
+
+    pub async fn start_server(&self, budget: &Budget) -> Result<(), Failure> {
+        let Kit { wanted, images, backup, game } = self.kit;
+        budget.within(START_LIMIT, self.maker.make_network_and_volumes(&["game", "saves"])).await?;
+        if let Some(volume) = game {
             self.visit.emit("wait", "copying the game's files");
-            budget.within(Duration::MAX, self.copy_game(&images.server, volume)).await?;
+            budget.within(Duration::MAX, self.copy_game(volume, budget)).await?;
         }
-        let (mask, secret) = (&self.visit.shared.mask, random_token());
-        mask.learn(Private::Credential, &secret);
-        let is_seen = wanted.clips != Clips::None
-            || self.visit.shared.options.screenshots != Screenshots::None;
-        let mut env = vec![
-            format!("API_KEY={secret}"),
-            format!("VNC_PASSWORD={secret}"),
-            format!("SETTINGS_PATH={SETTINGS}"),
-            format!("SERVER_FPS={}", if is_seen { 5 } else { 0 }),
-        ];
-        if let Some(image) = images.steam.clone() {
-            let account = wanted.steam_account.iter();
-            for (name, value) in account.clone() {
-                mask.learn_variable(name, value);
-            }
-            let account = account.map(|(name, value)| format!("{name}={value}")).collect();
-            let files = vec![(format!("{GAME_FOLDER}/{OWNERSHIP_MARKER}"), String::new())];
-            let plan =
-                Plan { image, env: account, binds: vec![self.game()], files, ..Plan::default() };
-            self.sidecar = Some(budget.within(START_LIMIT, self.run("steam-auth", plan)).await?);
-            env.push(format!("STEAM_AUTH_URL=http://{}:3001", self.name("steam-auth")));
+        let mut env = self.screen_variables("SERVER_FPS");
+        env.push(format!("API_KEY={}", self.secrets.api_key));
+        env.push(format!("SETTINGS_PATH={SETTINGS}"));
+        env.extend(self.has_lobby.then(|| format!("SERVER_PASSWORD={}", self.secrets.lobby)));
+        if let Some(image) = images.steam.as_ref().filter(|_| self.has_sidecar) {
+            let sidecar = self.maker.run(SIDECAR, game::sidecar(&self.maker, image, wanted));
+            self.sidecar.set(budget.within(START_LIMIT, sidecar).await?).ok();
+            env.push(format!("STEAM_AUTH_URL=http://{}:3001", self.maker.name(SIDECAR)));
         }
-        let binds = vec![self.game(), format!("{}:{SAVES_FOLDER}", self.name("saves"))];
-        let ports = &["8080/tcp", "24642/udp"];
-        let settings = backup.and_then(|it| it.settings.as_deref()).unwrap_or("{}");
-        let saves = backup.map(|it| it.tar.try_clone()).transpose()?;
-        let files = vec![
-            (SETTINGS.into(), open_to_addresses(settings)),
-            (format!("{SAVES_FOLDER}/{OWNERSHIP_MARKER}"), String::new()),
-        ];
+        let settings = backup.as_ref().and_then(|it| it.settings.as_deref()).unwrap_or("{}");
         let plan = Plan {
             image: images.server.clone(),
             env,
-            binds,
-            ports,
-            files,
-            saves,
-            entrypoint: None,
+            binds: vec![self.maker.game(), format!("{}:{SAVES_FOLDER}", self.maker.name("saves"))],
+            ports: &["8080/tcp", "24642/udp", VNC_PORT],
+            files: vec![
+                (SETTINGS.into(), open_to_addresses(settings)),
+                (format!("{SAVES_FOLDER}/{OWNERSHIP_MARKER}"), String::new()),
+            ],
+            saves: backup.as_ref().map(|it| it.tar.try_clone()).transpose()?,
+            ..Plan::default()
         };
         // A farm may take long to send.
         let limit = if backup.is_some() { Duration::MAX } else { START_LIMIT };
-        self.server = Some(budget.within(limit, self.run("server", plan)).await?);
+        self.server.set(budget.within(limit, self.maker.run("server", plan)).await?).ok();
         Ok(())
     }
 
-    pub async fn start_client(&self, image: &str, budget: &Budget) -> Result<String, Failure> {
-        let plan = Plan { image: image.into(), binds: vec![self.game()], ..Plan::default() };
-        budget.within(START_LIMIT, self.run("client", plan)).await
-    }
-
-    fn game(&self) -> String {
-        format!("{}:{GAME_FOLDER}", self.name("game"))
-    }
-
-    async fn make_network_and_volumes(&self) -> Result<(), Failure> {
-        let (docker, labels) = (&self.host.engine.docker, || Some(self.owner.labels.clone()));
-        let name = self.name("network");
-        docker
-            .create_network(NetworkCreateRequest { name, labels: labels(), ..Default::default() })
-            .await?;
-        for name in ["game", "saves"].map(|part| Some(self.name(part))) {
-            docker
-                .create_volume(VolumeCreateRequest { name, labels: labels(), ..Default::default() })
-                .await?;
-        }
+    pub async fn start_client(&self, budget: &Budget) -> Result<(), Failure> {
+        let plan = Plan {
+            image: self.kit.images.client.clone().expect("only the boot is played without one"),
+            env: self.screen_variables("CLIENT_FPS"),
+            binds: vec![self.maker.game()],
+            ports: &[VNC_PORT],
+            ..Plan::default()
+        };
+        self.client.set(budget.within(START_LIMIT, self.maker.run("client", plan)).await?).ok();
         Ok(())
+    }
+
+    pub async fn restart_server(&self, budget: &Budget) -> Result<(), Failure> {
+        let restarted =
+            self.host.engine.docker.restart_container(self.container(Side::Server)?, None);
+        budget.within(START_LIMIT, async { Ok(restarted.await?) }).await
+    }
+
+    /// Ends its login to Steam, which would throw out the account's next user.
+    pub async fn stop_sidecar(&self, budget: &Budget) -> Result<(), Failure> {
+        let Some(id) = self.sidecar.get() else { return Ok(()) };
+        let stopped = self.host.engine.docker.stop_container(id, None);
+        budget.within(START_LIMIT, async { Ok(stopped.await?) }).await.map(drop)
+    }
+
+    /// The real game draws only at a frame rate above 0, and drawing costs a small host much.
+    fn screen_variables(&self, frame_rate: &str) -> Vec<String> {
+        let Disposable { clips, keeps_failed, .. } = self.kit.wanted;
+        let is_seen = *clips != Clips::None
+            || *keeps_failed
+            || self.visit.shared.options.screenshots != Screenshots::None;
+        let rate = if is_seen { 5 } else { 0 };
+        vec![format!("{frame_rate}={rate}"), format!("VNC_PASSWORD={}", self.secrets.vnc)]
     }
 
     /// The server patches the game's files when it starts, so it must have a copy of its own.
-    async fn copy_game(&self, image: &str, volume: &str) -> Result<(), Failure> {
-        let docker = &self.host.engine.docker;
+    async fn copy_game(&self, volume: &str, budget: &Budget) -> Result<(), Failure> {
         // Mounting a volume that does not exist would make it.
-        let volume = docker.inspect_volume(volume).await?.name;
+        let volume = self.host.engine.docker.inspect_volume(volume).await?.name;
         let plan = Plan {
-            image: image.into(),
+            image: self.kit.images.server.clone(),
             entrypoint: Some(["cp", "-a", "/original/.", GAME_FOLDER].map(String::from).into()),
-            binds: vec![format!("{volume}:/original:ro"), self.game()],
+            binds: vec![format!("{volume}:/original:ro"), self.maker.game()],
             ..Plan::default()
         };
-        let id = self.run("copy", plan).await?;
-        docker.wait_container(&id, None).try_collect::<Vec<_>>().await?;
-        Ok(())
-    }
-
-    async fn put(&self, id: &str, path: &str, text: &str) -> Result<(), Failure> {
-        let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
-        header.set_size(text.len() as u64);
-        header.set_mode(0o644);
-        archive.append_data(&mut header, path.trim_start_matches('/'), text.as_bytes())?;
-        let options = UploadToContainerOptions { path: "/".into(), ..Default::default() };
-        let body = bollard::body_full(archive.into_inner()?.into());
-        Ok(self.host.engine.docker.upload_to_container(id, Some(options), body).await?)
-    }
-
-    async fn put_saves(&self, id: &str, mut tar: File) -> Result<(), Failure> {
-        let pieces = std::iter::from_fn(move || {
-            let mut piece = Vec::new();
-            let read = (&mut tar).take(64 << 10).read_to_end(&mut piece);
-            read.map(|length| (length > 0).then(|| piece.into())).transpose()
-        });
-        let options = UploadToContainerOptions { path: SAVES_FOLDER.into(), ..Default::default() };
-        let body = bollard::body_try_stream(futures_util::stream::iter(pieces));
-        Ok(self.host.engine.docker.upload_to_container(id, Some(options), body).await?)
-    }
-
-    async fn run(&self, part: &str, mut plan: Plan) -> Result<String, Failure> {
-        let (files, saves) = (std::mem::take(&mut plan.files), plan.saves.take());
-        let id = self.create(part, plan).await?;
-        for (path, text) in files {
-            self.put(&id, &path, &text).await?;
-        }
-        if let Some(tar) = saves {
-            self.put_saves(&id, tar).await?;
-        }
-        self.host.engine.docker.start_container(&id, None).await?;
-        self.visit.emit("container_started", format!("started {}", self.name(part)));
-        Ok(id)
-    }
-
-    /// Unlike upstream's compose file, this does not grant `SYS_TIME`: the host's clock is not ours.
-    async fn create(&self, part: &str, plan: Plan) -> Result<String, Failure> {
-        let loopback = PortBinding { host_ip: Some("127.0.0.1".into()), host_port: None };
-        let bindings =
-            plan.ports.iter().map(|port| (port.to_string(), Some(vec![loopback.clone()])));
-        let host_config = HostConfig {
-            binds: Some(plan.binds),
-            network_mode: Some(self.name("network")),
-            port_bindings: Some(HashMap::from_iter(bindings)),
-            ..Default::default()
-        };
-        let body = ContainerCreateBody {
-            image: Some(plan.image),
-            entrypoint: plan.entrypoint,
-            env: Some(plan.env),
-            labels: Some(self.owner.labels.clone()),
-            exposed_ports: Some(plan.ports.iter().map(|port| port.to_string()).collect()),
-            tty: Some(true),
-            open_stdin: Some(true),
-            host_config: Some(host_config),
-            ..Default::default()
-        };
-        let options = CreateContainerOptions { name: Some(self.name(part)), ..Default::default() };
-        Ok(self.host.engine.docker.create_container(Some(options), body).await?.id)
+        self.maker.run_to_its_end("copy", plan, budget).await
     }
 }

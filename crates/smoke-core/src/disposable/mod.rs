@@ -1,29 +1,40 @@
-//! `--disposable`: a deployment of smoke's own, which it plays on and then removes.
+//! `--disposable`: deployments of smoke's own, which it plays on and then removes.
 
 mod clip;
 mod containers;
+mod deployment;
+mod game;
 mod images;
+mod kept;
+mod pictures;
+mod plan;
 mod play;
 mod rehearse;
+mod session;
 mod settings;
 mod steps;
 mod sweep;
+mod vnc;
 
-use std::time::Duration;
+use futures_util::{StreamExt, stream};
 
-use clip::Clip;
-use containers::Rig;
-use steps::Steps;
-use sweep::Owner;
+use containers::Kit;
+use deployment::{Ended, Part};
+use plan::Maker;
+use steps::Step;
+use sweep::{CLEAN_UP_LIMIT, Owner, Removal};
 
-use crate::judge::{Restart, Status, Verdict};
-use crate::options::{Clips, Disposable, Screenshots};
-use crate::reach::Budget;
-use crate::reach::{Api, Host};
+use crate::extras::Extras;
+use crate::judge::{CheckResult, Restart, Verdict};
+use crate::mask::{MediaKind, Private};
+use crate::options::{Clips, Disposable};
+use crate::plays::Share;
+use crate::reach::{Budget, Host};
 use crate::text::{Text, text};
 use crate::visit::{Seen, Visit};
 
-const CLEAN_UP_LIMIT: Duration = Duration::from_secs(60);
+/// A recording holds a connection to Docker, and a host that is reached by a command has seven.
+const MAX_RECORDED_BY_COMMAND: usize = 2;
 
 pub(crate) async fn run(
     visit: &Visit<'_>,
@@ -31,108 +42,123 @@ pub(crate) async fn run(
     wanted: &Disposable,
     budget: &Budget,
 ) -> Seen {
-    let owner = Owner::new(budget.left() + CLEAN_UP_LIMIT);
     let left_over = budget.within(CLEAN_UP_LIMIT, sweep::abandoned(&host.engine)).await;
     if let Ok(count @ 1..) = left_over {
-        visit.emit("container_stopped", format!("removed {count} things that a crashed run left"));
+        visit.emit("container_stopped", format!("removed {count} things that an earlier run left"));
     }
-
-    let (mut steps, mut rig) = (Steps::new(wanted), Rig::new(visit, host, &owner));
-    play_through(&mut rig, wanted, budget, &mut steps).await;
-    let mut seen = match rig.found() {
-        Some(found) if !budget.is_interrupted() => {
-            crate::look::deployment(visit, host, &found, budget).await
+    let (share, mut extras) = (wanted.share_of(visit.target), Extras::default());
+    let owner = Owner::new(budget.left() + CLEAN_UP_LIMIT);
+    let maker = Maker { visit, host, owner: &owner };
+    let ended = match prepare(maker, wanted, &mut extras, budget).await {
+        Ok(kit) => play(maker, &kit, share, budget).await,
+        Err(cause) => {
+            skip_all(&mut extras, share, &cause);
+            Vec::new()
         }
-        _ => visit.nothing_seen(None),
     };
-    seen.facts.lan |= wanted.steam_image.is_none();
 
-    let mut extras = steps.finish();
-    let has_failed = extras.checks.iter().any(|check| check.is(Status::Fail));
-    if wanted.clips == Clips::Failure && !has_failed {
-        extras.media.retain(|media| media.kind != crate::mask::MediaKind::Clip);
+    let (mut first, mut lacks) = (None, Vec::new());
+    let mut removals = vec![sweep::own(host, &owner, budget).await];
+    for mut one in ended {
+        extras.append(one.extras);
+        first = first.or(one.seen);
+        lacks.append(&mut one.lacks);
+        removals.extend(one.removal);
     }
-    extras.checks.append(&mut seen.extras.checks);
-    extras.media.append(&mut seen.extras.media);
-    let clean_up = budget.for_clean_up(CLEAN_UP_LIMIT);
-    let removed = clean_up.within(CLEAN_UP_LIMIT, sweep::own(&host.engine, &owner)).await;
-    visit.emit("server_disposed", if removed.is_ok() { "cleaned up" } else { "clean-up failed" });
-    let verdict = match removed {
-        Ok(count) => {
-            Verdict::pass(text!("removed its {count} containers, volumes and networks", count))
-        }
-        Err(failure) => Verdict::fail(
-            text!(
-                "clean-up failed: things named {name}-* may be left",
-                name = Text::own(&owner.name)
-            ),
-            "The next run with --disposable removes them.",
-            Restart::DoesNotHelp,
-        )
-        .evidence([failure]),
-    };
-    extras.add("disposable-clean-up", Ok(verdict));
-    Seen { extras, ..seen }
+    let mut seen = first.unwrap_or_else(|| visit.nothing_seen(None));
+    extras.plays.sort_by_key(|it| it.play);
+    extras.append(seen.extras);
+    note_lacks(&mut extras, &lacks);
+    let has_cleaned_up = removals.iter().all(|it| it.count.is_ok());
+    visit.emit("server_disposed", if has_cleaned_up { "cleaned up" } else { "clean-up failed" });
+    extras.add("disposable-clean-up", Ok(clean_up_verdict(removals)));
+    seen.extras = extras;
+    seen
 }
 
-async fn play_through(
-    rig: &mut Rig<'_>,
-    wanted: &Disposable,
-    budget: &Budget,
-    steps: &mut Steps,
-) -> Option<()> {
-    let (visit, host) = (rig.visit, rig.host);
-    let backup = match &wanted.from {
-        Some(path) => Some(steps.note("disposable-backup", rehearse::open(path))?),
-        None => None,
-    };
-    let images =
-        steps.note("disposable-images", images::provide(visit, host, wanted, budget).await)?;
-    let started = play::start(rig, &images, wanted, backup.as_ref(), budget).await;
-    let mut server = steps.note("disposable-start", started)?;
-    if let Some(backup) = &backup {
-        steps.note(
-            "disposable-same-farm",
-            rehearse::same_farm(rig, &server, backup, budget).await,
-        )?;
+/// For a host that was not reached, so that its plays are missed in the report.
+pub(crate) fn note_unplayed(visit: &Visit<'_>, wanted: &Disposable, extras: &mut Extras) {
+    for &play in wanted.share_of(visit.target).deployments.iter().flatten() {
+        extras.add_unplayed(
+            play,
+            CheckResult::new(&play.check(), Err("its host was not reached".into())),
+        );
     }
-    if let Some(client) = &images.client {
-        server = play_a_night(rig, server, client, wanted, budget, steps).await?;
-    }
-    play::wait_for_lobby(rig, &server, budget).await;
-    Some(())
 }
 
-/// Gives the server's API after the restart.
-async fn play_a_night(
-    rig: &Rig<'_>,
-    server: Api,
-    client_image: &str,
-    wanted: &Disposable,
+fn skip_all(extras: &mut Extras, share: &Share, cause: &CheckResult) {
+    for &play in share.deployments.iter().flatten() {
+        extras.skip_play(play, cause);
+    }
+}
+
+async fn prepare<'a>(
+    maker: Maker<'_>,
+    wanted: &'a Disposable,
+    extras: &mut Extras,
     budget: &Budget,
-    steps: &mut Steps,
-) -> Option<Api> {
-    let (visit, host) = (rig.visit, rig.host);
-    let id = rig.found()?.server;
-    let clip = match wanted.clips {
-        Clips::None => None,
-        _ => Some(budget.step(Clip::start(&host.engine, &id)).await),
-    };
-    let is_pictured = visit.shared.options.screenshots == Screenshots::All;
-    let evening = async {
-        let joined = play::join(rig, client_image, &server, budget).await;
-        let client = steps.note("disposable-join", joined)?;
-        if is_pictured {
-            steps.extras.screenshot(&server, budget, "joined").await;
-        }
-        steps.note("disposable-night", play::night(rig, &client, &server, budget).await)
-    };
-    let morning = evening.await;
-    if let Some(clip) = clip {
-        match budget.within(CLEAN_UP_LIMIT, async { clip?.finish(&host.engine, &id).await }).await {
-            Ok(clip) => steps.extras.media.push(clip),
-            Err(failure) => steps.extras.add("clip", Err(format!("no video: {failure}").into())),
+) -> Result<Kit<'a>, Box<CheckResult>> {
+    let Maker { visit, host, .. } = maker;
+    for (name, value) in &wanted.steam_account {
+        visit.shared.mask.learn_variable(name, value);
+    }
+    let open = |path| steps::note(extras, Step::Backup, rehearse::open(path), budget);
+    let backup = wanted.from.as_deref().map(open).transpose()?;
+    // A server that fails to come up tells no names, yet its log may hold them.
+    for farmhand in backup.iter().flat_map(|it| &it.farm.farmhands) {
+        visit.shared.mask.learn(Private::Name, &farmhand.name);
+        visit.shared.mask.learn(Private::Id, &farmhand.id.to_string());
+    }
+    let provided = images::provide(visit, host, wanted, budget).await;
+    let images = steps::note(extras, Step::Images, provided, budget)?;
+    let mut game = wanted.game_volume.clone();
+    if let Some(image) = images.steam.as_ref().filter(|_| game.is_none()) {
+        let downloaded = game::download(&maker, image, wanted, budget).await;
+        game = Some(steps::note(extras, Step::Download, downloaded, budget)?);
+    }
+    Ok(Kit { wanted, images, backup, game })
+}
+
+async fn play(maker: Maker<'_>, kit: &Kit<'_>, share: &Share, budget: &Budget) -> Vec<Ended> {
+    let deployments = share.deployments.iter().enumerate().map(async |(index, plays)| {
+        let owner = if kit.wanted.keeps_failed {
+            Owner::outliving_the_run(budget.left() + kept::LIFETIME)
+        } else {
+            Owner::new(budget.left() + CLEAN_UP_LIMIT)
+        };
+        let is_first = index == 0;
+        let part = Part { plays, is_first, has_sidecar: is_first && share.has_sidecar };
+        Box::pin(deployment::run(Maker { owner: &owner, ..maker }, kit, part, budget)).await
+    });
+    let is_narrow = kit.wanted.clips != Clips::None && !maker.host.reaches_ports();
+    let slots = if is_narrow { share.slots.min(MAX_RECORDED_BY_COMMAND) } else { share.slots };
+    stream::iter(deployments).buffered(slots).collect().await
+}
+
+fn note_lacks(extras: &mut Extras, lacks: &[(MediaKind, Text)]) {
+    let of = |wanted| lacks.iter().filter(move |it| it.0 == wanted).map(|(_, why)| why);
+    if of(MediaKind::Screenshot).next().is_some() {
+        let fix = "The game must answer /screenshot. --screenshots none leaves them out.";
+        let verdict = Verdict::warn("a play lacks a screenshot", fix);
+        extras.add("disposable-screenshots", Ok(verdict.evidence(of(MediaKind::Screenshot))));
+    }
+    if let Some(why) = of(MediaKind::Clip).next() {
+        extras.add("clip", Err(text!("no video {why}", why).into()));
+    }
+}
+
+fn clean_up_verdict(removals: Vec<Removal>) -> Verdict {
+    let mut count = 0;
+    for Removal { name, count: removed } in removals {
+        match removed {
+            Ok(removed) => count += removed,
+            Err(failure) => {
+                let name = Text::own(name);
+                let cause = text!("clean-up failed: things named {name}-* may be left", name);
+                let fix = "A later run with --disposable removes them.";
+                return Verdict::fail(cause, fix, Restart::DoesNotHelp).evidence([failure]);
+            }
         }
     }
-    steps.note("disposable-restart", play::restart(rig, &morning?, budget).await)
+    Verdict::pass(text!("removed its {count} containers, volumes and networks", count))
 }

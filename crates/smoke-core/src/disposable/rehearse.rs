@@ -26,7 +26,7 @@ pub async fn same_farm(
     backup: &Restorable,
     budget: &Budget,
 ) -> Result<((), Text), Failure> {
-    let id = rig.name("server");
+    let id = rig.maker.name("server");
     let pointer = budget.step(rig.host.engine.read_text(&id, SAVE_POINTER)).await?;
     if save_name(&pointer).as_ref() != Some(&backup.name) {
         return Err(Failure::other("the server has started another save"));

@@ -1,98 +1,97 @@
 //! The steps of a disposable run, and what the failure of each means.
 
 use crate::extras::Extras;
-use crate::judge::{CheckResult, Restart, Verdict};
-use crate::options::Disposable;
-use crate::reach::{Failure, FailureKind};
+use crate::judge::{CheckResult, Judged, Restart, Verdict};
+use crate::plays::Play;
+use crate::reach::{Budget, Failure};
 use crate::text::Text;
 
-enum Needs {
-    Nothing,
+pub const DO_NOT_DEPLOY: &str = "Do not deploy this image.";
+pub const INTERRUPTED: &str = "the run was interrupted";
+const MORE_TIME: &str = "If this host is only slow, give it a longer --timeout.";
+
+#[derive(Clone, Copy)]
+pub enum Step {
     Backup,
-    Client,
+    Images,
+    Download,
+    SameFarm,
+    Play(Play),
 }
 
-/// Each step's id, when it is taken, what its failure means, and the fix.
-const STEPS: [(&str, Needs, &str, &str); 7] = [
-    (
-        "disposable-backup",
-        Needs::Backup,
-        "the backup is damaged, or is none, so nothing was started",
-        "Take an earlier zip. smoke verify tells which are whole.",
-    ),
-    (
-        "disposable-images",
-        Needs::Nothing,
-        "an image is not to be had",
-        "Build or pull it here first; smoke pulls nothing. See --server-image and --client-image.",
-    ),
-    (
-        "disposable-start",
-        Needs::Nothing,
-        "the new server did not come up",
-        "It needs the game's files: pass --game-volume, or --steam-image with an account of its own.",
-    ),
-    (
-        "disposable-same-farm",
-        Needs::Backup,
-        "the farm that came up is not the one in the backup",
-        "Do not deploy this image. Rehearse with the one that you run now, to see whether the backup is at fault.",
-    ),
-    (
-        "disposable-join",
-        Needs::Client,
-        "the test client could not join",
-        "Use a client and a server of one build.",
-    ),
-    ("disposable-night", Needs::Client, "the night did not end", "Do not deploy this image."),
-    (
-        "disposable-restart",
-        Needs::Client,
-        "the farm did not survive a restart",
-        "Do not deploy this image.",
-    ),
-];
-
-/// Collects the steps' results, in the order of [`STEPS`].
-pub struct Steps {
-    pub extras: Extras,
-    left: Vec<&'static str>,
-    last: Option<CheckResult>,
-}
-
-impl Steps {
-    pub fn new(wanted: &Disposable) -> Self {
-        let taken = STEPS.iter().filter(|(_, needs, ..)| match needs {
-            Needs::Nothing => true,
-            Needs::Backup => wanted.from.is_some(),
-            Needs::Client => wanted.client_image.is_some(),
-        });
-        Self { extras: Extras::default(), left: taken.map(|(id, ..)| *id).collect(), last: None }
-    }
-
-    /// Gives the step's product, or `None` if the steps after it cannot run.
-    pub fn note<T>(&mut self, id: &str, done: Result<(T, Text), Failure>) -> Option<T> {
-        let (.., cause, fix) = STEPS.into_iter().find(|(step, ..)| *step == id)?;
-        let (product, judged) = match done {
-            Ok((product, seen)) => (Some(product), Ok(Verdict::pass(seen))),
-            Err(failure) if failure.kind == FailureKind::Interrupted => {
-                (None, Err(failure.detail.into()))
-            }
-            Err(failure) => {
-                (None, Ok(Verdict::fail(cause, fix, Restart::DoesNotHelp).evidence([failure])))
-            }
-        };
-        self.extras.add(id, judged);
-        self.left.retain(|step| *step != id);
-        self.last = self.extras.checks.last().cloned();
-        product
-    }
-
-    pub fn finish(self) -> Extras {
-        let Self { mut extras, left, last } = self;
-        if let Some(last) = last {
-            extras.checks.extend(left.into_iter().map(|id| CheckResult::held_up(id, &last)));
+impl Step {
+    pub fn check(self) -> String {
+        match self {
+            Self::Backup => "disposable-backup".into(),
+            Self::Images => "disposable-images".into(),
+            Self::Download => "disposable-download".into(),
+            Self::SameFarm => "disposable-same-farm".into(),
+            Self::Play(play) => play.check(),
         }
-        extras
     }
+
+    fn cause_and_fix(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Backup => (
+                "the backup is damaged, or is none, so nothing was started",
+                "Take an earlier zip. smoke verify tells which are whole.",
+            ),
+            Self::Images => (
+                "an image is not to be had",
+                "Build or pull it here first; smoke pulls nothing. See --server-image and --client-image.",
+            ),
+            Self::Download => (
+                "the sidecar did not download the game",
+                "Check the account in SMOKE_STEAM_*, or pass --game-volume.",
+            ),
+            Self::SameFarm => (
+                "the farm that came up is not the one in the backup",
+                "Do not deploy this image. Rehearse with the one that you run now, to see whether the backup is at fault.",
+            ),
+            Self::Play(Play::Boot) => (
+                "the new server did not come up",
+                "It needs the game's files: pass --game-volume, or --steam-image with an account of its own. If it had them, see its log in the run folder.",
+            ),
+            Self::Play(Play::Join) => {
+                ("the test client could not join", "Use a client and a server of one build.")
+            }
+            Self::Play(Play::Chat) => ("the chat does not work", DO_NOT_DEPLOY),
+            Self::Play(Play::Night) => ("the night did not end", DO_NOT_DEPLOY),
+            Self::Play(Play::Restart) => ("the farm did not survive a restart", DO_NOT_DEPLOY),
+            Self::Play(Play::PasswordLobby) => ("the password lobby does not work", DO_NOT_DEPLOY),
+        }
+    }
+}
+
+pub fn judge(step: Step, done: Result<Text, Failure>, budget: &Budget) -> Judged {
+    let (cause, fix) = step.cause_and_fix();
+    match done {
+        Ok(seen) => Ok(Verdict::pass(seen)),
+        Err(_) if budget.is_interrupted() => Err(INTERRUPTED.into()),
+        Err(failure) => {
+            let fix = if budget.left().is_zero() { MORE_TIME } else { fix };
+            Ok(Verdict::fail(cause, fix, Restart::DoesNotHelp).evidence([failure]))
+        }
+    }
+}
+
+/// A play that there was no time for fails, or the run would pass without it.
+pub fn not_begun(budget: &Budget) -> Judged {
+    if budget.is_interrupted() {
+        return Err(INTERRUPTED.into());
+    }
+    Ok(Verdict::fail("--timeout ran out before this play began", MORE_TIME, Restart::DoesNotHelp))
+}
+
+/// Adds the step's result to `extras`. Gives its product, or the result that says why there is none.
+pub fn note<T>(
+    extras: &mut Extras,
+    step: Step,
+    done: Result<(T, Text), Failure>,
+    budget: &Budget,
+) -> Result<T, Box<CheckResult>> {
+    let seen = done.as_ref().map(|(_, seen)| seen.clone()).map_err(Failure::clone);
+    let result = CheckResult::new(&step.check(), judge(step, seen, budget));
+    extras.checks.push(result.clone());
+    done.map(|(product, _)| product).map_err(|_| result.into())
 }

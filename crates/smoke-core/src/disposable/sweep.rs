@@ -12,9 +12,10 @@ use nix::errno::Errno;
 use nix::unistd::Pid;
 
 use crate::gather::DISPOSABLE_LABEL;
-use crate::reach::{Engine, Failure, FailureKind};
+use crate::reach::{Budget, Engine, Failure, FailureKind, Host};
 use crate::salt::random_token;
 
+pub const CLEAN_UP_LIMIT: Duration = Duration::from_secs(60);
 const RUN: &str = "fake-junimo.smoke.run";
 /// `<machine> <process id>` of the smoke that made it.
 const PROCESS: &str = "fake-junimo.smoke.process";
@@ -22,7 +23,7 @@ const PROCESS: &str = "fake-junimo.smoke.process";
 type Labels = HashMap<String, String>;
 
 pub struct Owner {
-    /// Starts the name of everything that this run makes.
+    /// Starts the name of everything that it owns.
     pub name: String,
     pub labels: Labels,
 }
@@ -35,6 +36,24 @@ impl Owner {
         let labels = [(RUN, name.clone()), (PROCESS, process), (DISPOSABLE_LABEL, expires)];
         Self { name, labels: labels.map(|(key, value)| (key.to_owned(), value)).into() }
     }
+
+    /// What it owns is not abandoned when this process ends.
+    pub fn outliving_the_run(lifetime: Duration) -> Self {
+        let mut owner = Self::new(lifetime);
+        owner.labels.remove(PROCESS);
+        owner
+    }
+
+    /// As Docker's filters take it.
+    pub fn label(&self) -> String {
+        format!("{RUN}={}", self.name)
+    }
+}
+
+pub struct Removal {
+    /// The owner's.
+    pub name: String,
+    pub count: Result<usize, Failure>,
 }
 
 /// Names the space in which process ids mean the same as here. Linux only.
@@ -57,12 +76,16 @@ pub async fn abandoned(engine: &Engine) -> Result<usize, Failure> {
     remove(engine, is_abandoned).await
 }
 
-pub async fn own(engine: &Engine, owner: &Owner) -> Result<usize, Failure> {
+pub async fn own(host: &Host, owner: &Owner, budget: &Budget) -> Removal {
     let is_own = |labels: &Labels| labels.get(RUN) == Some(&owner.name);
-    // A request that Ctrl-C cut off may still be making something while the first sweep looks.
-    let first = remove(engine, is_own).await.unwrap_or_default();
-    tokio::time::sleep(Duration::from_millis(250)).await;
-    Ok(first + remove(engine, is_own).await?)
+    let twice = async {
+        // A request that Ctrl-C cut off may still be making something while the first sweep looks.
+        let first = remove(&host.engine, is_own).await.unwrap_or_default();
+        tokio::time::sleep(Duration::from_millis(250)).await;
+        Ok(first + remove(&host.engine, is_own).await?)
+    };
+    let count = budget.for_clean_up(CLEAN_UP_LIMIT).within(CLEAN_UP_LIMIT, twice).await;
+    Removal { name: owner.name.clone(), count }
 }
 
 /// Tries every removal, and then gives the first failure.

@@ -1,9 +1,10 @@
 //! One deployment's results, before the mask and after it.
 
-use super::Mask;
 use super::recording::Entry;
+use super::{Mask, Media, Played};
 use crate::gather::Facts;
 use crate::judge::{CheckResult, Outcome, signatures};
+use crate::plays::Play;
 use crate::reach::Budget;
 use crate::reach::{Exchange, Failure, FailureKind, Service};
 use crate::text::Text;
@@ -11,20 +12,6 @@ use crate::text::Text;
 /// Masking takes time too. Once that has run out, a larger answer is left out instead.
 const MAX_LATE_ANSWER: usize = 64 << 10;
 const MAX_BUILD_ID: usize = 100;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum MediaKind {
-    Screenshot,
-    Clip,
-}
-
-/// Pictures cannot be masked, and are taken only if asked for.
-pub struct Media {
-    pub kind: MediaKind,
-    /// Our own word for the moment, safe in a file name.
-    pub name: &'static str,
-    pub bytes: Vec<u8>,
-}
 
 /// With true values.
 pub struct Judged {
@@ -36,6 +23,7 @@ pub struct Judged {
     pub checks: Vec<CheckResult>,
     pub outcome: Outcome,
     pub media: Vec<Media>,
+    pub plays: Vec<Played>,
 }
 
 /// All of its text has been through the mask.
@@ -52,6 +40,8 @@ pub struct Checked {
     pub outcome: Outcome,
     pub entries: Vec<Entry>,
     pub media: Vec<Media>,
+    /// Each play of `--disposable`, and how many milliseconds it took.
+    pub plays: Vec<(Play, u64)>,
 }
 
 impl Checked {
@@ -65,7 +55,8 @@ impl Checked {
 
 impl Mask {
     pub fn apply(&self, judged: Judged, budget: &Budget, reveal: bool) -> Checked {
-        let Judged { label, key, facts, checks, outcome, media } = judged;
+        let Judged { label, key, facts, checks, outcome, mut media, plays } = judged;
+        media.extend(plays.iter().flat_map(|it| self.log_files(it)));
         let shown = |show: fn(&Self, &Text) -> String| {
             checks.iter().map(|check| check.map_words(|text| show(self, text))).collect()
         };
@@ -85,6 +76,7 @@ impl Mask {
             outcome,
             entries: self.entries(facts, budget),
             media,
+            plays: plays.iter().map(|it| (it.play, it.duration_ms)).collect(),
         }
     }
 

@@ -8,6 +8,8 @@ mod encodings;
 mod json;
 mod known;
 mod log;
+mod media;
+mod played;
 pub mod recording;
 mod search;
 mod shapes;
@@ -18,8 +20,10 @@ mod text;
 
 use parking_lot::Mutex;
 
-pub use checked::{Checked, Judged, Media, MediaKind};
+pub use checked::{Checked, Judged};
 use known::Known;
+pub use media::{Media, MediaKind};
+pub use played::{ContainerLog, Played};
 use stand_ins::StandIns;
 
 use crate::gather::Facts;
@@ -108,9 +112,7 @@ impl Mask {
             self.learn_json(text);
         }
         for container in deployment.sidecar.iter().chain([&deployment.server]) {
-            for line in container.log.entries.iter().flat_map(|entry| entry.lines()) {
-                self.learn_log_line(line);
-            }
+            self.learn_log(&container.log);
         }
     }
 

@@ -31,7 +31,15 @@ fn recorded(mask: &Mask, path: &str, body: String, left: Duration) -> Result<Ans
     let facts = Facts { exchanges: vec![exchange], ..Facts::default() };
     mask.learn_facts(&facts);
     let (label, key, outcome) = (Text::default(), String::new(), Outcome::Passed);
-    let judged = Judged { label, key, facts, checks: Vec::new(), outcome, media: Vec::new() };
+    let judged = Judged {
+        label,
+        key,
+        facts,
+        checks: Vec::new(),
+        outcome,
+        media: Vec::new(),
+        plays: Vec::new(),
+    };
     let budget = Budget::new(left, tokio::sync::watch::channel(false).1);
     match mask.apply(judged, &budget, false).entries.remove(0) {
         Entry::Http(exchange) => exchange.outcome,

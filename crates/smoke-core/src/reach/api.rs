@@ -1,5 +1,7 @@
 //! A service's HTTP API, reached directly or by `curl` inside a container.
 
+mod chat;
+mod vnc;
 mod websocket;
 
 use std::sync::Arc;

@@ -23,14 +23,16 @@ pub(super) async fn send(
     if call.method != hyper::Method::GET {
         command.extend(["-X", call.method.as_str()]);
     }
-    if !call.body.is_empty() {
-        command.extend(["-d", call.body]);
-    }
     command.extend(headers.iter().flat_map(|header| ["-H", header]));
-    // Arguments show in `ps` and in Docker's events, so the key goes in by standard input.
-    let input = authorization.map(|value| [b"Authorization: ", value.as_bytes(), b"\n"].concat());
+    // Arguments show in `ps` and in Docker's events, so standard input carries the key, or else the
+    // body, which may hold a password.
+    let mut input = authorization.map(|it| [b"Authorization: ", it.as_bytes(), b"\n"].concat());
     if input.is_some() {
         command.extend(["-H", "@-"]);
+    }
+    if !call.body.is_empty() {
+        command.extend(["-d", if input.is_some() { call.body } else { "@-" }]);
+        input.get_or_insert_with(|| call.body.into());
     }
     command.push(url);
 

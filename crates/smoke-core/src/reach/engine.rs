@@ -1,6 +1,7 @@
 //! A Docker engine: bollard over one of our streams, with a bound on every answer.
 
 use std::io::Read;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,13 +12,14 @@ use bollard::models::ExecConfig;
 use bollard::query_parameters::DownloadFromContainerOptions;
 use bollard::{API_DEFAULT_VERSION, BollardRequest, Docker};
 use futures_util::future::BoxFuture;
+use futures_util::stream::BoxStream;
 use futures_util::{Stream, StreamExt, TryFutureExt, TryStreamExt};
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use hyper::header::{HOST, HeaderValue, USER_AGENT};
 use hyper::{Request, Response};
 use serde::de::DeserializeOwned;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncWrite, AsyncWriteExt};
 
 use super::dial::Dial;
 use super::pool::Pool;
@@ -30,6 +32,9 @@ const A_DAY: u64 = 86_400;
 /// Sends a request, and reads at most so many bytes of its answer.
 type Transport = Arc<dyn Fn(BollardRequest, u64) -> Answered + Send + Sync>;
 type Answered = BoxFuture<'static, Result<Response<Incoming>, Failure>>;
+
+type Output = BoxStream<'static, Result<LogOutput, Error>>;
+type Input = Pin<Box<dyn AsyncWrite + Send>>;
 
 #[derive(Clone)]
 pub struct Engine {
@@ -92,6 +97,29 @@ impl Engine {
         Ok((serde_json::from_slice(&body).map_err(Error::from)?, is_fake))
     }
 
+    /// Starts a command, and gives the id of its run, its output and its input.
+    pub async fn attach(
+        &self,
+        container: &str,
+        command: &[&str],
+        has_input: bool,
+    ) -> Result<(String, Output, Input), Failure> {
+        let config = ExecConfig {
+            cmd: Some(command.iter().map(|word| word.to_string()).collect()),
+            attach_stdin: Some(has_input),
+            attach_stdout: Some(true),
+            attach_stderr: Some(true),
+            ..Default::default()
+        };
+        let id = self.docker.create_exec(container, config).await?.id;
+        let StartExecResults::Attached { output, input } =
+            self.docker.start_exec(&id, None).await?
+        else {
+            return Err(Failure::other("Docker did not attach to the command"));
+        };
+        Ok((id, output, input))
+    }
+
     pub async fn exec(
         &self,
         container: &str,
@@ -99,19 +127,7 @@ impl Engine {
         stdin: Option<&[u8]>,
         limit: usize,
     ) -> Result<ExecOutput, Failure> {
-        let config = ExecConfig {
-            cmd: Some(command.iter().map(|word| word.to_string()).collect()),
-            attach_stdin: Some(stdin.is_some()),
-            attach_stdout: Some(true),
-            attach_stderr: Some(true),
-            ..Default::default()
-        };
-        let id = self.docker.create_exec(container, config).await?.id;
-        let StartExecResults::Attached { mut output, mut input } =
-            self.docker.start_exec(&id, None).await?
-        else {
-            return Err(Failure::other("Docker did not attach to the command"));
-        };
+        let (id, mut output, mut input) = self.attach(container, command, stdin.is_some()).await?;
         if let Some(bytes) = stdin {
             input.write_all(bytes).await?;
             input.shutdown().await?;

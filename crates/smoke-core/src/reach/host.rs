@@ -115,6 +115,14 @@ impl Host {
         Ok(Self { engine, ports, ssh: None, remote: None })
     }
 
+    pub fn is_remote(&self) -> bool {
+        self.ssh.is_some() || self.remote.is_some()
+    }
+
+    pub fn reaches_ports(&self) -> bool {
+        matches!(self.ports, Ports::InReach)
+    }
+
     /// The API on a published port, if this way of reaching the host leads there.
     pub async fn published(
         &self,

@@ -8,7 +8,8 @@ use super::{Address, SshKey, Target};
 
 pub const VARIABLE: &str = "SDVD_DOCKER_HOSTS";
 
-/// Upstream also wants `serverSlots` and `clientSlots`, which mean nothing here.
+type Object = serde_json::Map<String, serde_json::Value>;
+
 #[derive(Deserialize)]
 struct Entry {
     id: Option<String>,
@@ -19,18 +20,9 @@ struct Entry {
 
 /// A relative `sshKey` is taken from `base`.
 pub fn parse(text: &str, base: &Path) -> Result<Vec<Target>, String> {
-    type Object = serde_json::Map<String, serde_json::Value>;
-    // Errors give no text of the value: it may hold a private key.
-    let objects: Vec<Object> = json_with_comments(text).ok_or_else(|| {
-        format!(r#"{VARIABLE} is not a JSON list like [{{"id":"vps","endpoint":"ssh://me@vps"}}]"#)
-    })?;
-    if objects.is_empty() {
-        return Err(format!("{VARIABLE} lists no host"));
-    }
     let mut targets: Vec<Target> = Vec::new();
-    for (index, object) in objects.into_iter().enumerate() {
-        let folded: Object = object.into_iter().map(|(k, v)| (k.to_lowercase(), v)).collect();
-        let target = serde_json::from_value(folded.into())
+    for (index, object) in entries(text)?.into_iter().enumerate() {
+        let target = serde_json::from_value(object.into())
             .map_err(|_| "id, endpoint, sshKey and socketPath must be strings".to_owned())
             .and_then(|entry| target(entry, base))
             .and_then(|target| {
@@ -43,6 +35,34 @@ pub fn parse(text: &str, base: &Path) -> Result<Vec<Target>, String> {
         targets.push(target.map_err(|why| format!("{VARIABLE}, entry {}: {why}", index + 1))?);
     }
     Ok(targets)
+}
+
+/// How many disposable deployments each host may run at once, if any entry says. One takes a
+/// server's slot and a client's.
+pub fn slots(text: &str) -> Result<Option<Vec<usize>>, String> {
+    let mut all = Vec::new();
+    for (entry, number) in entries(text)?.iter().zip(1..) {
+        let given = ["serverSlots", "clientSlots"].into_iter().filter_map(|name| {
+            let slots = entry.get(&name.to_lowercase())?.as_u64().filter(|it| *it > 0);
+            let wrong = || format!("{VARIABLE}, entry {number}: {name} must be a number above 0");
+            Some(slots.map(|it| it as usize).ok_or_else(wrong))
+        });
+        all.push(given.collect::<Result<Vec<_>, _>>()?.into_iter().min());
+    }
+    Ok(all.iter().any(Option::is_some).then(|| all.iter().map(|it| it.unwrap_or(1)).collect()))
+}
+
+/// With their keys in lower case.
+fn entries(text: &str) -> Result<Vec<Object>, String> {
+    // Errors give no text of the value: it may hold a private key.
+    let objects: Vec<Object> = json_with_comments(text).ok_or_else(|| {
+        format!(r#"{VARIABLE} is not a JSON list like [{{"id":"vps","endpoint":"ssh://me@vps"}}]"#)
+    })?;
+    if objects.is_empty() {
+        return Err(format!("{VARIABLE} lists no host"));
+    }
+    let folded = |object: Object| object.into_iter().map(|(k, v)| (k.to_lowercase(), v)).collect();
+    Ok(objects.into_iter().map(folded).collect())
 }
 
 fn json_with_comments<T: serde::de::DeserializeOwned>(text: &str) -> Option<T> {
@@ -96,6 +116,17 @@ mod tests {
         let Address::Ssh(ssh) = &targets[1].address else { panic!("not ssh") };
         assert_eq!((ssh.port, ssh.socket.as_str()), (Some(2200), "/run/user/1/d.sock"));
         assert!(matches!(&ssh.key, Some(SshKey::Inline(key)) if key.ends_with("-\nabc\n")));
+    }
+
+    #[test]
+    fn a_host_has_as_many_slots_as_it_has_of_both_kinds() {
+        let text = r#"[{"ServerSlots":3,"clientSlots":2}, {"serverSlots":4}, {}]"#;
+        assert_eq!(slots(text), Ok(Some(vec![2, 4, 1])));
+        assert_eq!(slots(r#"[{"id":"a"}]"#), Ok(None));
+        for wrong in ["0", "-1", "1.5", r#""2""#] {
+            let error = slots(&format!(r#"[{{}}, {{"clientSlots":{wrong}}}]"#)).unwrap_err();
+            assert!(error.ends_with("entry 2: clientSlots must be a number above 0"));
+        }
     }
 
     #[test]

@@ -18,6 +18,7 @@ mod log_stream;
 mod pool;
 mod proxy;
 mod request;
+pub mod rfb;
 mod ssh;
 mod ssh_options;
 mod ssh_refusal;

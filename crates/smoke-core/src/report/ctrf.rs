@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::Summary;
+use super::plays::Attachment;
 use super::terminal::details;
 use crate::judge::Status;
 
@@ -48,13 +49,17 @@ struct Test<'a> {
     /// The format has no warning: that is a pass whose `rawStatus` says so.
     status: &'static str,
     raw_status: Status,
-    /// Checks share facts that were gathered together, and take no time of their own.
+    /// Only a play takes time of its own. Checks share facts that were gathered together.
     duration: u64,
     suite: [&'a str; 1],
     message: &'a str,
     #[serde(skip_serializing_if = "String::is_empty")]
     trace: String,
     flaky: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tags: Option<[&'static str; 1]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attachments: Option<Vec<Attachment<'a>>>,
 }
 
 impl<'a> Report<'a> {
@@ -68,11 +73,13 @@ impl<'a> Report<'a> {
                     Status::Skip => "skipped",
                 },
                 raw_status: check.verdict.status,
-                duration: 0,
+                duration: target.play(check).map_or(0, |play| play.duration_ms),
                 suite: [&target.target],
                 message: &check.verdict.message,
                 trace: details(&check.verdict).join("\n"),
                 flaky: target.flaky.contains(&check.id),
+                tags: target.play(check).map(|_| ["play"]),
+                attachments: target.play(check).map(|play| play.ctrf_attachments()),
             })
         });
         let (tests, start): (Vec<_>, _) = (tests.collect(), summary.started.as_millisecond());

@@ -1,15 +1,16 @@
-//! `report.html`: one file, with no script and nothing to fetch.
+//! `report.html`: one file with no script, which fetches nothing but the clips beside it.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::outline::{self, Step};
-use super::{Run, Summary, TargetSummary, timing_plot};
+use super::{Run, Summary, TargetSummary, plays, timing_plot};
 use crate::judge::{CheckResult, Status, Verdict, answers};
 use crate::mask::{Checked, MediaKind};
 
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self' file:";
 
 pub(super) fn render(summary: &Summary, run: &Run) -> String {
     let page = html! {
@@ -79,6 +80,7 @@ fn section(target: &TargetSummary, checked: &Checked) -> Markup {
                 @if let Some(note) = outline::where_to_run(&alarms) { p.quiet { (note) } }
                 @for check in alarms { (alarm(check, target.flaky.contains(&check.id))) }
             }
+            (plays::html(&target.play_rows(), &checked.media, &target.media))
             @if !unchecked.is_empty() {
                 h3 { "Not checked" }
                 dl.checks { @for (ids, why) in unchecked { (row(&ids, &why)) } }
@@ -96,13 +98,7 @@ fn section(target: &TargetSummary, checked: &Checked) -> Markup {
                 details { summary { "Requests" } (timing_plot::render(checked.exchanges())) }
             }
             @for (media, path) in checked.media.iter().zip(&target.media) {
-                @match media.kind {
-                    MediaKind::Screenshot => figure {
-                        img alt={ "The game at: " (media.name) } src=(path);
-                        figcaption.quiet { (media.name) " (a picture is not masked)" }
-                    },
-                    MediaKind::Clip => p { a href=(path) { "Video: " (media.name) } },
-                }
+                @if media.play.is_none() { (plays::figure(media, path)) }
             }
         }
     }

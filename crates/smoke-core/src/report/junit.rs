@@ -19,13 +19,18 @@ pub(super) fn render(summary: &Summary) -> String {
                     @for check in &target.checks {
                         @let verdict = &check.verdict;
                         @let details = details(verdict).join("\n");
+                        @let play = target.play(check);
+                        @let files = play.map(|it| it.junit_attachments()).unwrap_or_default();
                         "\n"
-                        testcase name=(check.id) classname=(target.target) time="0" {
+                        testcase name=(check.id) classname=(target.target) time=(play.map_or(0.0, |it| it.seconds())) {
                             @match verdict.status {
-                                Status::Fail => failure message=(verdict.message) { (details) },
+                                Status::Fail => {
+                                    failure message=(verdict.message) { (details) }
+                                    @if !files.is_empty() { system-out { (files) } }
+                                },
                                 Status::Skip => skipped message=(verdict.message) {},
                                 Status::Warn => system-out { "warning: " (verdict.message) "\n" (details) },
-                                Status::Pass => system-out { (verdict.message) },
+                                Status::Pass => system-out { (verdict.message) (files) },
                             }
                         }
                     }

@@ -10,6 +10,7 @@ pub(super) fn render(summary: &Summary) -> String {
         let (name, build) = (markdown(&target.target), markdown(&target.build_id));
         let headline = markdown(&target.headline().1);
         page += &format!("\n## {name} ({build})\n\n**{headline}**\n\n");
+        page += &super::plays::markdown_table(&target.play_rows());
         page += "| Check | Status | What was seen |\n|---|---|---|\n";
         for check in &target.checks {
             let lines = [check.verdict.message.clone()].into_iter().chain(details(&check.verdict));

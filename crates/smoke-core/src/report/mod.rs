@@ -7,6 +7,7 @@ mod html;
 mod junit;
 mod markdown;
 mod outline;
+mod plays;
 pub mod seal;
 mod summary;
 pub mod terminal;
@@ -22,7 +23,7 @@ pub use folder::RunFolder;
 pub use summary::{Summary, TargetSummary, UNKNOWN_BUILD};
 
 use crate::events::Event;
-use crate::mask::{Checked, Mask, recording};
+use crate::mask::{Checked, Mask, MediaKind, recording};
 use crate::options::Level;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -70,7 +71,10 @@ fn fill(
     flakiness::note(results, run, summary)?;
     for (checked, target) in run.checked.iter().zip(&summary.targets) {
         for (media, path) in checked.media.iter().zip(&target.media) {
-            folder.write_bytes(path, &media.bytes)?;
+            match media.kind {
+                MediaKind::Log => folder.write(path, &String::from_utf8_lossy(&media.bytes))?,
+                _ => folder.write_bytes(path, &media.bytes)?,
+            }
         }
     }
     folder.write(

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Run;
+use super::plays::{self, PlaySummary};
 use crate::judge::{CheckResult, Outcome, Status, first_unseen, unproven};
 use crate::mask::{Checked, MediaKind};
 use crate::options::Level;
@@ -45,6 +46,8 @@ pub struct TargetSummary {
     pub failing_since: Option<Timestamp>,
     /// Paths inside the run folder.
     pub media: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plays: Vec<PlaySummary>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -113,7 +116,9 @@ impl TargetSummary {
         let media = checked.media.iter().map(|media| match media.kind {
             MediaKind::Screenshot => format!("screenshots/{number}-{}.png", media.name),
             MediaKind::Clip => format!("clips/{number}-{}.mp4", media.name),
+            MediaKind::Log => format!("logs/{number}-{}.log", media.name),
         });
+        let media: Vec<_> = media.collect();
         Self {
             target: checked.label.clone(),
             build_id: checked.build_id.clone().unwrap_or(UNKNOWN_BUILD.into()),
@@ -123,8 +128,18 @@ impl TargetSummary {
             flaky: Vec::new(),
             history: Vec::new(),
             failing_since: None,
-            media: media.collect(),
+            plays: PlaySummary::all(checked, &media),
+            media,
         }
+    }
+
+    pub(super) fn play_rows(&self) -> Vec<plays::Row<'_>> {
+        plays::rows(&self.plays, &self.checks)
+    }
+
+    /// The play whose result `check` is.
+    pub(super) fn play(&self, check: &CheckResult<String>) -> Option<&PlaySummary> {
+        self.plays.iter().find(|play| play.check == check.id)
     }
 
     pub fn with(&self, status: Status) -> impl Iterator<Item = &CheckResult<String>> {

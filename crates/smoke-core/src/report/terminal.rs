@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::outline::{self, Step};
-use super::{Summary, TargetSummary};
+use super::{Summary, TargetSummary, plays};
 use crate::escape::printable;
 use crate::judge::{CheckResult, Status, Verdict, answers};
 
@@ -56,6 +56,7 @@ fn target_lines(target: &TargetSummary, folds_passes: bool) -> Vec<String> {
     let alarms = outline::alarms(target);
     let note = outline::where_to_run(&alarms).map(|note| format!("  {note}"));
     part("What to do", note.into_iter().chain(alarms.into_iter().flat_map(alarm_lines)).collect());
+    part("Plays", target.play_rows().into_iter().flat_map(play_lines).collect());
     let skip = |(ids, why)| format!("  {} {ids}: {why}", badge(Status::Skip));
     part("Not checked", outline::unchecked(target).into_iter().map(skip).collect());
     part("Passed", pass_lines(target, folds_passes));
@@ -76,6 +77,13 @@ fn alarm_lines(check: &CheckResult<String>) -> Vec<String> {
         });
     }
     lines
+}
+
+fn play_lines((play, verdict): plays::Row) -> Vec<String> {
+    let (badge, seconds) = (badge(verdict.status), play.seconds());
+    let line = format!("  {badge} {:14} {seconds:5.1} s  {}", play.name, verdict.message);
+    let files = play.files.iter().filter(|_| verdict.status == Status::Fail);
+    [line].into_iter().chain(files.map(|path| format!("{INDENT}{path}"))).collect()
 }
 
 fn pass_lines(target: &TargetSummary, is_folded: bool) -> Vec<String> {

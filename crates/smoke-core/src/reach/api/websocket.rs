@@ -1,4 +1,4 @@
-//! The WebSocket. Nothing that smoke sends on it reaches the game or its chat.
+//! The WebSocket. Nothing that is sent from here reaches the game or its chat.
 
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ use super::{Api, ApiRequest, Way, head_of, read_answer};
 use crate::reach::Budget;
 use crate::reach::{Answer, Exchange, Failure, FailureKind};
 
-type Socket = WebSocketStream<TokioIo<Upgraded>>;
+pub(super) type Socket = WebSocketStream<TokioIo<Upgraded>>;
 
 const REPLY_LIMIT: Duration = Duration::from_secs(3);
 const MAX_GOODBYE: Duration = Duration::from_secs(1);
@@ -65,7 +65,7 @@ impl Api {
         Ok(head)
     }
 
-    fn login(&self) -> Value {
+    pub(super) fn login(&self) -> Value {
         json!({ "type": "auth", "payload": { "token": self.key } })
     }
 
@@ -88,16 +88,21 @@ impl Api {
         names.iter().zip(outcomes).map(exchange).collect()
     }
 
+    /// The handshake carries no key.
+    pub(super) async fn open_socket(&self, call: &ApiRequest<'_>) -> Result<Socket, Failure> {
+        let response = self.clone().with_key(None).request(call).await?;
+        if response.status() != StatusCode::SWITCHING_PROTOCOLS {
+            return Err(Failure::other(format!("the handshake got {}", response.status())));
+        }
+        upgrade(response).await
+    }
+
     async fn talk(
         &self,
         messages: impl Iterator<Item = Value>,
         replies: &mut Vec<String>,
     ) -> Result<(), Failure> {
-        let response = self.clone().with_key(None).request(&handshake(&generate_key())).await?;
-        if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-            return Err(Failure::other(format!("the handshake got {}", response.status())));
-        }
-        let mut socket = upgrade(response).await?;
+        let mut socket = self.open_socket(&handshake(&generate_key())).await?;
         let closed = || Failure::new(FailureKind::Closed, "the socket closed without a reply");
         for message in messages {
             socket.send(Message::text(message.to_string())).await.map_err(|_| closed())?;
@@ -114,7 +119,7 @@ impl Api {
     }
 }
 
-fn handshake(nonce: &str) -> ApiRequest<'_> {
+pub(super) fn handshake(nonce: &str) -> ApiRequest<'_> {
     let headers = vec![
         ("upgrade", "websocket"),
         ("connection", "Upgrade"),
@@ -130,7 +135,7 @@ async fn upgrade(response: Response<Incoming>) -> Result<Socket, Failure> {
 }
 
 /// Waits for the server's own close, since it logs a reply that it could not send.
-async fn say_goodbye(mut socket: Socket) {
+pub(super) async fn say_goodbye(mut socket: Socket) {
     let goodbye = async {
         socket.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })).await.ok();
         while socket.next().await.is_some_and(|it| it.is_ok_and(|message| !message.is_close())) {}

@@ -1,0 +1,42 @@
+//! Waiting on a game that takes its time.
+
+use std::time::Duration;
+
+use crate::disposable::containers::{Rig, Side};
+use crate::gather::{Container, inspect};
+use crate::reach::{Budget, Failure};
+
+const POLL: Duration = Duration::from_millis(500);
+pub const BOOT_LIMIT: Duration = Duration::from_secs(600);
+pub const MENU_LIMIT: Duration = Duration::from_secs(60);
+pub const NIGHT_LIMIT: Duration = Duration::from_secs(180);
+
+/// Tries until `attempt` succeeds, or fails for good. Giving up, it says why the last try did not.
+pub async fn until<T>(
+    budget: &Budget,
+    limit: Duration,
+    attempt: impl AsyncFn() -> Result<Result<T, String>, Failure>,
+) -> Result<T, Failure> {
+    let mut last_seen = String::new();
+    let attempts = async {
+        loop {
+            match attempt().await? {
+                Ok(done) => return Ok(done),
+                Err(not_yet) => last_seen = format!("; last seen: {not_yet}"),
+            }
+            tokio::time::sleep(POLL).await;
+        }
+    };
+    let done = budget.within(limit, attempts).await;
+    done.map_err(|failure| Failure::new(failure.kind, format!("{failure}{last_seen}")))
+}
+
+/// Fails if the container has ended, after which no wait would.
+pub async fn running(rig: &Rig<'_>, side: Side, budget: &Budget) -> Result<Container, Failure> {
+    let container = inspect(&rig.host.engine, rig.container(side)?, budget).await?;
+    if !container.is_running() {
+        let code = container.exit_code;
+        return Err(Failure::other(format!("the {} exited with {code}", side.name())));
+    }
+    Ok(container)
+}

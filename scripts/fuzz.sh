@@ -50,6 +50,7 @@ words() {
     save_file) sources=(crates/save-file/src) ;;
     scenario) sources=(crates/control/src/scenario) ;;
     smoke_input) sources=(crates/smoke-core/src/{reach,mask}) ;;
+    smoke_screen) sources=(crates/smoke-core/src/{mp4.rs,reach/rfb.rs}) ;;
     switch_values) sources=(crates/runtime/src/container/wire ./*/src/switches) ;;
     *) sources=(crates/farm/src/settings fake-host/src/shell) ;;
     esac

@@ -10,7 +10,8 @@ use crate::disposable::containers::{Rig, Side};
 use crate::disposable::vnc;
 use crate::reach::{Api, Budget, Exchange, Failure, GAME_PORT};
 
-const FARMER: &str = "Smoke";
+/// No part of a container's name, which its mask would garble.
+const FARMER: &str = "Parsnip";
 /// The game takes over what was typed on a later tick.
 const TYPING_PAUSE: Duration = Duration::from_millis(200);
 
@@ -91,7 +92,10 @@ impl<'a> Client<'a> {
             if !slots.is_empty() {
                 let free = slots.iter().find(|slot| !slot.is_customized);
                 let free = free.ok_or_else(|| Failure::other("the server offers no free slot"))?;
-                self.send("/farmhands/select", json!({"slotIndex": free.index})).await?;
+                let selected = self.send("/farmhands/select", json!({"slotIndex": free.index}));
+                if let Err(refusal) = selected.await {
+                    return Ok(Err(refusal.detail));
+                }
             }
             Ok(self.is_at("character").await)
         })

@@ -22,19 +22,22 @@ async fn world_when(
 
 /// Waits for the server to have a farm, and gives up at once if it never will.
 pub async fn online(rig: &Rig<'_>, budget: &Budget) -> Result<(Api, World), Failure> {
-    until(budget, BOOT_LIMIT, async || {
+    let (container, world) = until(budget, BOOT_LIMIT, async || {
         let container = running(rig, Side::Server, budget).await?;
         let (server, _) = server_api(rig.host, &container, budget).await;
         let world = world_when(&server, budget, |_| true).await;
         if world.is_err()
+            && !rig.has_sidecar
             && (Log::read(&rig.host.engine, &container, budget).await.entries.last())
                 .is_some_and(|entry| entry.contains("aiting for game files"))
         {
             return Err(Failure::other("it waits for the game's files"));
         }
-        Ok(world.map(|world| (server, world)))
+        Ok(world.map(|world| (container, world)))
     })
-    .await
+    .await?;
+    // The last try may have found the published port closed, a moment before the API opened.
+    Ok((server_api(rig.host, &container, budget).await.0, world))
 }
 
 pub async fn ticks(server: &Api, budget: &Budget) -> Result<(), Failure> {

@@ -11,7 +11,7 @@ use super::plan::{GAME_FOLDER, Maker, Plan};
 use super::settings::open_to_addresses;
 use crate::backup::Restorable;
 use crate::extras::picture;
-use crate::gather::{Found, SAVES_FOLDER, SETTINGS};
+use crate::gather::{self, Container, Found, SAVES_FOLDER, SETTINGS};
 use crate::mask::Private;
 use crate::options::{Clips, Disposable, Screenshots};
 use crate::reach::{Api, Budget, Failure, Host, Service};
@@ -99,6 +99,10 @@ impl<'a> Rig<'a> {
         let id = if side == Side::Server { &self.server } else { &self.client };
         let unstarted = || Failure::other(format!("the {} was not started", side.name()));
         id.get().map(String::as_str).ok_or_else(unstarted)
+    }
+
+    pub async fn inspect(&self, side: Side, budget: &Budget) -> Result<Container, Failure> {
+        gather::inspect(&self.host.engine, self.container(side)?, budget).await
     }
 
     pub fn started(&self) -> impl Iterator<Item = Side> {

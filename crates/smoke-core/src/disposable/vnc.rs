@@ -2,7 +2,6 @@
 
 use super::containers::{Rig, Side, VNC_PORT};
 use super::steps::{DO_NOT_DEPLOY, INTERRUPTED};
-use crate::gather::inspect;
 use crate::judge::{Judged, Restart, Verdict};
 use crate::reach::rfb::Login;
 use crate::reach::{Budget, Failure, Service};
@@ -12,7 +11,7 @@ pub const CHECK: &str = "disposable-vnc";
 
 /// The port on the host's loopback. Docker picks another at each start.
 pub async fn port(rig: &Rig<'_>, side: Side, budget: &Budget) -> Result<u16, Failure> {
-    let container = inspect(&rig.host.engine, rig.container(side)?, budget).await?;
+    let container = rig.inspect(side, budget).await?;
     let port = container.port(VNC_PORT).map(|port| port.published);
     port.ok_or_else(|| Failure::other("port 5800 is not published"))
 }

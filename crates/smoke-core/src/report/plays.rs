@@ -128,6 +128,8 @@ pub(super) fn figure(media: &Media, path: &str) -> Markup {
     }
 }
 
-fn last_lines(text: &str) -> &str {
-    text.rmatch_indices('\n').nth(LAST_LINES).map_or(text, |(at, _)| &text[at + 1..])
+/// Without the events for upstream's harness, of which each of smoke's own requests causes one.
+fn last_lines(text: &str) -> String {
+    let lines: Vec<_> = text.lines().filter(|line| !line.contains(" SDVD_EVENT {")).collect();
+    lines[lines.len().saturating_sub(LAST_LINES)..].join("\n")
 }

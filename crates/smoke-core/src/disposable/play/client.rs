@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::wait::{BOOT_LIMIT, MENU_LIMIT, running, until};
+use super::wait::{BOOT_LIMIT, MENU_LIMIT, until};
 use crate::disposable::containers::{Rig, Side};
 use crate::disposable::vnc;
 use crate::reach::{Api, Budget, Exchange, Failure, GAME_PORT};
@@ -157,15 +157,7 @@ impl<'a> Client<'a> {
         limit: Duration,
         attempt: impl AsyncFn() -> Result<T, String>,
     ) -> Result<T, Failure> {
-        until(self.budget, limit, async || {
-            let tried = attempt().await;
-            if tried.is_err() {
-                running(self.rig, Side::Client, self.budget).await?;
-                running(self.rig, Side::Server, self.budget).await?;
-            }
-            Ok(tried)
-        })
-        .await
+        until(self.budget, limit, async || Ok(attempt().await)).await
     }
 
     async fn get(&self, path: &str) -> Result<Reply, String> {

@@ -44,6 +44,16 @@ impl<'a> Stage<'a> {
 
     /// Gives what was seen. The play's earlier steps must have passed.
     pub async fn play(&mut self, play: Play, pictures: &mut Pictures<'_>) -> Result<Text, Failure> {
+        let Self { rig, budget, .. } = *self;
+        // These two start the server, and watch it themselves.
+        let is_watched = !matches!(play, Play::Boot | Play::Restart);
+        tokio::select! {
+            done = self.step(play, pictures) => done,
+            exit = wait::for_an_exit(rig, budget), if is_watched => Err(exit),
+        }
+    }
+
+    async fn step(&mut self, play: Play, pictures: &mut Pictures<'_>) -> Result<Text, Failure> {
         match play {
             Play::Boot => self.boot().await,
             Play::Join => self.join(pictures).await,

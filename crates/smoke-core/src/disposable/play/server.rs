@@ -1,6 +1,6 @@
 //! What a play waits for the server to show.
 
-use super::wait::{BOOT_LIMIT, MENU_LIMIT, NIGHT_LIMIT, running, until};
+use super::wait::{BOOT_LIMIT, MENU_LIMIT, NIGHT_LIMIT, exited, until};
 use crate::disposable::containers::{Rig, Side};
 use crate::gather::views::{Date, Farmhands, Health, Status, World};
 use crate::gather::{Log, server_api};
@@ -23,7 +23,10 @@ async fn world_when(
 /// Waits for the server to have a farm, and gives up at once if it never will.
 pub async fn online(rig: &Rig<'_>, budget: &Budget) -> Result<(Api, World), Failure> {
     let (container, world) = until(budget, BOOT_LIMIT, async || {
-        let container = running(rig, Side::Server, budget).await?;
+        let container = rig.inspect(Side::Server, budget).await?;
+        if !container.is_running() {
+            return Err(exited(Side::Server, &container));
+        }
         let (server, _) = server_api(rig.host, &container, budget).await;
         let world = world_when(&server, budget, |_| true).await;
         if world.is_err()

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::disposable::containers::{Rig, Side};
-use crate::gather::{Container, inspect};
+use crate::gather::Container;
 use crate::reach::{Budget, Failure};
 
 const POLL: Duration = Duration::from_millis(500);
@@ -31,12 +31,20 @@ pub async fn until<T>(
     done.map_err(|failure| Failure::new(failure.kind, format!("{failure}{last_seen}")))
 }
 
-/// Fails if the container has ended, after which no wait would.
-pub async fn running(rig: &Rig<'_>, side: Side, budget: &Budget) -> Result<Container, Failure> {
-    let container = inspect(&rig.host.engine, rig.container(side)?, budget).await?;
-    if !container.is_running() {
-        let code = container.exit_code;
-        return Err(Failure::other(format!("the {} exited with {code}", side.name())));
+pub fn exited(side: Side, container: &Container) -> Failure {
+    Failure::other(format!("the {} exited with {}", side.name(), container.exit_code))
+}
+
+/// Ends when the server or the client has, since no wait would then succeed.
+pub async fn for_an_exit(rig: &Rig<'_>, budget: &Budget) -> Failure {
+    loop {
+        tokio::time::sleep(2 * POLL).await;
+        for side in Side::BOTH {
+            if let Ok(container) = rig.inspect(side, budget).await
+                && !container.is_running()
+            {
+                return exited(side, &container);
+            }
+        }
     }
-    Ok(container)
 }

@@ -117,12 +117,13 @@ fn a_failed_play_leaves_clips_logs_and_its_deployment() {
     let next = Report::of(&mut disposable_with(folder.path(), &["--target", "docker"], "no-such"));
     next.exits(1).fails_first("disposable-images", "").has("disposable-chat", "skip", "images");
     let kept: Vec<_> = report.checks().filter(|it| it["id"] == "disposable-kept").collect();
-    let commands = kept[0]["commands"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+    let mut commands =
+        kept[0]["commands"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
     let printed: Vec<_> = commands.clone().map(shell).collect();
     assert!(kept.len() == 1 && printed.iter().all(|it| it.status.success()), "{printed:?}");
     assert_eq!(String::from_utf8_lossy(&printed[0].stdout).matches(" Up ").count(), 2);
     assert_eq!(made_by_smoke(), "");
-    let again = shell(commands.last().unwrap());
+    let again = shell(commands.next_back().unwrap());
     assert!(again.status.success() && again.stderr.is_empty(), "{again:?}");
 }
 

@@ -83,6 +83,26 @@ fn a_token_can_be_made_to_expire_early() {
 }
 
 #[test]
+fn a_token_that_is_valid_again_waits_for_a_retry_and_after_the_last_for_a_request() {
+    let sidecar = Sidecar::start(PASSWORD, &[]);
+    sidecar.set("steam-token=expired");
+    sidecar.set("steam-token=valid");
+    sidecar.advance(9);
+    assert!(!sidecar.is_logged_in());
+    sidecar.advance(1);
+    assert!(sidecar.is_logged_in());
+
+    sidecar.set("steam-token=expired");
+    // Five pauses from 10 s to 160 s, each followed by a login that fails for a minute.
+    sidecar.advance(310 + 5 * 60);
+    sidecar.assert_logged("account_reconnect_failed");
+    sidecar.set("steam-token=valid");
+    sidecar.advance(DAY);
+    assert!(!sidecar.is_logged_in());
+    assert_eq!(sidecar.get("/steam/ready")["ready"], true);
+}
+
+#[test]
 fn a_silent_steam_hangs_the_ready_probe_but_not_health() {
     let sidecar = Sidecar::start(PASSWORD, &[]);
     sidecar.set("steam-network=silent");

@@ -87,6 +87,10 @@ impl Controls for Server {
         crate::picture::draw(&self.game().farm, size)
     }
 
+    fn end_jump(&self) {
+        self.game().record_passed_time();
+    }
+
     fn max_jump(&self) -> Option<Duration> {
         let game = self.game();
         let is_running = !game.ticks.is_frozen() && !self.clock().is_paused();

@@ -95,7 +95,7 @@ impl Server {
                     biased;
                     () = rescheduled => {}
                     () = self.clock().jump_cut_short() => {}
-                    () = self.clock().sleep_until(due) => self.game().catch_up(),
+                    stride = self.clock().sleep_then_stride(due) => self.game().keep_time(stride),
                 },
             }
         }

@@ -23,6 +23,8 @@ struct Hashed<'a> {
     settings_file: Option<&'a str>,
     world: Option<&'a World>,
     saves: &'a BTreeMap<String, Arc<World>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    other_saves: Option<&'a str>,
     active_save: Option<&'a str>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     save_damage: &'a BTreeMap<String, String>,
@@ -70,8 +72,39 @@ impl Farm {
     }
 }
 
+/// Hashes the steps of a record. The saves of other farms seldom change, so their digest stands in for them.
+/// Without such saves it gives [`Farm::hash`].
+#[derive(Debug, Default)]
+pub(crate) struct StepHasher {
+    others: Vec<Arc<World>>,
+    of_the_others: Option<String>,
+}
+
+impl StepHasher {
+    pub fn hash(&mut self, farm: &Farm) -> String {
+        let saves = farm.saves.worlds();
+        let own = farm.world().and_then(|world| saves.get_key_value(&world.save_name));
+        let others =
+            || saves.values().filter(|save| own.is_none_or(|own| !Arc::ptr_eq(own.1, save)));
+        if !others().map(Arc::as_ptr).eq(self.others.iter().map(Arc::as_ptr)) {
+            self.others = others().cloned().collect();
+            self.of_the_others =
+                (!self.others.is_empty()).then(|| digest(to_json(&self.others).as_bytes()));
+        }
+        let saves = &own.map(|(name, save)| (name.clone(), save.clone())).into_iter().collect();
+        let other_saves = self.of_the_others.as_deref();
+        digest(to_json(&Hashed { saves, other_saves, ..farm.hashed() }).as_bytes())
+    }
+}
+
 impl Serialize for Farm {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.hashed().serialize(serializer)
+    }
+}
+
+impl Farm {
+    fn hashed(&self) -> Hashed<'_> {
         // Names every part, so that a new one cannot be forgotten here.
         let Self {
             config,
@@ -90,7 +123,7 @@ impl Serialize for Farm {
             faults,
             outbox: _,
         } = self;
-        let hashed = Hashed {
+        Hashed {
             config,
             now_ms: clock.now_ms(),
             rng,
@@ -98,6 +131,7 @@ impl Serialize for Farm {
             settings_file: settings.file(),
             world: world.as_ref(),
             saves: saves.worlds(),
+            other_saves: None,
             active_save: saves.active(),
             save_damage: saves.damage(),
             callers: roster.callers(),
@@ -128,7 +162,6 @@ impl Serialize for Farm {
             has_hosted: host.has_hosted(),
             bedtime_ms: clock.bedtime_ms(),
             faults,
-        };
-        hashed.serialize(serializer)
+        }
     }
 }

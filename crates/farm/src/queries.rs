@@ -97,6 +97,15 @@ impl Farm {
         1 + self.participants().count()
     }
 
+    /// How many players take no part in nights, as they wait to log in or edit a layout.
+    pub fn excused_count(&self) -> usize {
+        if self.lobby.is_empty() {
+            0
+        } else {
+            self.roster.players().len() - self.participants().count()
+        }
+    }
+
     pub fn auth_status(&self) -> AuthStatus {
         if self.config.password.is_none() {
             return AuthStatus::default();

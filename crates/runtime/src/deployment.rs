@@ -68,6 +68,15 @@ struct Revert {
     timer: AbortHandle,
 }
 
+/// A jump also ends when it is cut short, or its future is dropped.
+struct Jumping<'a>(&'a Deployment);
+
+impl Drop for Jumping<'_> {
+    fn drop(&mut self) {
+        self.0.end_jump();
+    }
+}
+
 pub struct Deployment {
     pub shared: Arc<Shared>,
     /// In the order in which they start.
@@ -120,6 +129,7 @@ impl Deployment {
 
     pub fn stop(&self) {
         self.shared.clock.interrupt(Interruption::Stop);
+        self.end_jump();
         self.cancel_reverts();
         for container in &self.containers {
             container.stop(0);
@@ -251,7 +261,9 @@ impl Deployment {
 
     pub async fn advance(&self, duration: Duration) -> Result<(), Error> {
         self.check_jump(duration)?;
+        let jumping = Jumping(self);
         self.shared.clock.jump(duration, || self.max_jump()).await?;
+        drop(jumping);
         self.shared.check_record()
     }
 
@@ -261,6 +273,12 @@ impl Deployment {
         }
         let exceeded = self.max_jump().filter(|limit| duration > *limit);
         exceeded.map_or(Ok(()), |limit| Err(Error::JumpTooLong { limit, farm_runs: true }))
+    }
+
+    fn end_jump(&self) {
+        if let Some(server) = self.container(Service::Server).and_then(|it| it.controls()) {
+            server.end_jump();
+        }
     }
 
     fn max_jump(&self) -> Option<Duration> {

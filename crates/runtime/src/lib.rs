@@ -36,7 +36,7 @@ pub mod text_file;
 mod verify;
 
 pub use background::{Background, new_runtime};
-pub use clock::{Clock, ClockMode, Elapsed, JumpProgress, Sleep};
+pub use clock::{Clock, ClockMode, Elapsed, JumpProgress, Sleep, Stride};
 pub use container::{
     AcceptFilter, Boot, Container, ContainerSpec, Controls, Lifecycle, Listening, Process, Program,
     Status, switches, wire,

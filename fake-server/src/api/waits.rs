@@ -124,8 +124,9 @@ async fn matching(
     since: i64,
     matches: impl Fn(&Snapshot) -> Match,
 ) -> Option<Duration> {
+    let mut changes = server.signals.snapshot.subscribe();
     loop {
-        let changed = server.signals.snapshot.notified();
+        changes.mark_unchanged();
         // A periodic snapshot needs a timer only if it can end this wait.
         let next_chance = {
             let mut game = server.game();
@@ -138,9 +139,9 @@ async fn matching(
             (ticking && (held.is_some() || snapshot.outdated)).then_some(snapshot.next_periodic)
         };
         match next_chance {
-            None => changed.await,
+            None => _ = changes.changed().await,
             Some(at) => tokio::select! {
-                () = changed => {}
+                _ = changes.changed() => {}
                 () = server.clock().sleep_until(at) => {}
             },
         }

@@ -51,7 +51,7 @@ impl Game {
             self.signals.thawed.notify_waiters();
         }
         self.trace_lobby();
-        self.signals.snapshot.notify_waiters();
+        self.announce_snapshot();
         self.signals.rescheduled.notify_waiters();
     }
 
@@ -61,9 +61,10 @@ impl Game {
             self.log.event("snapshot_skipped_newday", serde_json::Value::Null);
             self.night_blocks_until = self.now() + self.night_blocks;
             self.signals.night_began.notify_one();
+            self.has_woken = true;
         } else {
             self.snapshot.resume(self.now());
         }
-        self.signals.snapshot.notify_waiters();
+        self.announce_snapshot();
     }
 }

@@ -18,24 +18,22 @@ pub(super) struct Stay {
 }
 
 impl Game {
-    fn excluded(&self) -> usize {
-        self.farm.roster().players().len() + 1 - self.farm.sleepers_required()
-    }
-
     pub fn is_tracing_lobby(&self) -> bool {
         self.lobby_stay.is_some()
     }
 
     /// Prints the lines that have fallen due. Call it before and after the farm changes.
     pub fn trace_lobby(&mut self) {
-        let (now, excluded) = (self.now(), self.excluded());
+        let excluded = self.farm.excused_count();
         if excluded == 0 || self.ticks.is_frozen() {
             self.lobby_stay = None;
             return;
         }
         if self.lobby_stay.is_none() {
             self.signals.lobby_entered.notify_one();
+            self.has_woken = true;
         }
+        let now = self.now();
         let stay = self.lobby_stay.get_or_insert(Stay { began: now, next_line: now + PERIOD });
         let jump_ends = now + self.process.clock().skippable(Duration::ZERO);
         let required = self.farm.sleepers_required();

@@ -3,6 +3,7 @@
 mod grants;
 mod holds;
 mod invite;
+mod jumping;
 mod links;
 pub mod loading;
 mod lobby_trace;
@@ -31,7 +32,7 @@ use snapshot::Snapshot;
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 use storage::Storage;
 use ticks::Ticks;
-use tokio::sync::{Notify, broadcast};
+use tokio::sync::{Notify, broadcast, watch};
 
 /// A WebSocket that falls further behind is hung up on.
 const MAX_UNSENT_CHAT_LINES: usize = 1024;
@@ -42,7 +43,7 @@ pub struct Signals {
     pub thawed: Notify,
     pub rescheduled: Notify,
     /// The snapshot has changed, or the next periodic one will.
-    pub snapshot: Notify,
+    pub snapshot: watch::Sender<()>,
     pub world_loaded: Notify,
     pub api_closed: Notify,
     pub night_began: Notify,
@@ -75,6 +76,8 @@ pub struct Game {
     grants: Grants,
     /// Galaxy makes its lobby, and so the invite code, only for a game that hosts.
     hosting: bool,
+    /// A step has given another task something to do.
+    has_woken: bool,
     record: Option<Record>,
     process: Process,
     log: ModLog,
@@ -92,7 +95,7 @@ impl Game {
         let signals = Signals {
             thawed: Notify::new(),
             rescheduled: Notify::new(),
-            snapshot: Notify::new(),
+            snapshot: watch::Sender::new(()),
             world_loaded: Notify::new(),
             api_closed: Notify::new(),
             night_began: Notify::new(),
@@ -110,6 +113,7 @@ impl Game {
             farmhand_reads: 0,
             grants: Grants::default(),
             hosting: false,
+            has_woken: false,
             night_blocks: Duration::ZERO,
             night_blocks_until: Duration::ZERO,
             holds: BTreeSet::new(),
@@ -150,10 +154,21 @@ impl Game {
 
     /// Lets the farm live through the time that has passed.
     pub fn catch_up(&mut self) {
-        let until = whole_ms(self.ticks.running_time(self.now()));
+        let before = self.farm.clock().now_ms();
+        self.pass_time();
+        if self.farm.clock().now_ms() != before {
+            self.signals.rescheduled.notify_waiters();
+        }
+    }
+
+    /// The caller sees to the farm's timer.
+    fn pass_time(&mut self) {
+        let now = self.now();
+        let until = whole_ms(self.ticks.running_time(now));
         while let Some(behind @ 1..) = until.checked_sub(self.farm.clock().now_ms()) {
-            let most = self.farm.next_due().map_or(behind, |_| MAX_BUSY_STEP_MS);
-            if self.step(Command::Advance { ms: behind.min(most) }).is_err() {
+            let is_too_far = behind > MAX_BUSY_STEP_MS && self.farm.next_due().is_some();
+            let ms = if is_too_far { MAX_BUSY_STEP_MS } else { behind };
+            if self.step_at(now, Command::Advance { ms }).is_err() {
                 return;
             }
         }
@@ -195,12 +210,19 @@ impl Game {
     }
 
     fn step(&mut self, command: Command) -> Result<Answer, Refusal> {
+        let result = self.step_at(self.now(), command);
+        self.signals.rescheduled.notify_waiters();
+        result
+    }
+
+    fn step_at(&mut self, now: Duration, command: Command) -> Result<Answer, Refusal> {
         // A request that outlived a reset must not touch the files of the next run.
         if !self.process.is_running() {
             return Err(Refusal::NotReady);
         }
-        self.snapshot();
-        let recorded = self.record.is_some().then(|| command.clone());
+        self.roll_snapshot(now);
+        let is_only_time = matches!(command, Command::Advance { .. });
+        let recorded = self.begin_recording(&command);
         self.trace_lobby();
         let was_night = self.farm.faults().is_night_held();
         let outcome = self.farm.apply(command);
@@ -208,12 +230,8 @@ impl Game {
         if self.farm.faults().is_night_held() != was_night {
             self.notice_night();
         }
-        if let (Some(record), Some(command)) = (&mut self.record, recorded)
-            && let Err(error) = record.step(&command, &self.farm)
-        {
-            self.process.log(format!("Fake Junimo stopped recording: {error}"));
-            self.process.shared().record_failure.get_or_init(|| error.to_string());
-            self.record = None;
+        if let Some(step) = recorded {
+            self.finish_recording(step, outcome.result.is_ok());
         }
         for cites in outcome.cites {
             if !self.cites.contains(&cites) {
@@ -221,12 +239,12 @@ impl Game {
             }
         }
         for event in outcome.events {
+            self.has_woken |= self.wakes_a_task(&event);
             self.carry_out(event);
         }
-        if self.snapshot.notice_change(&self.farm, self.now(), !self.takes_snapshots()) {
-            self.signals.snapshot.notify_waiters();
+        if self.snapshot.notice_change(&self.farm, now, !self.takes_snapshots(), is_only_time) {
+            self.announce_snapshot();
         }
-        self.signals.rescheduled.notify_waiters();
         outcome.result
     }
 
@@ -239,6 +257,7 @@ impl Game {
             }
             Event::GameLog { level, text, cites } => self.log.line_from("game", level, cites, text),
             Event::Diagnostic { name, data } => self.log.event(name, data),
+            Event::Chat { .. } if self.signals.chat.receiver_count() == 0 => {}
             Event::Chat { player_name, text } => {
                 let frame = frames::chat(&player_name, &text, self.process.clock().wall());
                 self.signals.chat.send(frame).ok();
@@ -276,10 +295,18 @@ impl Game {
 
     /// The snapshot that a reader gets now.
     pub fn snapshot(&mut self) -> &mut Snapshot {
-        if self.takes_snapshots() {
-            self.snapshot.roll_forward(&self.farm, self.now());
-        }
+        self.roll_snapshot(self.now());
         &mut self.snapshot
+    }
+
+    fn roll_snapshot(&mut self, now: Duration) {
+        if self.takes_snapshots() {
+            self.snapshot.roll_forward(&self.farm, now);
+        }
+    }
+
+    fn announce_snapshot(&mut self) {
+        self.has_woken |= self.signals.snapshot.send(()).is_ok();
     }
 
     /// Without counting the seconds that have passed since [`Self::snapshot`].
@@ -294,7 +321,7 @@ impl Game {
     pub fn take_snapshot(&mut self) {
         self.snapshot();
         self.snapshot.take(&self.farm, self.now());
-        self.signals.snapshot.notify_waiters();
+        self.announce_snapshot();
     }
 
     pub fn queue(&mut self) {

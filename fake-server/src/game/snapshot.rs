@@ -3,7 +3,7 @@
 
 use crate::shapes::{CabinInfo, FarmhandInfo, PlayerInfo};
 use bytes::Bytes;
-use farm::{Cabin, CabinRole, Farm, Farmer, FarmerId, World, settings::CabinStrategy};
+use farm::{Cabin, CabinRole, Date, Farm, Farmer, FarmerId, World, settings::CabinStrategy};
 use hyper::header::HeaderValue;
 use std::{cell::OnceCell, collections::BTreeMap, time::Duration};
 
@@ -28,6 +28,17 @@ pub struct Content {
     pub farmhands: Vec<FarmhandInfo>,
     pub cabins: Vec<CabinInfo>,
     pub authenticated: usize,
+}
+
+/// Time alone changes nothing in [`Content`] but the time of day, unless it also changes this.
+#[derive(PartialEq)]
+struct Outline {
+    date: Option<Date>,
+    cabins: usize,
+    roster: u64,
+    is_ready: bool,
+    is_night: bool,
+    is_paused: bool,
 }
 
 /// Something that a long poll can wait for, with its value.
@@ -71,6 +82,8 @@ pub struct Snapshot {
     pub outdated: bool,
     /// How long the world had been stuck already when `world-stuck` was set.
     pub unready_before: Option<Duration>,
+    /// Of the farm after its last command.
+    outline: Outline,
     true_since: BTreeMap<Fact, Duration>,
     /// Each with the stamp that it was rendered under.
     bodies: [Option<(u64, Bytes)>; Body::Stats as usize + 1],
@@ -88,6 +101,7 @@ impl Snapshot {
             lagging: false,
             outdated: false,
             unready_before: None,
+            outline: Outline::of(farm),
             true_since: BTreeMap::new(),
             bodies: Default::default(),
             age_header: (0, HeaderValue::from_static("0")),
@@ -103,20 +117,47 @@ impl Snapshot {
     fn publish(&mut self, content: Content, now: Duration) {
         let since = |fact| (fact, self.true_since.get(&fact).copied().unwrap_or(now));
         self.true_since = content.facts().map(since).collect();
-        (self.content, self.taken_at, self.outdated) = (content, now, false);
+        self.content = content;
+        self.count_as_taken(now);
+    }
+
+    fn count_as_taken(&mut self, now: Duration) {
+        (self.taken_at, self.outdated) = (now, false);
         self.version += 1;
         self.last_updated.take();
         self.forget_bodies();
     }
 
     /// Returns whether long polls have anything to look at.
-    pub fn notice_change(&mut self, farm: &Farm, now: Duration, halted: bool) -> bool {
+    pub fn notice_change(
+        &mut self,
+        farm: &Farm,
+        now: Duration,
+        halted: bool,
+        is_only_time: bool,
+    ) -> bool {
         self.forget_bodies();
+        let is_prompt = !halted && !self.lagging;
+        let before = std::mem::replace(&mut self.outline, Outline::of(farm));
+        if is_only_time && is_prompt && !self.outdated && self.outline == before {
+            return self.follow_the_clock(farm, now);
+        }
         let content = Content::of(farm);
         let changed = content != self.content;
         self.outdated = changed;
-        if changed && !halted && !self.lagging {
+        if changed && is_prompt {
             self.publish(content, now);
+        }
+        changed
+    }
+
+    /// Most steps of a jump come here, and copy no list.
+    fn follow_the_clock(&mut self, farm: &Farm, now: Duration) -> bool {
+        let time = farm.shown_moment().map_or(0, |(_, time)| time);
+        let changed = std::mem::replace(&mut self.content.time_of_day, time) != time;
+        debug_assert!(self.content == Content::of(farm), "`Outline` has missed a change");
+        if changed {
+            self.count_as_taken(now);
         }
         changed
     }
@@ -164,6 +205,19 @@ impl Snapshot {
 
     pub fn forget_bodies(&mut self) {
         self.bodies = Default::default();
+    }
+}
+
+impl Outline {
+    fn of(farm: &Farm) -> Self {
+        Self {
+            date: farm.world().map(|world| world.date),
+            cabins: farm.world().map_or(0, |world| world.cabins.len()),
+            roster: farm.roster().revision(),
+            is_ready: farm.is_ready(),
+            is_night: farm.is_night_in_progress(),
+            is_paused: farm.clock().is_paused(),
+        }
     }
 }
 

@@ -71,14 +71,14 @@ async fn repeat(server: &Server, period: Duration, print: impl Fn()) {
 
 async fn at_joins(server: &Server, print: impl Fn()) {
     let mut before = BTreeSet::new();
+    let mut changes = server.signals.snapshot.subscribe();
     loop {
-        let changed = server.signals.snapshot.notified();
         let now: BTreeSet<_> =
             server.game().farm.roster().players().iter().map(|player| player.id).collect();
         for _ in now.difference(&before) {
             print();
         }
         before = now;
-        changed.await;
+        changes.changed().await.ok();
     }
 }

@@ -95,7 +95,7 @@ fn a_token_that_is_valid_again_waits_for_a_retry_and_after_the_last_for_a_reques
     sidecar.set("steam-token=expired");
     // Five pauses from 10 s to 160 s, each followed by a login that fails for a minute.
     sidecar.advance(310 + 5 * 60);
-    sidecar.assert_logged("account_reconnect_failed");
+    sidecar.assert_logged("Connected to Steam +160.0s");
     sidecar.set("steam-token=valid");
     sidecar.advance(DAY);
     assert!(!sidecar.is_logged_in());

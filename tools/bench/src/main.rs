@@ -7,6 +7,7 @@ mod crowd;
 #[path = "../../../e2e/src/far_away.rs"]
 mod far_away;
 mod in_process;
+mod jumps;
 mod packages;
 mod peers;
 mod rounds;
@@ -17,7 +18,7 @@ mod verify;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
-const BENCHMARKS: [(&str, fn()); 11] = [
+const BENCHMARKS: [(&str, fn()); 12] = [
     ("throughput", throughput::run),
     ("whole-test", in_process::whole_test),
     ("packages", packages::run),
@@ -27,6 +28,7 @@ const BENCHMARKS: [(&str, fn()); 11] = [
     ("idle", commands::idle),
     ("crowd", crowd::run),
     ("scaling", scaling::run),
+    ("jumps", jumps::run),
     ("smoke", smoke::run),
     ("verify", verify::run),
 ];

@@ -18,6 +18,7 @@ mod released_docs;
 mod save_files;
 mod scenarios;
 mod stored;
+mod strides;
 mod stubs;
 mod wire;
 

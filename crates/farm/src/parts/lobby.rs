@@ -53,6 +53,10 @@ impl Waiting {
 }
 
 impl Lobby {
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty() && self.editing.is_empty()
+    }
+
     pub fn waiting_count(&self) -> usize {
         self.waiting.len()
     }

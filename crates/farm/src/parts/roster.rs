@@ -12,6 +12,7 @@ pub struct Roster {
     callers: Vec<Caller>,
     players: Vec<Player>,
     bots_wanted: u32,
+    revision: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -64,6 +65,11 @@ impl Roster {
         self.bots_wanted
     }
 
+    /// Grows when somebody comes, goes, logs in or is offered a slot. It is no part of the state's hash.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     pub fn player(&self, id: FarmerId) -> Option<&Player> {
         self.players.iter().find(|player| player.id == id)
     }
@@ -103,6 +109,7 @@ impl Roster {
     /// The caller has been sent the farmhand list, with this free slot in it.
     pub(crate) fn offer(&mut self, connection: ConnectionId, slot: Option<FarmerId>, now_ms: u64) {
         if let Some(caller) = self.callers.iter_mut().find(|it| it.connection == connection) {
+            self.revision += 1;
             caller.waiting = false;
             caller.reserved = slot.map(|id| (id, now_ms));
         }
@@ -123,6 +130,7 @@ impl Roster {
         transport: Transport,
         now_ms: u64,
     ) {
+        self.revision += 1;
         self.players.push(Player {
             id,
             seat,
@@ -135,10 +143,12 @@ impl Roster {
     }
 
     pub(crate) fn remove_player(&mut self, id: FarmerId) {
+        self.revision += 1;
         self.players.retain(|player| player.id != id);
     }
 
     pub(crate) fn set_authenticated(&mut self, id: FarmerId, authenticated: bool) {
+        self.revision += 1;
         if let Some(player) = self.player_mut(id) {
             player.authenticated = authenticated;
         }

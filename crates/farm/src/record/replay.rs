@@ -6,6 +6,7 @@ use std::io::{self, BufRead, Seek, Write};
 use super::lines::Lines;
 use super::writer::{END, FORMAT, Header, OUR_VERSION, RULES, Step, Writer};
 use crate::format::{FormatError, Versioned, to_json};
+use crate::hash::StepHasher;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replayed {
@@ -78,6 +79,7 @@ fn play(
     }
     let (mut farm, recorded_rules) = (header.farm(), header.rules());
     let (mut steps, mut first_change) = (0, None);
+    let mut hasher = StepHasher::default();
     while lines.require("the record is cut short: its end mark is missing")? != END {
         let Step { step, command, hash: recorded } = lines.parse()?;
         steps += 1;
@@ -85,23 +87,19 @@ fn play(
             return Err(lines.error(format!("expected step {steps}, found step {step}")).into());
         }
         farm.apply(command.clone());
-        let hash = farm.hash();
+        let hash = if header.hashes_every_save() { farm.hash() } else { hasher.hash(&farm) };
         if hash != recorded && first_change.is_none() {
             let command = to_json(&command).chars().take(200).collect();
-            let difference = Difference {
-                step,
-                line: lines.number(),
-                command,
-                recorded,
-                replayed: hash.clone(),
-            };
+            let difference =
+                Difference { step, line: lines.number(), command, recorded, replayed: hash };
             if recorded_rules == RULES {
                 return Err(ReplayError::Differs(difference));
             }
             first_change = Some(difference);
         }
         if let Some(copy) = &mut copy {
-            copy.write(&Step { step, command, hash }).map_err(ReplayError::Write)?;
+            copy.write(&Step { step, command, hash: hasher.hash(&farm) })
+                .map_err(ReplayError::Write)?;
         }
     }
     if lines.advance()? {

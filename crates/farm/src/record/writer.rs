@@ -12,7 +12,7 @@ use crate::state::Farm;
 /// The edition of the farm's rules. Raise it when the same commands come to give other hashes.
 pub const RULES: u64 = 2;
 
-pub(super) const FORMAT: u64 = 2;
+pub(super) const FORMAT: u64 = 3;
 pub(super) const OUR_VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Without it, a record that was cut between two lines would pass for a whole one.
 pub(super) const END: &str = "{\"end\":true}";
@@ -49,6 +49,11 @@ impl Header {
     /// Before records named their rules, each format had its own.
     pub fn rules(&self) -> u64 {
         self.rules.unwrap_or(self.format)
+    }
+
+    /// Until format 3, each step had the hash of the state with every save in it.
+    pub fn hashes_every_save(&self) -> bool {
+        self.format < 3
     }
 
     /// The header that today's version gives the same run.

@@ -87,6 +87,33 @@ fn a_record_of_format_1_replays_with_the_ids_that_it_repeated() {
 }
 
 #[test]
+fn a_record_of_format_2_with_several_saves_replays_and_is_written_anew() {
+    let old = include_str!("golden/format-2.jsonl");
+    let mut anew = Cursor::new(Vec::new());
+    let played = rewrite(old.as_bytes(), true, &mut anew).unwrap();
+    assert_eq!((played.hash.as_str(), &played.first_change), ("85f6df718a659ab2", &None));
+    let anew = String::from_utf8(anew.into_inner()).unwrap();
+    assert!(anew.starts_with("{\"format\":3") && !anew.contains(&played.hash));
+    assert_eq!(replay(anew.as_bytes(), false).unwrap(), played);
+}
+
+#[test]
+fn a_steps_hash_covers_the_saves_of_other_farms() {
+    let world = Table::sample().world().clone();
+    let last_line = |has_pet| {
+        let saves = vec![World { has_pet, ..world.clone() }.into()];
+        let commands = [Command::Boot { saves, active_save: None }, Command::Unload];
+        let (text, _) = record(&Config::default(), &commands);
+        // As in format 1, the saves do not reach the hash through the generator.
+        let text = text.replacen("\"rules\":2", "\"rules\":1,\"repeats_ids\":true", 1);
+        let mut anew = Cursor::new(Vec::new());
+        rewrite(text.as_bytes(), false, &mut anew).unwrap();
+        String::from_utf8(anew.into_inner()).unwrap().lines().nth_back(1).unwrap().to_owned()
+    };
+    assert_ne!(last_line(true), last_line(false));
+}
+
+#[test]
 fn the_seed_decides_the_farm() {
     assert_eq!(a_week_of_bots(1), a_week_of_bots(1));
     let world = |seed| {
@@ -187,7 +214,7 @@ fn another_build_or_format_is_refused() {
     assert!(fault(&other).contains("made by Fake Junimo 0.0.1"));
     assert!(replay(other.as_bytes(), true).is_ok());
     assert!(
-        fault(&text.replacen("\"format\":2", "\"format\":3", 1))
-            .starts_with("line 1: format 3 is newer")
+        fault(&text.replacen("\"format\":3", "\"format\":4", 1))
+            .starts_with("line 1: format 4 is newer")
     );
 }

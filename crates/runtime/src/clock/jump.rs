@@ -16,7 +16,11 @@ pub(super) struct Jumps {
     turn: tokio::sync::Mutex<()>,
     /// Of the jump that is under way, in nanoseconds. Both are 0 without one.
     whole: AtomicU64,
-    left: AtomicU64,
+    pub left: AtomicU64,
+    /// The timer that the jump has just fired, if it was the only one.
+    pub fired_alone: Mutex<Option<u64>>,
+    /// How far that timer's stride has moved the clock.
+    pub strode: AtomicU64,
     /// The latest, with its number.
     interruption: Mutex<Option<(u64, Interruption)>>,
     cut_short: Notify,
@@ -41,6 +45,7 @@ impl Drop for UnderWay<'_> {
 impl Timeline {
     fn end_jump(&self) {
         self.jumps.whole.store(0, Relaxed);
+        *self.jumps.fired_alone.lock() = None;
         if self.jumps.left.swap(0, Relaxed) > 0 {
             self.jumps.cut_short.notify_waiters();
             self.wake_all();
@@ -50,9 +55,11 @@ impl Timeline {
     /// Moves on to the first timers and fires them. Returns how far that was, or `None` if it is past `reach`.
     fn fire_next(&self, reach: u64) -> Option<u64> {
         let mut timers = self.timers.lock();
-        let deadline = timers.first_key_value()?.0.0;
+        let (deadline, first) = *timers.first_key_value()?.0;
         let gap = Some(deadline.saturating_sub(self.now())).filter(|gap| *gap <= reach)?;
         self.skipped.fetch_add(gap, Relaxed);
+        let is_alone = timers.keys().nth(1).is_none_or(|(next, _)| *next != deadline);
+        *self.jumps.fired_alone.lock() = is_alone.then_some(first);
         while let Some(due) = timers.first_entry().filter(|timer| timer.key().0 == deadline) {
             due.remove().wake();
         }
@@ -78,8 +85,12 @@ impl Clock {
         let _one_at_a_time = jumps.turn.lock().await;
         let _under_way = UnderWay(timeline);
         let mut left = nanos(wanted);
+        // The jump before may have been dropped in the middle.
+        jumps.strode.store(0, Relaxed);
         loop {
             self.settle().await;
+            *jumps.fired_alone.lock() = None;
+            left -= jumps.strode.swap(0, Relaxed);
             let done = wanted.saturating_sub(Duration::from_nanos(left));
             let latest = *jumps.interruption.lock();
             if let Some((_, by)) = latest.filter(|_| latest != before) {
@@ -117,6 +128,10 @@ impl Clock {
         *latest = Some((latest.map_or(0, |(number, _)| number + 1), by));
         self.timeline.end_jump();
         progress
+    }
+
+    pub fn is_jumping(&self) -> bool {
+        self.timeline.jumps.whole.load(Relaxed) > 0
     }
 
     pub fn jump_progress(&self) -> Option<JumpProgress> {

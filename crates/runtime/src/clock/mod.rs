@@ -2,9 +2,11 @@
 
 mod jump;
 mod sleep;
+mod stride;
 
 pub use jump::JumpProgress;
 pub use sleep::Sleep;
+pub use stride::Stride;
 
 use jiff::Timestamp;
 use parking_lot::Mutex;

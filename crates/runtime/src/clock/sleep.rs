@@ -18,7 +18,7 @@ struct Armed {
 pub struct Sleep {
     clock: Clock,
     deadline: Duration,
-    id: u64,
+    pub(super) id: u64,
     armed: Option<Armed>,
     real: Option<Pin<Box<tokio::time::Sleep>>>,
 }

@@ -27,6 +27,9 @@ pub trait Controls: Send + Sync {
         None
     }
 
+    /// Finishes what it has put off while the clock jumped.
+    fn end_jump(&self) {}
+
     /// The longest jump of the clock that it can follow now, if it has such a limit.
     fn max_jump(&self) -> Option<std::time::Duration> {
         None

@@ -118,8 +118,8 @@ fn a_full_stdout_fails_and_leaves_no_stack() {
 #[test]
 fn a_record_that_cannot_be_written_fails_the_run() {
     let shell = Shell::new();
-    let (limit, flags) = ("ulimit -f 32", "--clock manual --record record");
-    let fill = "fakectl bots 5; fakectl clock advance 1h";
+    let (limit, flags) = ("ulimit -f 8", "--clock manual --record record");
+    let fill = "fakectl player join Ann; fakectl clock advance 24h";
     let failed = || contains("the record is incomplete");
     let exec = format!("{limit}; exec fakectl exec {flags} -- sh -c '{fill}; echo status $?'");
     shell.run(&exec).code(1).stdout(contains("status 1")).stderr(failed());

@@ -5,7 +5,11 @@ use farm::{Cabin, Farmer, World};
 use flate2::read::ZlibDecoder;
 use memchr::memmem;
 use quick_xml::escape::partial_escape;
-use std::{borrow::Cow, io::Read};
+use std::{
+    borrow::Cow,
+    fmt::{Display, from_fn},
+    io::Read,
+};
 
 pub const STARTING_MONEY: i64 = 500;
 const HEAD: &str = "\u{feff}<?xml version=\"1.0\" encoding=\"utf-8\"?>";
@@ -14,17 +18,22 @@ const NAMESPACES: &str = "xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\
 /// Starts a value that only a fake writes. No escaped name can look like it.
 const MARK: &str = "<string>fake-junimo:";
 const MODEL_KEY: &str = "smapi/mod-data/fakejunimo/world";
-const TOOLS: [&str; 4] = ["Axe", "Hoe", "WateringCan", "Pickaxe"];
+const TOOLS: &str = "<Item xsi:type=\"Axe\"><itemId>Axe</itemId></Item>\
+                     <Item xsi:type=\"Hoe\"><itemId>Hoe</itemId></Item>\
+                     <Item xsi:type=\"WateringCan\"><itemId>WateringCan</itemId></Item>\
+                     <Item xsi:type=\"Pickaxe\"><itemId>Pickaxe</itemId></Item>";
 /// Keeps a value within what the reader takes.
 const MAX_LETTERS: usize = junimo_save_file::limits::MAX_VALUE_BYTES / 4;
 
 pub fn save(world: &World, game_version: &str) -> String {
     let player = farmer(world, &world.host, game_version);
-    let farmhands: String = (world.farmhands.iter())
-        .map(|farmhand| format!("<Farmer>{}</Farmer>", farmer(world, farmhand, game_version)))
-        .collect();
-    let buildings: String = world.cabins.iter().map(cabin).collect();
-    let model = marked_item(MODEL_KEY, &BASE64_STANDARD.encode(farm::save::encode(world)));
+    let farmhands = from_fn(|out| {
+        let mut all = world.farmhands.iter().map(|farmhand| farmer(world, farmhand, game_version));
+        all.try_for_each(|farmhand| write!(out, "<Farmer>{farmhand}</Farmer>"))
+    });
+    let buildings = from_fn(|out| world.cabins.iter().try_for_each(|it| cabin(it).fmt(out)));
+    let model = BASE64_STANDARD.encode(farm::save::encode(world));
+    let model = marked_item(MODEL_KEY, &model);
     format!(
         "{HEAD}<SaveGame {NAMESPACES}><player>{player}</player><farmhands>{farmhands}</farmhands>\
          <locations><GameLocation xsi:type=\"Farm\"><buildings>{buildings}</buildings>\
@@ -48,56 +57,68 @@ pub fn info(world: &World, game_version: &str) -> String {
     format!("{HEAD}<Farmer {NAMESPACES}>{host}<modData>{mark}</modData></Farmer>")
 }
 
-fn farmer(world: &World, farmer: &Farmer, game_version: &str) -> String {
+fn farmer(world: &World, farmer: &Farmer, game_version: &str) -> impl Display {
     // The mod knows a host that it has swapped in by the empty pockets.
     let is_blank = farmer.id == world.host.id && world.host_swap.is_host_blank();
-    let tools = TOOLS.iter().filter(|_| !is_blank);
-    let items: String = tools
-        .map(|tool| format!("<Item xsi:type=\"{tool}\"><itemId>{tool}</itemId></Item>"))
-        .collect();
-    format!(
-        "{name}<items>{items}</items>{farm_name}{user_id}{version}\
-         <houseUpgradeLevel>{level}</houseUpgradeLevel>{spouse}\
-         <dayOfMonthForSaveGame>{day}</dayOfMonthForSaveGame>\
-         <seasonForSaveGame>{season}</seasonForSaveGame><yearForSaveGame>{year}</yearForSaveGame>\
-         <isCustomized>{customized}</isCustomized>{home}\
-         <useSeparateWallets>{wallets}</useSeparateWallets>\
-         <UniqueMultiplayerID>{id}</UniqueMultiplayerID><money>{money}</money>",
-        name = element("name", &farmer.name),
-        farm_name = element("farmName", &world.farm_name),
-        user_id = element("userID", &farmer.user_id),
-        version = element("gameVersion", game_version),
-        level = farmer.house_upgrade_level,
-        spouse = farmer.spouse.as_ref().map(|name| element("spouse", name)).unwrap_or_default(),
-        day = world.date.day,
-        season = world.date.season as usize,
-        year = world.date.year,
-        customized = farmer.customized,
-        home = element("homeLocation", &farmer.home),
-        wallets = world.separate_wallets,
-        id = farmer.id,
-        money = farmer.money.unwrap_or(STARTING_MONEY),
-    )
+    let items = if is_blank { "" } else { TOOLS };
+    let spouse =
+        from_fn(|out| farmer.spouse.iter().try_for_each(|it| element("spouse", it).fmt(out)));
+    from_fn(move |out| {
+        write!(
+            out,
+            "{name}<items>{items}</items>{farm_name}{user_id}{version}\
+             <houseUpgradeLevel>{level}</houseUpgradeLevel>{spouse}\
+             <dayOfMonthForSaveGame>{day}</dayOfMonthForSaveGame>\
+             <seasonForSaveGame>{season}</seasonForSaveGame><yearForSaveGame>{year}</yearForSaveGame>\
+             <isCustomized>{customized}</isCustomized>{home}\
+             <useSeparateWallets>{wallets}</useSeparateWallets>\
+             <UniqueMultiplayerID>{id}</UniqueMultiplayerID><money>{money}</money>",
+            name = element("name", &farmer.name),
+            farm_name = element("farmName", &world.farm_name),
+            user_id = element("userID", &farmer.user_id),
+            version = element("gameVersion", game_version),
+            level = farmer.house_upgrade_level,
+            day = world.date.day,
+            season = world.date.season as usize,
+            year = world.date.year,
+            customized = farmer.customized,
+            home = element("homeLocation", &farmer.home),
+            wallets = world.separate_wallets,
+            id = farmer.id,
+            money = farmer.money.unwrap_or(STARTING_MONEY),
+        )
+    })
 }
 
-fn cabin(cabin: &Cabin) -> String {
-    let owner = cabin.owner.map(|id| element("farmhandReference", &id.to_string()));
-    format!(
-        "<Building><indoors xsi:type=\"Cabin\">{name}<name>Cabin</name>{owner}</indoors>\
-         <tileX>{x}</tileX><tileY>{y}</tileY><tilesWide>5</tilesWide><tilesHigh>3</tilesHigh>\
-         <buildingType>Cabin</buildingType></Building>",
-        name = element("uniqueName", &cabin.indoors),
-        owner = owner.unwrap_or_default(),
-        x = cabin.tile.x,
-        y = cabin.tile.y,
-    )
+fn cabin(cabin: &Cabin) -> impl Display {
+    let owner = from_fn(|out| {
+        cabin
+            .owner
+            .iter()
+            .try_for_each(|id| write!(out, "<farmhandReference>{id}</farmhandReference>"))
+    });
+    from_fn(move |out| {
+        write!(
+            out,
+            "<Building><indoors xsi:type=\"Cabin\">{name}<name>Cabin</name>{owner}</indoors>\
+             <tileX>{x}</tileX><tileY>{y}</tileY><tilesWide>5</tilesWide><tilesHigh>3</tilesHigh>\
+             <buildingType>Cabin</buildingType></Building>",
+            name = element("uniqueName", &cabin.indoors),
+            x = cabin.tile.x,
+            y = cabin.tile.y,
+        )
+    })
 }
 
-fn element(name: &str, text: &str) -> String {
-    if text.is_empty() {
-        return format!("<{name} />");
-    }
-    format!("<{name}>{}</{name}>", partial_escape(as_written(text)))
+fn element(name: &str, text: &str) -> impl Display {
+    let is_plain = |byte| matches!(byte, b' '..=b'~') && !b"<>&".contains(&byte);
+    from_fn(move |out| match text {
+        "" => write!(out, "<{name} />"),
+        _ if text.len() <= MAX_LETTERS && text.bytes().all(is_plain) => {
+            ["<", name, ">", text, "</", name, ">"].iter().try_for_each(|part| out.write_str(part))
+        }
+        _ => write!(out, "<{name}>{}</{name}>", partial_escape(as_written(text))),
+    })
 }
 
 /// XML holds no control characters.
@@ -107,8 +128,13 @@ pub fn as_written(text: &str) -> String {
     letters.map(|letter| if is_barred(letter) { '\u{fffd}' } else { letter }).collect()
 }
 
-fn marked_item(key: &str, value: &str) -> String {
-    format!("<item><key><string>{key}</string></key><value>{MARK}{value}</string></value></item>")
+fn marked_item(key: &str, value: &str) -> impl Display {
+    from_fn(move |out| {
+        write!(
+            out,
+            "<item><key><string>{key}</string></key><value>{MARK}{value}</string></value></item>"
+        )
+    })
 }
 
 /// Whether a fake wrote this file, and it was neither cut nor zero-filled since.

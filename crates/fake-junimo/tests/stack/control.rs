@@ -1,4 +1,4 @@
-use crate::{ask, sample};
+use crate::{ask, get, sample};
 
 #[test]
 fn every_documented_route_answers_and_others_do_not() {
@@ -8,6 +8,8 @@ fn every_documented_route_answers_and_others_do_not() {
     for (path, operations) in document["paths"].as_object().unwrap() {
         for method in operations.as_object().unwrap().keys() {
             let line = format!("{} {path}", method.to_uppercase()).replace("{name}", "steam");
+            // `GET /calls/next` waits while the journal is empty.
+            get(&stack, "/status");
             assert!([200, 400].contains(&status(&line)), "{line}");
         }
     }

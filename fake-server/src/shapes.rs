@@ -77,7 +77,7 @@ shapes! {
     HealthResponse {
         status: &'static str,
         timestamp: String,
-        last_tick_ms: u64,
+        last_tick_ms: Option<u64>,
         pending_actions: u32,
         game_available: Option<bool>,
         tick_count: u64,
@@ -105,11 +105,11 @@ shapes! {
     }
 
     GameSettingsInfo {
-        farm_name: String,
+        farm_name: Option<String>,
         farm_type: FarmType,
         profit_margin: Double,
         starting_cabins: i32,
-        spawn_monsters_at_night: String,
+        spawn_monsters_at_night: Option<String>,
     }
 
     ServerSettingsInfo {

@@ -4,7 +4,7 @@ use super::{
     call::{Answered, ApiRequest, Response},
     reads::time_of_day,
 };
-use crate::{json, log::whole_ms, picture, schema::shapes, shapes::ScreenshotResponse};
+use crate::{json, picture, schema::shapes, shapes::ScreenshotResponse};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use farm::{Cabin, Date, During, Farm, Farmer, Ownership, Stuck};
 use std::time::Duration;
@@ -29,7 +29,7 @@ shapes! {
         year: u32,
         game_mode: u32,
         is_game_available: Option<bool>,
-        last_tick_ms: u64,
+        last_tick_ms: Option<u64>,
         avg_game_thread_wait_ms: f64,
         cabins: Vec<CabinState>,
         farmhand_data: Vec<FarmhandState>,
@@ -121,7 +121,7 @@ pub async fn state(call: &mut ApiRequest) -> Answered {
             season: shown.season.key(),
             year: shown.year,
             game_mode: if date.is_some() { PLAYING_MODE } else { TITLE_SCREEN_MODE },
-            last_tick_ms: whole_ms(game.ticks.since_last(game.now())),
+            last_tick_ms: game.ms_since_last_tick(),
             avg_game_thread_wait_ms: game.ticks.average_wait_ms(),
             save_import_finalize_count: game.farm.saves().finalized_imports(),
             ..Default::default()

@@ -41,7 +41,8 @@ const BLOCKED: &str = "Game thread is blocked (likely a day transition or save s
 /// What is fixed when a request arrives, however long its answer takes.
 struct Arrival {
     at: Duration,
-    snapshot_age: HeaderValue,
+    /// `None` before the first snapshot.
+    snapshot_age: Option<HeaderValue>,
 }
 
 impl Handler for Server {
@@ -51,7 +52,7 @@ impl Handler for Server {
 
     fn dress_stub(&self, request: &Request, mut reply: Reply) -> Reply {
         let of_the_body = std::mem::take(&mut reply.headers);
-        let snapshot_age = self.game().snapshot().age_header(self.clock().now());
+        let snapshot_age = self.game().snapshot_age(self.clock().now());
         reply = with_first_headers(reply, request.echoed_id(), snapshot_age);
         reply.headers.extend(of_the_body);
         reply.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY_ORIGIN)
@@ -59,7 +60,7 @@ impl Handler for Server {
 
     fn handle(self: Arc<Self>, request: Request) -> BoxFuture<'static, Reply> {
         let at = self.clock().now();
-        let arrival = Arrival { at, snapshot_age: self.game().snapshot().age_header(at) };
+        let arrival = Arrival { at, snapshot_age: self.game().snapshot_age(at) };
         let mut call = ApiRequest { server: self, request, cites: Vec::new(), key: None };
         let (response, cites) = match find_route(&mut call) {
             Err(refusal) => *refusal,
@@ -131,11 +132,18 @@ fn blocked(call: &mut ApiRequest) -> Response {
         .status(StatusCode::SERVICE_UNAVAILABLE)
 }
 
-fn with_first_headers(mut reply: Reply, id: Option<HeaderValue>, age: HeaderValue) -> Reply {
+fn with_first_headers(
+    mut reply: Reply,
+    id: Option<HeaderValue>,
+    age: Option<HeaderValue>,
+) -> Reply {
     if let Some(id) = id {
         reply = reply.header(REQUEST_ID, id);
     }
-    reply.header(SNAPSHOT_AGE, age)
+    match age {
+        Some(age) => reply.header(SNAPSHOT_AGE, age),
+        None => reply.cite(cite!("server.before-first-tick")),
+    }
 }
 
 fn reply(mut call: ApiRequest, arrival: Arrival, response: Response, cites: Cites) -> Reply {

@@ -14,7 +14,7 @@ use farm::{Farm, calendar::DAY_START};
 use serde::Serialize;
 
 /// `/health` calls the game frozen once its last tick is older.
-pub const FROZEN_AFTER_MS: u64 = 5000;
+const FROZEN_AFTER_MS: u64 = 5000;
 /// Figures of a plausible size: the game's performance is not modelled.
 const TICK_MS: f64 = 1.5;
 const MEMORY_MB: f64 = 420.5;
@@ -42,7 +42,7 @@ pub fn status(call: &mut ApiRequest) -> Response {
     kept(&mut call.server.game(), Body::Status, 0, |game, snapshot| {
         let (farm, content) = (&game.farm, &snapshot.content);
         let age = game.now().saturating_sub(snapshot.taken_at);
-        ServerStatus {
+        let status = ServerStatus {
             player_count: content.players.len(),
             max_players: content.max_players,
             steam_invite_code: farm.network().invite().steam_code().filter(|_| content.is_online),
@@ -64,7 +64,15 @@ pub fn status(call: &mut ApiRequest) -> Response {
             farm_type_key: content.farm_type_key.clone(),
             is_paused: content.is_paused,
             version: snapshot.version,
+        };
+        if game.is_launching() {
+            return ServerStatus {
+                game_version: String::new(),
+                last_updated: String::new(),
+                ..status
+            };
         }
+        status
     })
 }
 
@@ -153,18 +161,22 @@ pub fn auth(call: &mut ApiRequest) -> Response {
     })
 }
 
+pub fn is_frozen(game: &Game) -> bool {
+    game.ms_since_last_tick().is_none_or(|ms| ms > FROZEN_AFTER_MS)
+}
+
 pub fn health(call: &mut ApiRequest) -> Response {
     let (server, now) = (&call.server, call.server.clock().now());
-    kept(&mut server.game(), Body::Health, whole_ms(now), |Game { farm, ticks, .. }, _| {
-        let last_tick_ms = whole_ms(ticks.since_last(now));
-        let is_frozen = last_tick_ms > FROZEN_AFTER_MS;
+    kept(&mut server.game(), Body::Health, whole_ms(now), |game @ Game { farm, ticks, .. }, _| {
+        let (last_tick_ms, is_frozen) = (game.ms_since_last_tick(), is_frozen(game));
         HealthResponse {
             status: if is_frozen { "degraded" } else { "ok" },
             timestamp: json::timestamp(server.clock().wall()),
             last_tick_ms,
             pending_actions: ticks.pending,
             game_available: farm.world().map(|_| farm.is_ready()),
-            tick_count: ticks.count(now, server.environment.ticks_a_second),
+            tick_count: last_tick_ms
+                .map_or(0, |_| ticks.count(now, server.environment.ticks_a_second)),
             is_frozen,
         }
     })
@@ -178,14 +190,16 @@ pub fn stats(call: &mut ApiRequest) -> Response {
         &mut server.game(),
         Body::Stats,
         uptime_seconds.unsigned_abs(),
-        |Game { farm, ticks, .. }, _| {
+        |game @ Game { farm, ticks, .. }, _| {
             let target_tps = server.environment.ticks_a_second;
+            let (tps, avg_tick_ms) =
+                if game.is_launching() { (0, 0.0) } else { (target_tps, TICK_MS) };
             let minutes_run = ticks.running_time(server.clock().now()).as_secs() / 60;
             StatsResponse {
-                fps: farm.host().fps().min(target_tps).into(),
-                tps: target_tps.into(),
+                fps: farm.host().fps().min(tps).into(),
+                tps: tps.into(),
                 target_tps,
-                avg_tick_ms: TICK_MS,
+                avg_tick_ms,
                 memory_mb: MEMORY_MB,
                 gc_gen0: minutes_run,
                 gc_gen1: minutes_run / 10,

@@ -68,7 +68,7 @@ pub async fn farmhands(call: &mut ApiRequest) -> Answered {
 pub async fn health(call: &mut ApiRequest) -> Answered {
     let Some(limit) = limit(call) else { return Ok(overflow()) };
     let (server, clock) = (&call.server, call.server.clock());
-    let is_frozen = whole_ms(server.game().ticks.since_last(clock.now())) > reads::FROZEN_AFTER_MS;
+    let is_frozen = reads::is_frozen(&server.game());
     if is_frozen
         && call.flag("ready") == Some(true)
         && clock.timeout(limit, server.ticking()).await.is_err()

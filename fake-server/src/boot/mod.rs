@@ -130,6 +130,7 @@ fn launch(
     log.line(Level::Info, CITES, services + "\nServices loaded and ready!");
     log.phase("services_started");
 
+    server.game().set_launching(*stage.borrow() == Stage::Launching);
     let api = stages::open_api(&server)?;
     if process.container().address(PortRole::Game).is_some() {
         let linked = server.clone();

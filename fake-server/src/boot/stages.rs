@@ -1,4 +1,4 @@
-//! The seam of `boot`: whether the API port is open, and whether a farm is loaded.
+//! The seam of `boot`: whether the API port is open, the game ticks, and a farm is loaded.
 
 use super::start_script::{self, Stage};
 use crate::{server::Server, switches::Boot};
@@ -15,6 +15,7 @@ pub fn watch(process: &Process) -> watch::Receiver<Stage> {
     process.on_switch(move |fault| {
         tell.send_replace(match fault {
             Some(Boot::Downloading) => Stage::Downloading,
+            Some(Boot::Launching) => Stage::Launching,
             Some(Boot::Loading) => Stage::Loading,
             None => Stage::Ready,
         });
@@ -54,6 +55,7 @@ pub async fn follow(
     mut api: Option<Listening>,
 ) -> Result<(), Error> {
     while stage.changed().await.is_ok() {
+        server.game().set_launching(false);
         if *stage.borrow_and_update() != Stage::Ready {
             server.game().stop_hosting();
         }
@@ -65,6 +67,7 @@ pub async fn follow(
             api = open_api(server)?;
         }
         let mut game = server.game();
+        game.set_launching(*stage.borrow() == Stage::Launching);
         if *stage.borrow() == Stage::Ready && game.farm.world().is_none() {
             game.load().ok();
         }

@@ -21,6 +21,7 @@ const MARKER_POLL: Duration = Duration::from_secs(5);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
     Downloading,
+    Launching,
     Loading,
     Ready,
 }

@@ -1,6 +1,8 @@
 //! What stops the game thread, or only its snapshots.
 
 use super::Game;
+use crate::log::whole_ms;
+use hyper::header::HeaderValue;
 use std::time::Duration;
 
 /// The thread runs once nothing holds it.
@@ -9,6 +11,8 @@ pub enum Hold {
     Freeze,
     /// The change of day.
     Night,
+    /// The first tick is still to come.
+    Launch,
 }
 
 impl Game {
@@ -19,6 +23,34 @@ impl Game {
             self.holds.remove(&hold);
         }
         self.set_frozen(!self.holds.is_empty());
+    }
+
+    pub fn is_launching(&self) -> bool {
+        self.holds.contains(&Hold::Launch)
+    }
+
+    /// The first tick takes the first snapshot.
+    pub fn set_launching(&mut self, launching: bool) {
+        if launching == self.is_launching() {
+            return;
+        }
+        self.hold(Hold::Launch, launching);
+        if launching {
+            self.snapshot.version = 0;
+            self.snapshot.forget_bodies();
+        } else {
+            self.take_snapshot();
+        }
+    }
+
+    /// `None` before the first tick.
+    pub fn ms_since_last_tick(&self) -> Option<u64> {
+        (!self.is_launching()).then(|| whole_ms(self.ticks.since_last(self.now())))
+    }
+
+    /// `None` before the first snapshot.
+    pub fn snapshot_age(&mut self, now: Duration) -> Option<HeaderValue> {
+        (!self.is_launching()).then(|| self.snapshot().age_header(now))
     }
 
     pub fn takes_snapshots(&self) -> bool {

@@ -58,7 +58,7 @@ impl Ticks {
         (!self.is_frozen()).then(|| self.started.saturating_add(running_time))
     }
 
-    /// The first tick comes before the API opens.
+    /// Unless the boot is held, the first tick comes as the API opens.
     pub fn count(&self, now: Duration, a_second: u32) -> u64 {
         1 + (self.running_time(now).as_millis() * u128::from(a_second) / 1000) as u64
     }

@@ -45,7 +45,7 @@ fn configuration(farm: &Farm) -> Vec<String> {
     vec![
         "Current Configuration (server-settings.json)".into(),
         "  -- Game creation settings (immutable after game created) --".into(),
-        format!("  FarmName             = {}", game.farm_name),
+        format!("  FarmName             = {}", game.farm_name()),
         format!("  FarmType             = {}", farm_type_label(&game.farm_type)),
         format!("  ProfitMargin         = {}", game.profit_margin),
         format!("  StartingCabins       = {}", game.starting_cabins),
@@ -73,7 +73,7 @@ fn preview_new_game(console: &mut Console) {
     let Settings { game, server } = console.farm.settings.current();
     let preview = [
         "New Game Preview (from server-settings.json):".into(),
-        format!("  Farm Name:        {}", game.farm_name),
+        format!("  Farm Name:        {}", game.farm_name()),
         format!("  Farm Type:        {}", farm_type_label(&game.farm_type)),
         format!("  Max Players:      {}", server.max_players),
         format!("  Cabin Strategy:   {}", server.cabin_strategy),

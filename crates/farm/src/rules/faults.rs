@@ -45,7 +45,7 @@ pub(crate) fn apply_loss(farm: &mut Farm) {
     match loss.farm {
         Some(OtherFarm::New { name }) => {
             let mut plan = farm.settings.current().clone();
-            plan.game.farm_name = name.unwrap_or(plan.game.farm_name);
+            plan.game.farm_name = name.or(plan.game.farm_name);
             world = new_game::blank_world(farm, &plan);
         }
         Some(OtherFarm::RolledBack { days }) => {

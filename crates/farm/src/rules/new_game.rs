@@ -37,7 +37,7 @@ pub(crate) fn plan(farm: &Farm, request: NewGame) -> Settings {
     let Settings { game, server } = farm.settings.current();
     let mut plan = Settings::default();
     plan.game.farm_type = request.farm_type.unwrap_or_else(|| game.farm_type.clone());
-    plan.game.farm_name = request.farm_name.unwrap_or_else(|| game.farm_name.clone());
+    plan.game.farm_name = request.farm_name.or_else(|| game.farm_name.clone());
     plan.game.starting_cabins = request.starting_cabins.unwrap_or(game.starting_cabins);
     plan.game.profit_margin = request.profit_margin.unwrap_or(game.profit_margin);
     plan.server.cabin_strategy = request.cabin_strategy.unwrap_or(server.cabin_strategy);
@@ -81,8 +81,8 @@ pub(crate) fn blank_world(farm: &mut Farm, plan: &Settings) -> World {
     };
     host.wake_up_at_home();
     World {
-        save_name: storage::free_save_name(farm, &game.farm_name, game_id),
-        farm_name: game.farm_name.clone(),
+        save_name: storage::free_save_name(farm, game.farm_name(), game_id),
+        farm_name: game.farm_name().into(),
         date: Date::FIRST,
         time_of_day: DAY_START,
         max_players: server.max_players,
@@ -110,7 +110,7 @@ fn resolve_map(farm: &mut Farm, plan: &Settings) -> FarmMap {
 
 fn describe(Settings { game, server }: &Settings) -> String {
     let fields = [
-        ("FarmName", game.farm_name.clone()),
+        ("FarmName", game.farm_name().into()),
         ("WhichFarm", game.farm_type.to_string()),
         ("MaxPlayers", server.max_players.to_string()),
         ("CabinStrategy", server.cabin_strategy.to_string()),

@@ -69,14 +69,14 @@ impl Loaded {
     fn read_game(&mut self, key: &str, field: &Field) -> Result<(), SettingsError> {
         let game = &mut self.settings.game;
         match key {
-            "farmname" => game.farm_name = field.text()?,
+            "farmname" => game.farm_name = field.text_or_null()?,
             "farmtype" => {
                 game.farm_type =
                     field.or_default(FarmType::from_json(field.value), &mut self.rejects);
             }
             "profitmargin" => game.profit_margin = field.finite_number()?,
             "startingcabins" => game.starting_cabins = field.number("integer")?,
-            "spawnmonstersatnight" => game.spawn_monsters_at_night = field.text()?,
+            "spawnmonstersatnight" => game.spawn_monsters_at_night = field.text_or_null()?,
             "remixbundles" => game.remix_bundles = field.flag()?,
             "remixmines" => game.remix_mines = field.flag()?,
             "communitycenteryear1" => game.community_center_year1 = field.flag()?,
@@ -140,6 +140,10 @@ impl Field<'_> {
             Value::Bool(_) | Value::Number(_) => Ok(self.value.to_string()),
             Value::Array(_) | Value::Object(_) => Err(self.wrong_type("string")),
         }
+    }
+
+    fn text_or_null(&self) -> Result<Option<String>, SettingsError> {
+        (!self.value.is_null()).then(|| self.text()).transpose()
     }
 
     fn texts(&self) -> Result<Vec<String>, SettingsError> {

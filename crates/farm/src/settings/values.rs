@@ -15,12 +15,13 @@ pub struct Settings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase", default, deny_unknown_fields)]
 pub struct GameSettings {
-    pub farm_name: String,
+    /// A null is kept, since the API leaves such a field out.
+    pub farm_name: Option<String>,
     pub farm_type: FarmType,
     pub profit_margin: f32,
     pub starting_cabins: i32,
     /// As typed; [`GameSettings::monsters_at_night`] gives its meaning.
-    pub spawn_monsters_at_night: String,
+    pub spawn_monsters_at_night: Option<String>,
     pub remix_bundles: bool,
     pub remix_mines: bool,
     pub community_center_year1: bool,
@@ -54,11 +55,11 @@ pub struct ServerSettings {
 impl Default for GameSettings {
     fn default() -> Self {
         Self {
-            farm_name: "Junimo".into(),
+            farm_name: Some("Junimo".into()),
             farm_type: FarmType::default(),
             profit_margin: 1.0,
             starting_cabins: 1,
-            spawn_monsters_at_night: "auto".into(),
+            spawn_monsters_at_night: Some("auto".into()),
             remix_bundles: false,
             remix_mines: false,
             community_center_year1: false,
@@ -99,9 +100,13 @@ impl Settings {
 }
 
 impl GameSettings {
+    pub fn farm_name(&self) -> &str {
+        self.farm_name.as_deref().unwrap_or_default()
+    }
+
     /// `None` leaves the choice to the farm type, as `auto` and any unknown word do.
     pub fn monsters_at_night(&self) -> Option<bool> {
-        bool_word(&self.spawn_monsters_at_night)
+        bool_word(self.spawn_monsters_at_night.as_deref()?)
     }
 }
 

@@ -14,7 +14,7 @@ fn map_of(farm_type: &str, fixture_farm_mod: bool) -> String {
 
 #[test]
 fn a_first_boot_makes_and_saves_a_farm() {
-    let table = Table::with(|settings| settings.game.farm_name = "Kale / Corn".into());
+    let table = Table::with(|settings| settings.game.farm_name = Some("Kale / Corn".into()));
     let name = &table.world().save_name;
     assert!(name.starts_with("KaleCorn_"), "{name}");
     assert_eq!(table.farm.saves().active(), Some(name.as_str()));
@@ -69,7 +69,7 @@ fn reload_returns_to_the_save_under_the_edited_settings() {
         NewGame { farm_name: Some("Next".into()), max_players: Some(3), ..NewGame::default() };
     table.ok(Command::NewGame(request));
     assert_eq!((table.world().max_players, table.farm.saves().worlds().len()), (3, 2));
-    assert_eq!(table.farm.settings().game.farm_name, "Junimo");
+    assert_eq!(table.farm.settings().game.farm_name(), "Junimo");
     table.join("Ann");
     table.leave("Ann");
     table.list(1, Transport::Lan);

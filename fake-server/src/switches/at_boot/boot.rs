@@ -10,6 +10,8 @@ use runtime::{
 pub enum Boot {
     /// The API is up, and no save is loaded.
     Loading,
+    /// The API is up, and the game has not ticked yet.
+    Launching,
     /// The game waits for its files, and the API port is closed.
     Downloading,
 }
@@ -21,17 +23,23 @@ impl Switch for Boot {
         group: BOOT,
         kind: Kind::Symptom,
         effect: "How far the server gets. loading: the API is up and no save is loaded. \
+                 launching: the API is up and the game has not ticked yet. \
                  downloading: the game waits for its files and the API port is closed. Leaving \
                  ready loses the unsaved day, as a restart does.",
-        cites: cite!("server.no-save", "server.waits-for-game-files"),
+        cites: cite!("server.no-save", "server.before-first-tick", "server.waits-for-game-files"),
     };
-    const CHOICES: &[(&str, Self)] =
-        &[("loading", Self::Loading), ("downloading", Self::Downloading)];
+    const CHOICES: &[(&str, Self)] = &[
+        ("loading", Self::Loading),
+        ("launching", Self::Launching),
+        ("downloading", Self::Downloading),
+    ];
 
     fn hides(&self) -> &'static [Hidden] {
         match self {
             Self::Loading => &[Hidden::Group(WORLD)],
-            Self::Downloading => &[Hidden::Group(WORLD), Hidden::Switch("freeze")],
+            Self::Launching | Self::Downloading => {
+                &[Hidden::Group(WORLD), Hidden::Switch("freeze")]
+            }
         }
     }
 }

@@ -26,7 +26,7 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
                  /* more */ \"server\": { maxPlayers: \"4\", separateWallets: 1,\r\n\
                  cabinStrategy: 'none', lobbyMode: 1, adminSteamIds: [76561198000000002,] } }\r\n";
     let mut expected = Settings::default();
-    expected.game.farm_name = "2027".into();
+    expected.game.farm_name = Some("2027".into());
     expected.game.profit_margin = 0.5;
     expected.game.random_seed = Some(u64::MAX);
     expected.game.buy_joja = true;

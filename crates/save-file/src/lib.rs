@@ -20,6 +20,7 @@ mod find;
 mod input;
 pub mod limits;
 mod model;
+mod outline;
 mod slot;
 mod xml;
 
@@ -30,6 +31,7 @@ pub use error::Error;
 pub use find::{Checked, FindError, Found, Source};
 pub use input::other_archive;
 pub use model::{Cabin, Date, Farmer, Save, SaveInfo, Season};
+pub use outline::{Holds, Outline, read_outline};
 pub use slot::{INFO_FILE, Loaded, Slot, load};
 
 /// Reads a save, plain or compressed with zlib, to its end. `input` needs no buffer.

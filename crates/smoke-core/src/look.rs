@@ -49,6 +49,12 @@ pub async fn deployment(visit: &Visit<'_>, host: &Host, found: &Found, budget: &
             if let Some(api) = api {
                 go_further(visit, &mut seen, &api, budget).await;
             }
+            if let Some(deployment) = seen.facts.deployment.as_ref().filter(|_| options.probe) {
+                seen.facts.further = gather::Further::read(&host.engine, deployment, budget).await;
+                if let (Some(client), None) = (&found.client, &options.client) {
+                    seen.facts.probes.extend(gather::ask_client(host, client, budget).await);
+                }
+            }
         }
     }
     seen
@@ -70,6 +76,10 @@ async fn go_further(visit: &Visit<'_>, seen: &mut Seen, api: &Api, budget: &Budg
     }
     if options.probe {
         facts.probes = gather::probes::ask_target(api, budget, facts).await;
+        if let Some(url) = &options.client {
+            let client = Api::at(Service::Client, url.clone());
+            facts.probes.extend(gather::probes::ask_client(&client, budget).await);
+        }
     } else {
         gather::rule_out_a_clock_jump(api, budget, facts).await;
     }

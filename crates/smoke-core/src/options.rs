@@ -12,7 +12,7 @@ use crate::plays::{self, Selection, Share};
 use crate::reach::{Address, JoinAddress, Proxy, SshFiles, Target, hosts};
 use crate::state::StateDir;
 
-const TIMEOUT: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 /// Copying the game, booting three times and playing take minutes on a small host.
 const DISPOSABLE_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 const MAX_DURATION: Duration = Duration::from_secs(6 * 3600);
@@ -185,6 +185,8 @@ pub struct Options {
     pub write: bool,
     /// Also ask the further questions of `smoke diff`.
     pub probe: bool,
+    /// `smoke diff --client`.
+    pub client: Option<url::Url>,
     pub disposable: Option<Disposable>,
     pub screenshots: Screenshots,
     /// For `http://` targets, and for a server that refuses its container's.
@@ -274,6 +276,7 @@ impl Options {
             new_baseline: args.new_baseline,
             write: args.write,
             probe: false,
+            client: None,
             disposable,
             screenshots: screenshots.unwrap_or(unasked),
             api_key,

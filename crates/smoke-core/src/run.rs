@@ -40,17 +40,29 @@ pub async fn run(options: &Options) -> Result<Run, Error> {
     } else if judged.iter().all(|it| it.outcome == Outcome::Unreachable) {
         events.emit("run_aborted", "smoke", "no target is left");
     }
+    let budget = if options.wait.is_some() { budget.renewed(options.timeout) } else { budget };
     for one in &mut judged {
         mask.learn_facts(&one.facts);
         mask.learn_plays(&one.plays);
+        mask.learn_probes(&one.facts, &budget);
         if options.fail_on == FailOn::Warn && one.checks.iter().any(|it| it.is(Status::Warn)) {
             one.outcome = one.outcome.max(Outcome::Failed);
         }
     }
-    let budget = if options.wait.is_some() { budget.renewed(options.timeout) } else { budget };
     let checked = judged.into_iter().map(|it| mask.apply(it, &budget, options.reveal)).collect();
     let (duration_ms, events) = (budget.elapsed_ms(), events.finish());
-    Ok(Run { started, duration_ms, level: options.level(), interrupted, checked, events, mask })
+    let (level, time_left, comparisons) = (options.level(), budget.left(), Vec::new());
+    Ok(Run {
+        started,
+        duration_ms,
+        time_left,
+        level,
+        interrupted,
+        checked,
+        comparisons,
+        events,
+        mask,
+    })
 }
 
 async fn until_verdict(mut visit: Visit<'_>) -> Vec<Judged> {

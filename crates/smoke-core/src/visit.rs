@@ -31,7 +31,9 @@ impl<'a> Shared<'a> {
         for secret in options.proxy.secrets().chain(options.api_key.as_deref()) {
             mask.learn(Private::Credential, secret);
         }
-        for name in options.targets.iter().flat_map(Target::private_names) {
+        let client = options.client.as_ref().and_then(url::Url::domain);
+        let client = client.filter(|name| *name != "localhost");
+        for name in options.targets.iter().flat_map(Target::private_names).chain(client) {
             mask.learn(Private::Address, name);
         }
         let (started, old_baselines) = (events.started, OldBaselines::find(&options.out));

@@ -133,16 +133,27 @@ fn a_refused_key_gives_no_verdict() {
 }
 
 #[test]
-fn over_ssh_the_sidecar_the_log_the_files_and_the_writes_conform_too() {
+fn over_ssh_the_sidecar_the_log_the_files_the_client_and_the_writes_conform_too() {
     if e2e::tool("ssh").is_none() {
         return;
     }
-    let stack = Stack::up(&["--farm", "sample", "--env", "SERVER_PASSWORD=sesame"]);
+    let settings = tempfile::NamedTempFile::new().unwrap();
+    let by_hand = "\u{feff}// Ask Gertrude first.\r\n{ game: { FarmName: null, RandomSeed: 18446744073709551615 },\r\n\
+        'Server': { 'AllowIpConnections': true, 'AdminSteamIds': ['76561198000000002'], } }\r\n";
+    std::fs::write(&settings, by_hand).unwrap();
+    let settings = settings.path().to_str().unwrap();
+    let stack =
+        Stack::up(&["--farm", "sample", "--env", "SERVER_PASSWORD=sesame", "--settings", settings]);
     let mut diff = stack.smoke();
-    diff.args(["diff", "--json", "--write", "--target", &stack.at.ssh]);
+    diff.args(["diff", "--json", "--write", "--lan", "--target", &stack.at.ssh]);
     diff.arg("--identity").arg(&stack.at.ssh_key).arg("--known-hosts").arg(&stack.at.known_hosts);
     let report = json_of(&diff.assert().code(0));
     assert_eq!(report["targets"][0]["note"], Value::Null);
     let mut unchecked = report["unchecked"].as_array().unwrap().iter();
     assert!(unchecked.all(|it| it["why"] == "the server wants no key"), "{report}");
+    let folder = stack.folder().join(report["run_dir"].as_str().unwrap());
+    let recording = std::fs::read_to_string(folder.join("recording.jsonl")).unwrap();
+    for private in ["Gertrude", "76561198000000002", "Alice"] {
+        assert!(!recording.contains(private), "{private}");
+    }
 }

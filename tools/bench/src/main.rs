@@ -4,6 +4,7 @@ mod children;
 mod client;
 mod commands;
 mod crowd;
+mod diff;
 #[path = "../../../e2e/src/far_away.rs"]
 mod far_away;
 mod in_process;
@@ -30,6 +31,7 @@ const BENCHMARKS: [(&str, fn()); 12] = [
     ("scaling", scaling::run),
     ("jumps", jumps::run),
     ("smoke", smoke::run),
+    ("diff", diff::run),
     ("verify", verify::run),
 ];
 

@@ -15,7 +15,7 @@ const MAX_FIXED_VALUES: usize = 4;
 /// Adds changes to `profile` for as long as that helps, and gives what still differs then.
 pub async fn follow(
     comparer: &mut Comparer,
-    seen: &Seen,
+    seen: &Seen<'_>,
     profile: &mut Profile,
 ) -> Result<Comparison, Error> {
     let had = profile.changes.len();

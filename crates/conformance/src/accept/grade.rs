@@ -46,17 +46,19 @@ fn why_no_game_ran(seen: &Seen) -> Option<String> {
         return Some(format!("/stats gives a heap of {heap} MB, which cannot hold the game"));
     }
     let ticks = seen.value("GET /health", "/tickCount")?;
-    (*ticks == 0).then(|| "/health counts no tick".into())
+    (ticks == 0).then(|| "/health counts no tick".into())
 }
 
 /// Only Docker gives a log. SMAPI's first line takes the game's version and build from the game's own assembly.
 fn shows_the_game_in_a_container(seen: &Seen) -> bool {
     let status = |at| seen.value("GET /status", at);
-    let Some(game) = status("/gameVersion").and_then(|it| it.as_str()) else { return false };
+    let Some(game) = status("/gameVersion").and_then(|it| it.as_str().map(str::to_owned)) else {
+        return false;
+    };
     let names_the_game = |entry: LogEntry| {
         entry.launch().is_some_and(|(_, it)| it.starts_with(&format!("{game} build ")))
     };
-    status("/isOnline").is_some_and(|it| *it == true)
+    status("/isOnline").is_some_and(|it| it == true)
         && heap_mb(seen).is_some()
         && seen.log.iter().filter_map(|line| LogEntry::parse(line)).any(names_the_game)
 }

@@ -56,7 +56,7 @@ pub async fn accept(args: &AcceptArgs, mut show: impl FnMut(String)) -> Result<(
     let mut comparer = Comparer::open(Some(observations))?;
     let earlier: Vec<_> = comparer.findings.iter().filter(|it| it.build == build).collect();
     let is_this = |it: &Findings| {
-        recorded::read_accepted(observations, &it.recording).is_ok_and(|it| it.text == run.text)
+        recorded::read_accepted(observations, &it.recording).is_ok_and(|it| it.text() == run.text())
     };
     if let Some(same) = earlier.iter().find(|it| is_this(it)) {
         show(format!("This run is already in the ledger, as {}.", same.recording));
@@ -120,7 +120,7 @@ pub async fn accept(args: &AcceptArgs, mut show: impl FnMut(String)) -> Result<(
         show(format!("Without --dry-run, this goes into {}.", folder.display()));
         return Ok(());
     }
-    store::add(&folder, &findings, &run.text).map_err(|error| {
+    store::add(&folder, &findings, &run.text()).map_err(|error| {
         Error::Failed(format!("{}: {error}; nothing was written", folder.display()))
     })?;
     show(format!("Wrote {}.", folder.display()));
@@ -131,7 +131,7 @@ pub async fn accept(args: &AcceptArgs, mut show: impl FnMut(String)) -> Result<(
     Ok(())
 }
 
-fn the_deployment(run: &Recorded) -> Result<Seen, String> {
+fn the_deployment(run: &Recorded) -> Result<Seen<'_>, String> {
     let mut all = Seen::each_of(&run.entries);
     if all.iter().any(|seen| seen.fake.is_some()) {
         return Err("this is a recording of a fake, which can never be evidence".into());

@@ -6,10 +6,12 @@ use observations::Edit;
 use serde_json::{Value, json};
 
 use super::body;
+use super::excerpt::MAX_VALUE;
 use super::finding::{Finding, Kind};
 use super::leeway::{Context, Leeway};
 use super::reference::Expected;
-use super::sample::{Reply, Sample};
+use super::reply::Reply;
+use super::sample::Sample;
 
 /// `expected` is the fake's usual status.
 pub fn status(sample: &Sample, expected: u16, real: u16) -> Finding {
@@ -58,9 +60,9 @@ pub fn content(context: &Context, expected: &Expected, real: &Reply) -> Vec<Find
     let mut findings: Vec<_> = names.into_iter().filter_map(header).collect();
     let mut of_body = body::compare(context, &expected.body);
     // A fixed text can stand for an error's body, but not for what a route tells of the farm.
-    let is_fixed = real.status != 200 && real.status != 101;
+    let is_fixed = real.status != 200 && real.status != 101 && real.text.len() <= MAX_VALUE;
     for whole in of_body.iter_mut().filter(|finding| finding.place.is_empty() && is_fixed) {
-        whole.edit = Some(Edit::Body { text: real.text.clone() });
+        whole.edit = Some(Edit::Body { text: real.text.to_string() });
     }
     findings.append(&mut of_body);
     findings

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use observations::{Edit, Json};
 use serde_json::{Map, Value, json};
 
+use super::excerpt::{MAX_TEXT, Room, cut};
 use super::fields::{Matching, neighbours};
 use super::finding::{Finding, Kind, aimed};
-use super::leeway::{Context, Leeway};
-use super::sample::OPENAPI;
-use super::shape::Shape;
+use super::leeway::{Context, Leeway, has_passed};
+use super::question::OPENAPI;
+use super::redaction::Redaction;
+use super::shape::{Shape, type_of};
 
 /// In one answer. The walk ends with the item in which it gets there, so that what it counted stays whole.
 pub const MAX_FINDINGS: usize = 1000;
@@ -20,16 +22,23 @@ struct Place {
     exact: String,
     /// With `*` for each index.
     general: String,
+    /// A name in it was too long to keep, so no edit can be aimed at it.
+    is_cut: bool,
 }
 
 impl Place {
     fn field(&self, name: &str) -> Self {
-        let step = format!("/{}", name.replace('~', "~0").replace('/', "~1"));
-        Self { exact: self.exact.clone() + &step, general: self.general.clone() + &step }
+        let step = format!("/{}", cut(name, MAX_TEXT).replace('~', "~0").replace('/', "~1"));
+        let is_cut = name.len() > MAX_TEXT;
+        Self { exact: self.exact.clone() + &step, general: self.general.clone() + &step, is_cut }
     }
 
     fn item(&self, index: usize) -> Self {
-        Self { exact: format!("{}/{index}", self.exact), general: format!("{}/*", self.general) }
+        Self {
+            exact: format!("{}/{index}", self.exact),
+            general: format!("{}/*", self.general),
+            is_cut: false,
+        }
     }
 }
 
@@ -39,11 +48,13 @@ struct Walk<'a> {
     visits: BTreeMap<String, usize>,
     /// Each with its general place.
     found: Vec<(String, Finding)>,
+    room: Room,
 }
 
 /// In the order in which the edits must be made.
 pub fn compare(context: &Context, shape: &Shape) -> Vec<Finding> {
-    let mut walk = Walk { context, visits: BTreeMap::new(), found: Vec::new() };
+    let mut walk =
+        Walk { context, visits: BTreeMap::new(), found: Vec::new(), room: Room::default() };
     walk.value(shape, context.of_field(""), context.body, &Place::default());
     let mut counts = BTreeMap::<_, usize>::new();
     for (general, finding) in &walk.found {
@@ -63,13 +74,42 @@ pub fn compare(context: &Context, shape: &Shape) -> Vec<Finding> {
     walk.found.into_iter().map(generalise).collect()
 }
 
+/// Undoes what a credential that is called like a field did to that field's name.
+pub fn restore_names(redaction: &Redaction, shape: &Shape, real: &mut Value) {
+    match (real, &shape.items) {
+        (Value::Object(fields), _) => {
+            redaction.restore_names(fields, shape.fields.keys());
+            for (name, value) in fields {
+                if let Some(shape) = shape.fields.get(name) {
+                    restore_names(redaction, shape, value);
+                }
+            }
+        }
+        (Value::Array(all), Some(items)) => {
+            all.iter_mut().for_each(|item| restore_names(redaction, items, item));
+        }
+        _ => {}
+    }
+}
+
 impl Walk<'_> {
-    fn note(&mut self, place: &Place, kind: Kind, [fake, real]: [Value; 2], edit: Edit) {
+    /// `edit` is called only for a value that is small enough to keep.
+    fn note(
+        &mut self,
+        place: &Place,
+        kind: Kind,
+        fake: Value,
+        real: &Value,
+        edit: impl FnOnce() -> Edit,
+    ) {
         let kind = match kind {
             Kind::Added | Kind::Removed if self.lists_routes() => Kind::Route,
             kind => kind,
         };
-        let edit = Some(aimed(edit, place.exact.clone())).filter(|_| !place.exact.is_empty());
+        let real = self.room.keep(real);
+        let can_edit = real.is_ok() && !place.exact.is_empty() && !place.is_cut;
+        let edit = can_edit.then(|| aimed(edit(), place.exact.clone()));
+        let real = real.unwrap_or_else(|words| words);
         let finding = Finding { place: place.exact.clone(), kind, fake, real, edit };
         self.found.push((place.general.clone(), finding));
     }
@@ -81,17 +121,19 @@ impl Walk<'_> {
     fn value(&mut self, shape: &Shape, leeway: Leeway, real: &Value, place: &Place) {
         *self.visits.entry(place.general.clone()).or_default() += 1;
         if let Some(kind) = self.context.objection(shape, leeway, real) {
-            let edit = new_value(shape, kind, real, place);
-            return self.note(place, kind, [shape.example(), real.clone()], edit);
+            let edit = || new_value(shape, kind, real, place);
+            return self.note(place, kind, shape.example(), real, edit);
         }
         match (real, &shape.items) {
+            // Only a mask allows this type, and the fake has shown nothing of what is in it.
+            _ if !shape.types.contains(&type_of(real)) => {}
             (Value::Object(fields), _) => self.object(shape, leeway, fields, place),
             // Of the items of a list that was recorded empty, nothing is known.
             (Value::Array(_), Some(items))
                 if items.types.is_empty() && matches!(leeway, Leeway::Any) => {}
             (Value::Array(all), Some(items)) => {
                 for (index, item) in all.iter().enumerate() {
-                    if self.found.len() >= MAX_FINDINGS {
+                    if self.found.len() >= MAX_FINDINGS || has_passed(self.context.deadline) {
                         break;
                     }
                     self.value(items, leeway, item, &place.item(index));
@@ -110,35 +152,29 @@ impl Walk<'_> {
         for &name in &matching.missing {
             let example = shape.fields[name].example();
             let kind = if example.is_null() { Kind::Null } else { Kind::Removed };
-            self.note(
-                &place.field(name),
-                kind,
-                [example, Value::Null],
-                Edit::FieldDropped { at: at() },
-            );
+            let edit = || Edit::FieldDropped { at: at() };
+            self.note(&place.field(name), kind, example, &Value::Null, edit);
         }
         for (&new, &old) in &matching.renamed {
-            let edit = Edit::FieldRenamed { at: at(), to: new.into() };
-            self.note(&place.field(old), Kind::Renamed, [json!(old), json!(new)], edit);
+            let edit = || Edit::FieldRenamed { at: at(), to: new.into() };
+            self.note(&place.field(old), Kind::Renamed, json!(old), &json!(new), edit);
         }
         let names: Vec<_> = real.keys().map(String::as_str).collect();
         for (index, (name, value)) in real.iter().enumerate().take(most_fields) {
             let (here, known_as) = (place.field(name), matching.fake_name(name));
             let after = || neighbours(&names[..index]);
             let Some(field) = shape.fields.get(known_as) else {
-                let edit =
-                    Edit::FieldAdded { at: at(), after: after(), json: Some(Json(value.clone())) };
-                self.note(&here, Kind::Added, [Value::Null, value.clone()], edit);
+                let edit = || Edit::FieldAdded {
+                    at: at(),
+                    after: after(),
+                    json: Some(Json(value.clone())),
+                };
+                self.note(&here, Kind::Added, Value::Null, value, edit);
                 continue;
             };
             if matching.moved.contains(&known_as) {
-                let sides = [json!(shape.orders[0]), json!(names)];
-                self.note(
-                    &here,
-                    Kind::Reordered,
-                    sides,
-                    Edit::FieldMoved { at: at(), after: after() },
-                );
+                let edit = || Edit::FieldMoved { at: at(), after: after() };
+                self.note(&here, Kind::Reordered, json!(shape.orders[0]), &json!(names), edit);
             }
             let leeway = if matches!(outer, Leeway::Any) || context.is_recorded(known_as) {
                 Leeway::Any
@@ -149,8 +185,8 @@ impl Walk<'_> {
                 && !context.is_due(shape, known_as);
             if is_null_for_absent && !shape.always_has(known_as) {
                 let edit =
-                    Edit::FieldAdded { at: at(), after: after(), json: Some(Json(Value::Null)) };
-                self.note(&here, Kind::Null, [json!("absent"), Value::Null], edit);
+                    || Edit::FieldAdded { at: at(), after: after(), json: Some(Json(Value::Null)) };
+                self.note(&here, Kind::Null, json!("absent"), &Value::Null, edit);
             } else {
                 self.value(field, leeway, value, &here);
             }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
+use super::excerpt::MAX_TEXT;
 use super::leeway::{Context, Leeway};
 use super::shape::Shape;
 
@@ -65,7 +66,8 @@ impl<'a> Matching<'a> {
 
 /// Nearest first.
 pub fn neighbours(before: &[&str]) -> Vec<String> {
-    before.iter().rev().take(NEIGHBOURS).map(|&name| name.to_owned()).collect()
+    let short = before.iter().rev().filter(|name| name.len() <= MAX_TEXT);
+    short.take(NEIGHBOURS).map(|&name| name.to_owned()).collect()
 }
 
 /// A new field is an absent one renamed if its value fits, and its spelling, its place or a part of its name
@@ -77,7 +79,7 @@ fn renames<'a>(
     absent: &[&'a str],
 ) -> BTreeMap<&'a str, &'a str> {
     let (mut new, mut known_before) = (Vec::new(), None);
-    for name in real.keys().map(String::as_str) {
+    for name in real.keys().map(String::as_str).filter(|name| name.len() <= MAX_TEXT) {
         if shape.fields.contains_key(name) {
             known_before = Some(name)
         } else {

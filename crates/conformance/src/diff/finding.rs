@@ -34,6 +34,13 @@ pub struct Finding {
     pub edit: Option<Edit>,
 }
 
+impl Finding {
+    /// For what only the fake's code could follow.
+    pub fn open(place: &str, kind: Kind, fake: Value, real: Value) -> Self {
+        Self { place: place.into(), kind, fake, real, edit: None }
+    }
+}
+
 /// The same edit, at another pointer.
 pub fn aimed(mut edit: Edit, pointer: String) -> Edit {
     if let Edit::FieldAdded { at, .. }

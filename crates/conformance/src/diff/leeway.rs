@@ -1,15 +1,17 @@
 //! Which values may differ from the fake's: the ledger's masks, and what a profile has added.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Instant;
 
-use aho_corasick::AhoCorasick;
 use observations::conformance::{JsonType, Mask, Rules, Sign};
 use observations::{Change, Edit, field_name};
 use regex_lite::Regex;
 use serde_json::Value;
 
 use super::finding::Kind;
-use super::sample::{Question, Seen};
+use super::question::Question;
+use super::redaction::Redaction;
+use super::sample::Seen;
 use super::shape::{Shape, type_of};
 
 pub struct Ruling {
@@ -26,6 +28,15 @@ impl Ruling {
         let patterns = rules.masks.iter().filter_map(|mask| mask.pattern.as_ref()).map(compile);
         Ok(Self { patterns: patterns.collect::<Result<_, _>>()?, rules })
     }
+
+    /// The signs in other answers that hold for this deployment, each by its request and pointer.
+    pub fn signs_in(&self, seen: &Seen) -> BTreeSet<(&str, &str)> {
+        let signs = self.rules.optionals.iter().flat_map(|it| it.due_if.iter().chain(&it.unless));
+        let signs = signs.filter_map(|sign| Some((sign.request.as_deref()?, sign.at.as_str())));
+        let mut signs: BTreeSet<_> = signs.collect();
+        signs.retain(|(request, at)| seen.value(request, at).is_some_and(|it| is_set(&it)));
+        signs
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -40,10 +51,12 @@ pub enum Leeway<'a> {
 /// All that bears on one answer of the target.
 pub struct Context<'a> {
     pub ruling: &'a Ruling,
-    pub seen: &'a Seen,
-    /// The masks that redaction gave to names and secrets in this recording.
-    pub redacted: &'a AhoCorasick,
+    pub signs: &'a BTreeSet<(&'a str, &'a str)>,
+    pub redaction: &'a Redaction,
+    pub deadline: Option<Instant>,
     pub question: &'a Question,
+    /// The question, as `conformance.toml` names it.
+    pub asked: String,
     /// The profile's changes to this answer.
     pub changes: Vec<&'a Change>,
     pub body: &'a Value,
@@ -51,7 +64,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     fn is_among(&self, requests: &[String]) -> bool {
-        requests.is_empty() || requests.contains(&self.question.to_string())
+        requests.is_empty() || requests.contains(&self.asked)
     }
 
     /// The ledger knows a field by the name that it has in the default build.
@@ -106,11 +119,10 @@ impl<'a> Context<'a> {
     }
 
     fn holds(&self, Sign { request, at }: &Sign) -> bool {
-        let value = match request {
-            Some(request) => self.seen.value(request, at),
-            None => self.body.pointer(at),
-        };
-        value.is_some_and(|value| !matches!(value, Value::Null | Value::Bool(false)))
+        match request {
+            Some(request) => self.signs.contains(&(request, at)),
+            None => self.body.pointer(at).is_some_and(is_set),
+        }
     }
 
     /// What is wrong with `real` itself, whatever it may hold.
@@ -146,39 +158,28 @@ impl<'a> Context<'a> {
             return is_outside.then_some(Kind::Value);
         }
         let text = value.as_str()?;
-        let is_listed = |known: &String| self.is_same_text(known, text);
+        let is_listed = |known: &String| self.redaction.is_same(known, text);
         if !mask.one_of.is_empty() && !mask.one_of.iter().any(is_listed) {
             return Some(Kind::Value);
         }
         let pattern = &self.ruling.patterns[mask.pattern.as_ref()?];
-        (!pattern.is_match(text)).then_some(Kind::Format)
+        (!pattern.is_match(text) && !self.redaction.is_in(text)).then_some(Kind::Format)
     }
 
     fn is_same(&self, fake: &Value, real: &Value) -> bool {
         match (fake, real) {
-            (Value::String(fake), Value::String(real)) => self.is_same_text(fake, real),
+            (Value::String(fake), Value::String(real)) => self.redaction.is_same(fake, real),
             _ => fake == real,
         }
     }
+}
 
-    /// A player may be called like a word of a constant text, which redaction then masks there too.
-    fn is_same_text(&self, fake: &str, real: &str) -> bool {
-        if fake == real {
-            return true;
-        }
-        let (mut unmasked, mut done) = (Vec::new(), 0);
-        for mask in self.redacted.find_iter(real) {
-            unmasked.push(&real[done..mask.start()]);
-            done = mask.end();
-        }
-        unmasked.push(&real[done..]);
-        let shortest = unmasked.iter().map(|part| part.len() + 1).sum::<usize>() - 1;
-        if unmasked.len() == 1 || shortest > fake.len() {
-            return false;
-        }
-        let pattern = unmasked.into_iter().map(regex_lite::escape).collect::<Vec<_>>().join(".+");
-        Regex::new(&format!("^{pattern}$")).is_ok_and(|it| it.is_match(fake))
-    }
+fn is_set(value: &Value) -> bool {
+    !matches!(value, Value::Null | Value::Bool(false))
+}
+
+pub fn has_passed(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }
 
 /// A value's punctuation: each run of letters and digits becomes one `x`.

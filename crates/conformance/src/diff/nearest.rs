@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use observations::{DEFAULT_BUILD, Findings, Folder, Profile, builds};
 
 use super::compare::{Comparison, compare};
 use super::leeway::Ruling;
-use super::reference::Reference;
+use super::reference::{Reference, Scope};
 use super::sample::Seen;
 use super::witness::Witnesses;
 use smoke_core::command::Error;
@@ -21,7 +21,9 @@ pub struct Comparer {
     pub profiles: Vec<Profile>,
     pub findings: Vec<Findings>,
     ruling: Ruling,
-    references: BTreeMap<String, Rc<Reference>>,
+    /// What is not compared by then counts as not checked.
+    pub deadline: Option<Instant>,
+    references: BTreeMap<(String, Scope), Reference>,
 }
 
 pub struct Compared {
@@ -57,6 +59,7 @@ impl Comparer {
             profiles: folder.profiles().map_err(unusable)?,
             findings: folder.findings().map_err(unusable)?,
             ruling: Ruling::new(folder.rules().map_err(unusable)?).map_err(Error::Failed)?,
+            deadline: None,
             references: BTreeMap::new(),
         })
     }
@@ -67,21 +70,30 @@ impl Comparer {
 
     pub async fn with_profile(
         &mut self,
-        seen: &Seen,
+        seen: &Seen<'_>,
         profile: &Profile,
     ) -> Result<Comparison, Error> {
-        let kept = self.references.get(&profile.build).filter(|it| it.profile == *profile);
-        let reference = match kept {
-            Some(reference) => reference.clone(),
-            None => Rc::new(Reference::of(profile).await?),
-        };
-        self.references.insert(profile.build.clone(), reference.clone());
-        Ok(compare(&self.ruling, &reference, seen))
+        let key = (profile.build.clone(), Scope::of(seen));
+        if self.references.get(&key).is_none_or(|it| it.profile != *profile) {
+            let left = self
+                .deadline
+                .map_or(Duration::MAX, |it| it.saturating_duration_since(Instant::now()));
+            let Ok(made) = tokio::time::timeout(left, Reference::of(profile, key.1)).await else {
+                return Ok(Comparison { is_cut_short: true, ..Comparison::default() });
+            };
+            let failed = |error| Error::Failed(format!("the fake of {}: {error}", profile.build));
+            self.references.insert(key.clone(), made.map_err(failed)?);
+        }
+        Ok(compare(&self.ruling, &self.references[&key], seen, self.deadline).await)
     }
 
     /// Of the profiles that the target may follow, the one with the fewest discrepancies, and then the one
     /// nearest in time.
-    pub async fn compare(&mut self, seen: &Seen, asked: Option<&str>) -> Result<Compared, Error> {
+    pub async fn compare(
+        &mut self,
+        seen: &Seen<'_>,
+        asked: Option<&str>,
+    ) -> Result<Compared, Error> {
         let reported = seen.build_id.as_deref().unwrap_or_default();
         let own = builds::find(&self.profiles, asked.unwrap_or(reported));
         let mut candidates = match own {
@@ -94,11 +106,14 @@ impl Comparer {
         candidates.sort_by_key(|profile| age(&profile.build).abs_diff(age(reported)));
         let mut best: Option<(Profile, Comparison)> = None;
         for profile in candidates {
-            if best.as_ref().is_some_and(|(_, best)| best.changed.is_empty()) {
+            if best.as_ref().is_some_and(|(_, best)| best.changed.is_empty() || best.is_cut_short) {
                 break;
             }
             let comparison = self.with_profile(seen, &profile).await?;
-            if best.as_ref().is_none_or(|(_, best)| comparison.changed.len() < best.changed.len()) {
+            let is_better = |best: &Comparison| {
+                !comparison.is_cut_short && comparison.changed.len() < best.changed.len()
+            };
+            if best.as_ref().is_none_or(|(_, best)| is_better(best)) {
                 best = Some((profile, comparison));
             }
         }

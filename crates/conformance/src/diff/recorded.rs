@@ -1,59 +1,86 @@
 //! Reads a run folder back, and refuses one that is cut, edited or of a newer format.
 
-use std::path::Path;
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use smoke_core::command::Error;
-use smoke_core::mask::recording::{self, Entry, FORMAT};
-use smoke_core::report::seal::{SEAL, SUMMARY, Seal, line_digest, lines};
+use smoke_core::mask::recording::{self, Entry};
+use smoke_core::report::seal::{self, SEAL, SUMMARY, Seal, line_digest};
 
-const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_FILE_BYTES: u64 = 1 << 30;
 
 pub struct Recorded {
     pub started: Timestamp,
     pub entries: Vec<Entry>,
-    pub text: String,
 }
 
+impl Recorded {
+    /// As a recording's file holds it.
+    pub fn text(&self) -> String {
+        let line = |entry| serde_json::to_string(entry).expect("entries have only text as keys");
+        self.entries.iter().map(|entry| line(entry) + "\n").collect()
+    }
+}
+
+/// It is read a line at a time, since a recording can be large.
 struct File<'a> {
-    folder: &'a Path,
     name: &'a str,
-    text: String,
+    path: PathBuf,
 }
 
 impl<'a> File<'a> {
-    fn read(folder: &'a Path, name: &'a str) -> Result<Self, Error> {
-        let path = folder.join(name);
-        let unreadable = |cause: String| Error::Failed(format!("{}: {cause}", path.display()));
-        let missing = |error| unreadable(format!("{error}; give the folder of one run"));
-        let size = path.metadata().map_err(missing)?;
+    fn open(folder: &Path, name: &'a str, newest_format: u32) -> Result<Self, Error> {
+        let file = Self { name, path: folder.join(name) };
+        let missing = |error| file.unreadable(format!("{error}; give the folder of one run"));
+        let size = file.path.metadata().map_err(missing)?;
         if !size.is_file() || size.len() > MAX_FILE_BYTES {
-            return Err(unreadable(format!("not a file of at most {} MiB", MAX_FILE_BYTES >> 20)));
+            return Err(
+                file.unreadable(format!("not a file of at most {} MiB", MAX_FILE_BYTES >> 20))
+            );
         }
-        let bytes = std::fs::read(&path).map_err(|error| unreadable(error.to_string()))?;
-        let file = Self { folder, name, text: String::from_utf8_lossy(&bytes).into() };
-        file.check_format().map(|()| file)
+        file.check_format(newest_format).map(|()| file)
+    }
+
+    fn unreadable(&self, cause: impl std::fmt::Display) -> Error {
+        Error::Failed(format!("{}: {cause}", self.path.display()))
     }
 
     fn fault(&self, line: usize, cause: impl std::fmt::Display) -> Error {
-        Error::Failed(format!("{}:{line}: {cause}", self.folder.join(self.name).display()))
+        Error::Failed(format!("{}:{line}: {cause}", self.path.display()))
     }
 
-    fn check_format(&self) -> Result<(), Error> {
+    fn lines(&self) -> Result<impl Iterator<Item = Result<(usize, String), Error>>, Error> {
+        let file = fs::File::open(&self.path).map_err(|error| self.unreadable(error))?;
+        Ok(seal::lines(file).map(|line| line.map_err(|error| self.unreadable(error))))
+    }
+
+    /// The file's first value, which may span lines.
+    fn first_value<T: serde::de::DeserializeOwned>(&self) -> serde_json::Result<T> {
+        let mut file = BufReader::new(fs::File::open(&self.path).map_err(serde_json::Error::io)?);
+        let mark = "\u{feff}".as_bytes();
+        if file.fill_buf().is_ok_and(|start| start.starts_with(mark)) {
+            file.consume(mark.len());
+        }
+        T::deserialize(&mut serde_json::Deserializer::from_reader(file))
+    }
+
+    fn check_format(&self, newest: u32) -> Result<(), Error> {
         #[derive(Deserialize)]
         struct Version {
             format: u32,
         }
-        let json = serde_json::Deserializer::from_str(self.text.trim_start_matches('\u{feff}'));
-        let line =
-            lines(&self.text).find(|(_, line)| line.contains("\"format\"")).map_or(1, |it| it.0);
-        match json.into_iter().next() {
-            Some(Ok(Version { format })) if format != FORMAT => Err(self.fault(
-                line,
-                format!("format {format} is not known to this smoke, which reads format {FORMAT}; a newer smoke may read it"),
-            )),
+        match self.first_value() {
+            Ok(Version { format }) if !(1..=newest).contains(&format) => {
+                let line = self.lines()?.flatten().find(|(_, line)| line.contains("\"format\""));
+                Err(self.fault(
+                    line.map_or(1, |it| it.0),
+                    format!("format {format} is not known to this smoke, which reads up to format {newest}; a newer smoke may read it"),
+                ))
+            }
             _ => Ok(()),
         }
     }
@@ -61,8 +88,9 @@ impl<'a> File<'a> {
     fn check(&self, seal: &Seal) -> Result<(), Error> {
         let mut sealed = seal.files.get(self.name).into_iter().flatten();
         let mut last = 0;
-        for (number, line) in lines(&self.text) {
-            if sealed.next() != Some(&line_digest(line)) {
+        for line in self.lines()? {
+            let (number, line) = line?;
+            if sealed.next() != Some(&line_digest(&line)) {
                 return Err(self.fault(number, "this line was edited or cut after the run"));
             }
             last = number;
@@ -71,15 +99,16 @@ impl<'a> File<'a> {
     }
 
     fn recorded(self) -> Result<Recorded, Error> {
-        let parse =
-            |(number, line)| serde_json::from_str(line).map_err(|error| self.fault(number, error));
-        let entries: Vec<Entry> = lines(&self.text).map(parse).collect::<Result<_, _>>()?;
+        let parse = |(number, line): (_, String)| {
+            serde_json::from_str(&line).map_err(|error| self.fault(number, error))
+        };
+        let entries: Vec<Entry> =
+            self.lines()?.map(|line| parse(line?)).collect::<Result<_, _>>()?;
         match (entries.first(), entries.last()) {
             (Some(&Entry::Run { started, .. }), Some(&Entry::End { entries: before }))
                 if before + 1 == entries.len() =>
             {
-                let text = lines(&self.text).flat_map(|(_, line)| [line, "\n"]).collect();
-                Ok(Recorded { started, entries, text })
+                Ok(Recorded { started, entries })
             }
             _ => Err(self.fault(entries.len().max(1), "the recording is cut or edited")),
         }
@@ -87,10 +116,10 @@ impl<'a> File<'a> {
 }
 
 pub fn read_run(folder: &Path) -> Result<Recorded, Error> {
-    let recording = File::read(folder, recording::FILE)?;
-    let (summary, seal) = (File::read(folder, SUMMARY)?, File::read(folder, SEAL)?);
-    let seal = serde_json::from_str(seal.text.trim_start_matches('\u{feff}'))
-        .map_err(|error| seal.fault(error.line(), error))?;
+    let recording = File::open(folder, recording::FILE, recording::FORMAT)?;
+    let summary = File::open(folder, SUMMARY, seal::FORMAT)?;
+    let seal = File::open(folder, SEAL, seal::FORMAT)?;
+    let seal = seal.first_value().map_err(|error| seal.fault(error.line(), error))?;
     recording.check(&seal)?;
     summary.check(&seal)?;
     recording.recorded()
@@ -98,5 +127,5 @@ pub fn read_run(folder: &Path) -> Result<Recorded, Error> {
 
 /// A recording in the ledger. Version control guards it there, and it has no seal.
 pub fn read_accepted(observations: &Path, name: &str) -> Result<Recorded, Error> {
-    File::read(observations, name)?.recorded()
+    File::open(observations, name, recording::FORMAT)?.recorded()
 }

@@ -1,28 +1,19 @@
 //! What a build should show: the answers of its fake, in several states.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
-use fake_junimo::{Farm, Stack};
-use observations::Profile;
+use fake_junimo::{Service, Stack};
+use junimo_save_file::{Outline, read_outline};
+use observations::{Edit, Feature, Profile};
 use serde_json::{Value, json};
-use tokio::sync::watch;
 
-use super::sample::{FILES, Question, Reply, Seen};
+use super::question::Question;
+use super::reply::Reply;
+use super::sample::Seen;
 use super::shape::Shape;
-use smoke_core::command::Error;
-use smoke_core::gather::SIDECAR_ROUTES;
-use smoke_core::gather::probes;
+use super::tour::Tour;
+use smoke_core::gather::{SAVE_POINTER, SAVES_FOLDER, SETTINGS};
 use smoke_core::mask::recording::Entry;
-use smoke_core::reach::Budget;
-use smoke_core::reach::{Api, Probe, Service};
-
-const KEY: &str = "the-reference-key";
-const LIMIT: Duration = Duration::from_secs(60);
-const WRITES: [&str; 3] = ["/rendering?fps=1", "/rendering?fps=0", "/auth/timeout?value=121"];
-/// Until the clock has taken a bot to bed, there is no ready check to see.
-const EVENING_STEP: Duration = Duration::from_secs(5);
-const MAX_EVENING_STEPS: usize = 30;
 
 #[derive(Debug, Default)]
 pub struct Expected {
@@ -31,116 +22,99 @@ pub struct Expected {
     pub body: Shape,
 }
 
+/// The states that the fake is taken through only for a target that was seen in them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Scope {
+    booting: bool,
+    launching: bool,
+    client: bool,
+}
+
+impl Scope {
+    pub fn of(seen: &Seen) -> Self {
+        let client = seen.samples.iter().any(|it| it.question.service == "client");
+        Self { booting: seen.is_booting, launching: seen.is_launching, client }
+    }
+}
+
+type Answers = BTreeMap<(Question, u16), Expected>;
+
 #[derive(Debug)]
 pub struct Reference {
     pub profile: Profile,
     /// By question, and whether it was asked without the key.
     pub statuses: BTreeMap<(Question, bool), BTreeSet<u16>>,
-    pub answers: BTreeMap<(Question, u16), Expected>,
+    answers: Answers,
+    /// For a request that came before the first tick. Its answer may come after it.
+    launching: Answers,
     pub log: Vec<String>,
+    pub save: Outline,
+    /// The file, as the fake writes it.
+    pub settings: Value,
 }
 
 impl Reference {
-    pub async fn of(profile: &Profile) -> Result<Self, Error> {
-        let builder = Stack::builder().profile(profile.clone()).farm(Farm::Sample).clients(0);
-        let builder = builder.env("API_KEY", KEY).env("SERVER_PASSWORD", "the-reference-password");
-        let failed = |error| Error::Failed(format!("the fake of {}: {error}", profile.build));
-        let stack = builder.manual_clock().start().map_err(failed)?;
-        let seen = Seen::of(&Tour::new(&stack).take().await.map_err(failed)?);
+    pub async fn of(profile: &Profile, scope: Scope) -> Result<Self, fake_junimo::Error> {
+        let mut tour =
+            Tour::start(profile, |it| it.env("SERVER_PASSWORD", "the-reference-password"))?;
         let mut reference = Self {
             profile: profile.clone(),
             statuses: BTreeMap::new(),
-            answers: BTreeMap::new(),
-            log: stack.log(fake_junimo::Service::Server),
+            answers: Answers::new(),
+            launching: Answers::new(),
+            log: Vec::new(),
+            save: active_save(&tour.stack).expect("the sample farm is saved as it boots"),
+            settings: read_json(&tour.stack, SETTINGS).unwrap_or_default(),
         };
-        for (sample, Reply { status, headers, body, .. }) in seen.replies() {
-            let question = &sample.question;
-            reference
-                .statuses
-                .entry((question.clone(), sample.locked))
-                .or_default()
-                .insert(*status);
-            let expected = reference.answers.entry((question.clone(), *status)).or_default();
-            expected.headers.learn(&json!(headers));
-            expected.body.learn(body);
+        let running = tour.running().await?;
+        reference.learn(&running);
+        if scope.launching {
+            learn(&mut reference.launching, &Seen::of(&running));
+            learn(&mut reference.launching, &Seen::of(&tour.launching().await?));
+        }
+        let responder = Edit::Feature { name: Feature::BootResponder };
+        if scope.booting && profile.changes.iter().any(|change| change.edit == responder) {
+            reference.learn(&tour.booting().await?);
+        }
+        reference.log = tour.stack.log(Service::Server);
+        if scope.client {
+            reference.learn(&Tour::start(profile, |it| it.clients(1))?.client().await?);
         }
         Ok(reference)
     }
-}
 
-/// Takes the fake through the states that change what its answers hold.
-struct Tour<'a> {
-    stack: &'a Stack,
-    server: Api,
-    sidecar: Api,
-    budget: Budget,
-    entries: Vec<Entry>,
-}
-
-impl<'a> Tour<'a> {
-    fn new(stack: &'a Stack) -> Self {
-        let api = |service, url: &str| Api::at(service, url.parse().expect("a stack gives URLs"));
-        Self {
-            stack,
-            server: api(Service::Server, stack.server_url()).with_key(Some(KEY)),
-            sidecar: api(Service::Steam, stack.steam_url()),
-            budget: Budget::new(LIMIT, watch::channel(false).1),
-            entries: Vec::new(),
+    fn learn(&mut self, entries: &[Entry]) {
+        let seen = Seen::of(entries);
+        for (sample, reply) in seen.replies() {
+            let key = (sample.question.clone(), sample.locked);
+            self.statuses.entry(key).or_default().insert(reply.status);
         }
+        learn(&mut self.answers, &seen);
     }
 
-    async fn take(mut self) -> Result<Vec<Entry>, fake_junimo::Error> {
-        let stack = self.stack;
-        self.get("/farmhands").await;
-        stack.bots(7)?;
-        self.server.post(&self.budget, "/time?value=2200", "").await;
-        for _ in 0..MAX_EVENING_STEPS {
-            stack.advance(EVENING_STEP)?;
-            let state = self.server.get(&self.budget, "/diagnostics/state").await.json::<Value>();
-            if state.map_or(true, |state| is_anybody_in_bed(&state)) {
-                break;
-            }
-        }
-        self.ask_everything(true).await;
-        self.read_files();
-        for path in WRITES {
-            self.entries.push(Entry::Http(self.server.post(&self.budget, path, "").await));
-        }
-        stack.set("freeze", "on")?;
-        stack.advance(Duration::from_secs(6))?;
-        self.get("/health").await;
-        self.get("/wait/health").await;
-        stack.set("freeze", "off")?;
-        stack.set("steam", "off")?;
-        stack.set("boot", "loading")?;
-        self.ask_everything(false).await;
-        Ok(self.entries)
-    }
-
-    async fn get(&mut self, path: &str) {
-        self.entries.push(Entry::Http(self.server.get(&self.budget, path).await));
-    }
-
-    async fn ask_everything(&mut self, also_without_key: bool) {
-        let mut probes = probes::ask(&self.server, &self.budget, also_without_key, 1).await;
-        // Without a request that lacks the key, the questions take the server for one that needs none.
-        probes.retain(|Probe { exchange, .. }| also_without_key || exchange.method != "WS");
-        self.entries.extend(probes.into_iter().map(Entry::Probe));
-        for path in SIDECAR_ROUTES {
-            self.entries.push(Entry::Http(self.sidecar.get(&self.budget, path).await));
-        }
-    }
-
-    fn read_files(&mut self) {
-        let read = |path| self.stack.read_file(fake_junimo::Service::Server, path);
-        self.entries.extend(FILES.into_iter().filter_map(|path| {
-            let text = String::from_utf8_lossy(&read(path)?).into();
-            Some(Entry::File { path: path.into(), text })
-        }));
+    /// For an answer with one of the fake's statuses. The snapshot's age comes with the first tick.
+    pub fn expected(&self, question: &Question, reply: &Reply) -> &Expected {
+        let key = (question.clone(), reply.status);
+        let is_early = !reply.headers.contains_key("x-snapshot-age-ms");
+        self.launching.get(&key).filter(|_| is_early).unwrap_or(&self.answers[&key])
     }
 }
 
-/// A profile may have renamed the list of ready checks, or a field of theirs.
-fn is_anybody_in_bed(state: &Value) -> bool {
-    state.to_string().contains(r#""sleep""#)
+fn learn(answers: &mut Answers, seen: &Seen) {
+    for (sample, reply) in seen.replies() {
+        let expected = answers.entry((sample.question.clone(), reply.status)).or_default();
+        expected.headers.learn(&json!(reply.headers));
+        expected.body.learn(&reply.body(&sample.question));
+    }
+}
+
+fn read_json(stack: &Stack, path: &str) -> Option<Value> {
+    serde_json::from_slice(&stack.read_file(Service::Server, path)?).ok()
+}
+
+fn active_save(stack: &Stack) -> Option<Outline> {
+    let pointer = read_json(stack, SAVE_POINTER)?;
+    let name = pointer["SaveNameToLoad"].as_str()?;
+    let save = stack.read_file(Service::Server, &format!("{SAVES_FOLDER}/Saves/{name}/{name}"))?;
+    read_outline(&*save).ok()
 }

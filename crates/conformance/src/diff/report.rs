@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::compare::Discrepancy;
+use super::compare::OUT_OF_TIME;
+use super::excerpt::cut;
 use super::finding::Kind;
 use super::nearest::Compared;
 use super::sample::Seen;
+use super::tally::Discrepancy;
 use super::witness::Witnesses;
 use smoke_core::escape::printable;
 use smoke_core::judge::Outcome;
+use smoke_core::report::discrepancies::{self, Difference};
 
 const MAX_SHOWN: usize = 100;
 
@@ -35,6 +38,9 @@ pub struct TargetReport {
     pub note: Option<String>,
     /// Why its API could not be compared.
     pub obstacle: Option<String>,
+    /// Despite the obstacle, what was compared is the build's own: it is booting, or time ran out.
+    #[serde(skip)]
+    is_only_incomplete: bool,
     /// How many kinds of answer were.
     pub compared: usize,
 }
@@ -83,31 +89,27 @@ impl Listed {
     }
 }
 
+impl From<&Listed> for Difference {
+    fn from(listed: &Listed) -> Self {
+        let Listed { service, request, answer, place, kind, fake, real, behaviours, .. } = listed;
+        let short = |text: &str| printable(&cut(text, MAX_SHOWN));
+        let service = if service == "server" { String::new() } else { format!("{service} ") };
+        let answer = if answer == "200" { String::new() } else { format!(" ({answer})") };
+        Self {
+            request: short(&format!("{service}{request}{answer}")),
+            place: short(if place.is_empty() { "the body" } else { place }),
+            kind: format!("{kind:?}").to_lowercase(),
+            fake: (*kind != Kind::Added).then(|| short(&fake.to_string())),
+            real: (*kind != Kind::Removed).then(|| short(&real.to_string())),
+            behaviours: behaviours.iter().map(|id| printable(id)).collect(),
+        }
+    }
+}
+
 /// One line, safe on a terminal.
 impl std::fmt::Display for Listed {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Self { service, request, answer, place, kind, fake, real, behaviours, .. } = self;
-        let short = |text: String| match text.floor_char_boundary(MAX_SHOWN) {
-            end if end < text.len() => format!("{}…", &text[..end]),
-            _ => text,
-        };
-        let [fake, real] = [fake, real].map(|value| short(value.to_string()));
-        let sides = match kind {
-            Kind::Added => format!("real {real}"),
-            Kind::Removed => format!("fake {fake}"),
-            _ => format!("fake {fake}, real {real}"),
-        };
-        let service = if service == "server" { String::new() } else { format!("{service} ") };
-        let answer = if answer == "200" { String::new() } else { format!(" ({answer})") };
-        let place = short(if place.is_empty() { "the body".into() } else { place.clone() });
-        let kind = format!("{kind:?}").to_lowercase();
-        let line = format!("{service}{request}{answer} at {place}: {kind}; {sides}");
-        out.write_str(&printable(&line))?;
-        if behaviours.is_empty() {
-            Ok(())
-        } else {
-            write!(out, " [{}]", printable(&behaviours.join(", ")))
-        }
+        Difference::from(self).fmt(out)
     }
 }
 
@@ -130,36 +132,62 @@ impl Report {
             fake: seen.fake.is_some(),
             profile: profile.build.clone(),
             note: note.clone(),
-            obstacle: seen.obstacle.clone(),
+            obstacle: seen.obstacle.clone().or(comparison.is_cut_short.then(|| OUT_OF_TIME.into())),
+            is_only_incomplete: seen.is_booting || seen.obstacle.is_none(),
             compared: comparison.compared.len(),
         });
     }
 
     pub fn outcome(&self) -> Outcome {
-        if self.targets.iter().any(|target| target.obstacle.is_some()) {
-            Outcome::Unreachable
-        } else if self.discrepancies.is_empty() {
-            Outcome::Passed
-        } else {
-            Outcome::Failed
-        }
+        let outcome = |target: &TargetReport| {
+            let has_changed = self.discrepancies.iter().any(|it| it.target == target.target);
+            match (&target.obstacle, has_changed) {
+                (Some(_), _) if !(has_changed && target.is_only_incomplete) => Outcome::Unreachable,
+                (_, true) => Outcome::Failed,
+                (_, false) => Outcome::Passed,
+            }
+        };
+        self.targets.iter().map(outcome).max().unwrap_or(Outcome::Passed)
+    }
+
+    /// Each target's part, as the run's reports show it.
+    pub fn comparisons(&self) -> Vec<discrepancies::Comparison> {
+        let of_target =
+            |TargetReport { target, profile, note, obstacle, compared, .. }: &TargetReport| {
+                let own = |all: &[Listed]| {
+                    all.iter().filter(|it| it.target == *target).map(Into::into).collect()
+                };
+                let mut unchecked = BTreeMap::<_, Vec<_>>::new();
+                for it in self.unchecked.iter().filter(|it| it.target == *target) {
+                    unchecked.entry(printable(&it.why)).or_default().push(printable(&it.request));
+                }
+                discrepancies::Comparison {
+                    target: printable(target),
+                    profile: printable(profile),
+                    note: note.as_deref().map(printable),
+                    obstacle: obstacle.as_deref().map(printable),
+                    compared: *compared,
+                    changed: own(&self.discrepancies),
+                    flaky: own(&self.flaky),
+                    unchecked: unchecked.into_iter().collect(),
+                }
+            };
+        self.targets.iter().map(of_target).collect()
     }
 
     pub fn render(&self) -> String {
         let mut lines = Vec::new();
-        for TargetReport { target, profile, note, obstacle, compared, .. } in &self.targets {
-            lines.push(format!("{target}: {compared} answers compared with {profile}"));
-            lines.extend(note.iter().map(|note| format!("  {note}")));
-            lines.extend(obstacle.iter().map(|why| format!("  No verdict: {why}.")));
-            for (label, all) in [("changed", &self.discrepancies), ("flaky", &self.flaky)] {
-                let own = all.iter().filter(|it| it.target == *target);
-                lines.extend(own.map(|it| format!("  {label:<8} {it}")));
+        for it in self.comparisons() {
+            lines.push(format!(
+                "{}: {} answers compared with {}",
+                it.target, it.compared, it.profile
+            ));
+            lines.extend(it.note.iter().map(|note| format!("  {note}")));
+            lines.extend(it.obstacle.iter().map(|why| format!("  No verdict: {why}.")));
+            for (label, all) in [("changed", &it.changed), ("flaky", &it.flaky)] {
+                lines.extend(all.iter().map(|it| format!("  {label:<8} {it}")));
             }
-            let mut by_cause = BTreeMap::<_, Vec<_>>::new();
-            for it in self.unchecked.iter().filter(|it| it.target == *target) {
-                by_cause.entry(&it.why).or_default().push(it.request.as_str());
-            }
-            for (why, requests) in by_cause {
+            for (why, requests) in it.unchecked {
                 lines.push(format!("  could not be checked, as {why}:"));
                 lines.extend(requests.iter().map(|request| format!("    {request}")));
             }
@@ -168,7 +196,9 @@ impl Report {
             [self.discrepancies.len(), self.flaky.len(), self.unchecked.len()];
         lines.push(format!("{changed} changed, {flaky} flaky, {unchecked} could not be checked."));
         lines.push(format!("Recording: {}", self.run_dir));
-        if self.outcome() == Outcome::Failed && self.targets.iter().all(|target| !target.fake) {
+        if self.outcome() == Outcome::Failed
+            && self.targets.iter().all(|it| !it.fake && it.obstacle.is_none())
+        {
             lines.push(format!("To make the fakes follow: smoke accept {}", self.run_dir));
         }
         lines.iter().map(|line| printable(line) + "\n").collect()

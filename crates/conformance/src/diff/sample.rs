@@ -1,84 +1,67 @@
-//! What a deployment showed, in the one form that is compared: HTTP, WebSocket and files alike.
+//! What one deployment showed, sorted into questions and their answers.
 
-use std::collections::BTreeMap;
+use junimo_save_file::Outline;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
-use serde_json::{Map, Value, json};
-
+use super::question::{BOOT, DISCOVERY, Question};
+use super::reply::Reply;
 use smoke_core::gather::probes::{are_refused, is_boot_responder, is_guardable};
 use smoke_core::gather::{DOWNLOAD_MARKER, SAVE_POINTER};
-use smoke_core::mask::recording::Entry;
-use smoke_core::reach::{Answer, Exchange, Service};
+use smoke_core::mask::recording::{Entry, SettingsFile};
+use smoke_core::reach::{Answer, Exchange, Failure, FailureKind, Greeting, Service};
 
-pub const OPENAPI: &str = "GET /swagger/v1/swagger.json";
-/// The settings file is the operator's own writing, so it says nothing about the build.
+/// Those that only the build writes.
 pub const FILES: [&str; 2] = [DOWNLOAD_MARKER, SAVE_POINTER];
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Question {
-    pub service: &'static str,
-    /// As in `GET /status`, `WS ping` or `FILE /data/…`, without a query.
-    pub request: String,
-}
-
-impl Question {
-    pub fn to_server(request: impl Into<String>) -> Self {
-        Self { service: "server", request: request.into() }
-    }
-
-    pub fn is_http(&self) -> bool {
-        !["WS ", "FILE ", "LOG "].iter().any(|start| self.request.starts_with(start))
-    }
-}
-
-impl std::fmt::Display for Question {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self.service {
-            "server" => out.write_str(&self.request),
-            service => write!(out, "{service} {}", self.request),
-        }
-    }
-}
-
 #[derive(Debug)]
-pub struct Sample {
+pub struct Sample<'a> {
     pub question: Question,
     /// It was asked of a server that wants a key, without the right one.
     pub locked: bool,
-    /// Or why there is nothing to compare.
-    pub reply: Result<Reply, String>,
+    pub reply: Result<Reply<'a>, NoReply>,
 }
 
+/// Why there is nothing to compare.
 #[derive(Debug)]
-pub struct Reply {
-    pub status: u16,
-    pub headers: BTreeMap<String, String>,
-    /// A body that is not JSON is one string.
-    pub body: Value,
-    pub text: String,
+pub enum NoReply {
+    /// Any build would have given none.
+    Excused(String),
+    Lost(String),
+    /// The run had no time or room for it.
+    LeftOut(String),
 }
 
 /// One deployment's part of a recording.
 #[derive(Debug, Default)]
-pub struct Seen {
+pub struct Seen<'a> {
     pub target: String,
     pub build_id: Option<String>,
     /// The build that a fake admitted to following.
     pub fake: Option<String>,
-    pub samples: Vec<Sample>,
+    pub samples: Vec<Sample<'a>>,
     pub log: Vec<String>,
+    pub settings: Option<&'a SettingsFile>,
+    pub save: Option<&'a Result<Outline, Failure>>,
     /// Why its API could not be compared at all, or hardly.
     pub obstacle: Option<String>,
+    /// The boot responder held the API's port.
+    pub is_booting: bool,
+    /// The run began before the game's first tick.
+    pub is_launching: bool,
 }
 
-impl Seen {
-    pub fn each_of(entries: &[Entry]) -> Vec<Self> {
+impl<'a> Seen<'a> {
+    pub fn each_of(entries: &'a [Entry]) -> Vec<Self> {
         let parts = entries.chunk_by(|_, next| !matches!(next, Entry::Target { .. }));
         parts.filter(|part| matches!(part[0], Entry::Target { .. })).map(Self::of).collect()
     }
 
-    pub fn of(entries: &[Entry]) -> Self {
+    pub fn of(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
         let (mut seen, mut asked) = (Self::default(), Vec::new());
         for entry in entries {
+            let mut add =
+                |question, reply| seen.samples.push(Sample { question, locked: false, reply });
             match entry {
                 Entry::Target { target, build_id, fake } => {
                     (seen.target, seen.build_id) = (target.clone(), build_id.clone());
@@ -90,109 +73,126 @@ impl Seen {
                 Entry::Probe(probe) => asked.push((&probe.exchange, probe.keyless)),
                 Entry::Log { line, .. } => seen.log.push(line.clone()),
                 Entry::File { path, text } if FILES.contains(&path.as_str()) => {
-                    let question = Question::to_server(format!("FILE {path}"));
-                    let answer = Answer { status: 200, headers: Vec::new(), body: text.clone() };
-                    let reply = Ok(Reply::of(&question, &answer));
-                    seen.samples.push(Sample { question, locked: false, reply });
+                    add(Question::of_file(path), Ok(Reply::of_text(text)));
                 }
+                Entry::GamePort { outcome } => {
+                    add(Question::to_server(DISCOVERY), greeting(outcome))
+                }
+                Entry::Settings(file) => seen.settings = Some(file),
+                Entry::Save { outcome } => seen.save = Some(outcome),
                 _ => {}
             }
         }
         seen.add(&asked);
+        seen.read_status();
         seen
     }
 
-    fn add(&mut self, asked: &[(&Exchange, bool)]) {
+    fn add(&mut self, asked: &[(&'a Exchange, bool)]) {
         let answers = || asked.iter().filter_map(|(exchange, _)| exchange.answer());
         let admitted = answers().find_map(|answer| answer.header(observations::FAKE_HEADER));
         self.fake = admitted.map(str::to_owned).or(self.fake.take());
         let locked = [false, true]
             .map(|keyless| are_refused(asked.iter().filter(|it| it.1 == keyless).map(|it| it.0)));
-        let of_server = || asked.iter().map(|it| it.0).filter(|it| it.service == Service::Server);
-        let unusable = unusable(&of_server().collect::<Vec<_>>());
-        let has_accounts = !answers().any(|answer| answer.body.contains(r#""accounts":[]"#));
+        let of_server = asked.iter().map(|it| it.0).filter(|it| it.service == Service::Server);
+        let of_server: Vec<_> = of_server.collect();
+        self.is_booting =
+            of_server.iter().find_map(|it| it.answer()).is_some_and(is_boot_responder);
+        let booting = self.is_booting.then(|| "the server is still booting".to_owned());
+        let unusable = booting.or_else(|| unusable(&of_server));
+        let of_sidecar = asked.iter().filter(|it| it.0.service == Service::Steam);
+        let mut of_sidecar = of_sidecar.filter_map(|it| it.0.answer());
+        let has_accounts = !of_sidecar.any(|answer| answer.body.contains(r#""accounts":[]"#));
         for &(exchange, keyless) in asked {
-            let service = match exchange.service {
+            // The mod may take the port over at any moment.
+            let is_responder = self.is_booting && exchange.answer().is_some_and(is_boot_responder);
+            let (service, prefix) = match exchange.service {
+                Service::Server if is_responder => ("server", BOOT),
                 Service::Server if unusable.is_some() => continue,
-                Service::Server => "server",
-                Service::Steam => "steam",
-                Service::Client => "client",
+                Service::Server => ("server", ""),
+                Service::Steam => ("steam", ""),
+                Service::Client => ("client", ""),
             };
-            let request = exchange.request().split('?').next().unwrap_or_default().to_owned();
-            let question = Question { service, request };
+            let path = exchange.path.split('?').next().unwrap_or_default();
+            let question =
+                Question { service, request: format!("{prefix}{} {path}", exchange.method) };
             let reply = match &exchange.outcome {
-                Err(failure) => Err(failure.to_string()),
-                Ok(answer) if is_busy(&question, answer) => Err("the game was busy".into()),
-                Ok(answer) if service == "steam" && answer.status == 500 && !has_accounts => {
-                    Err("the sidecar has no account".into())
-                }
-                Ok(answer) => Ok(Reply::of(&question, answer)),
+                Err(it) if it.kind == FailureKind::LeftOut => Err(NoReply::LeftOut(it.to_string())),
+                Err(failure) => Err(NoReply::Lost(failure.to_string())),
+                Ok(answer) => match excuse(&question, answer, has_accounts) {
+                    Some(why) => Err(NoReply::Excused(why.into())),
+                    None => Ok(Reply::of(answer)),
+                },
             };
             let locked = locked[usize::from(keyless)] && is_guardable(exchange);
             self.samples.push(Sample { question, locked, reply });
         }
         let refused = locked[0].then(|| "the server wants a key; set the right API_KEY".to_owned());
         self.obstacle = unusable.or(refused);
-        // `smoke run` finds no BUILD_ID in a `/status` that has drifted too far for its checks.
-        let version = |at| self.value("GET /status", at)?.as_str().filter(|it| !it.is_empty());
-        let reported =
-            || Some(format!("{}_{}", version("/serverVersion")?, version("/gameVersion")?));
-        self.build_id = self.build_id.clone().or_else(reported);
     }
 
-    pub fn replies(&self) -> impl Iterator<Item = (&Sample, &Reply)> {
+    fn read_status(&mut self) {
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        struct Versions {
+            server_version: String,
+            game_version: String,
+        }
+        let status = self.first("GET /status").map(|reply| serde_json::from_str(&reply.text));
+        let Versions { server_version, game_version } =
+            status.and_then(Result::ok).unwrap_or_default();
+        // `smoke run` finds no BUILD_ID in a `/status` that has drifted too far for its checks.
+        if self.build_id.is_none() && !server_version.is_empty() && !game_version.is_empty() {
+            self.build_id = Some(format!("{server_version}_{game_version}"));
+        }
+        self.is_launching = self.value("GET /status", "/version") == Some(json!(0))
+            || self.value("GET /health", "/tickCount") == Some(json!(0));
+    }
+
+    pub fn replies(&self) -> impl Iterator<Item = (&Sample<'a>, &Reply<'a>)> {
         self.samples.iter().filter_map(|sample| Some((sample, sample.reply.as_ref().ok()?)))
     }
 
-    /// From the first of the server's answers to `request` that was a 200.
-    pub fn value(&self, request: &str, at: &str) -> Option<&Value> {
+    /// The first of the server's answers to `request` that was a 200.
+    fn first(&self, request: &str) -> Option<&Reply<'a>> {
         let question = Question::to_server(request);
-        let mut replies = self.replies().filter(|(sample, _)| sample.question == question);
-        replies.find(|(_, reply)| reply.status == 200)?.1.body.pointer(at)
+        let replies = self.replies().filter(|(sample, _)| sample.question == question);
+        replies.map(|(_, reply)| reply).find(|reply| reply.status == 200)
+    }
+
+    /// From that answer, which is parsed anew.
+    pub fn value(&self, request: &str, at: &str) -> Option<Value> {
+        let mut body = self.first(request)?.body(&Question::to_server(request));
+        body.pointer_mut(at).map(Value::take)
     }
 }
 
-impl Reply {
-    fn of(question: &Question, answer: &Answer) -> Self {
-        let mut headers = BTreeMap::<String, String>::new();
-        // The echo of a request's id is smoke's own word.
-        for (name, value) in answer.headers.iter().filter(|(name, _)| name != "x-request-id") {
-            match headers.get_mut(name) {
-                Some(earlier) if earlier != value && name != "date" => {
-                    *earlier += &format!(", {value}")
-                }
-                _ => drop(headers.insert(name.clone(), value.clone())),
-            }
+fn greeting(outcome: &Result<Greeting, Failure>) -> Result<Reply<'static>, NoReply> {
+    match outcome {
+        Ok(Greeting { version, name, more_bytes }) => {
+            let body = json!({ "protocol": version, "game": name, "moreBytes": more_bytes });
+            Ok(Reply::of_text(body.to_string()))
         }
-        let text = answer.body.clone();
-        let mut body = serde_json::from_str(&text).unwrap_or_else(|_| Value::from(text.as_str()));
-        if question.request == OPENAPI && answer.status == 200 && body.is_object() {
-            body = routes_of(&body);
+        Err(failure) if failure.kind == FailureKind::Malformed => {
+            Ok(Reply::of_text(failure.to_string()))
         }
-        Self { status: answer.status, headers, body, text }
+        Err(_) => Err(NoReply::Excused(
+            "the game's port was silent, as it is without AllowIpConnections or a running farm"
+                .into(),
+        )),
     }
 }
 
-/// The document's prose is the fake's own, and `/test/*` comes and goes with `SDVD_ENV`.
-fn routes_of(document: &Value) -> Value {
-    let sorted = |mut fields: Map<_, _>| {
-        fields.sort_keys();
-        Value::Object(fields)
-    };
-    let methods = |item: &Value| {
-        let names = item.as_object().into_iter().flat_map(Map::keys);
-        sorted(names.map(|name| (name.clone(), json!({}))).collect())
-    };
-    let paths = document["paths"].as_object().into_iter().flatten();
-    let paths = paths.filter(|(path, _)| !path.starts_with("/test/"));
-    json!({ "paths": sorted(paths.map(|(path, item)| (path.clone(), methods(item))).collect()) })
-}
-
-fn is_busy(question: &Question, answer: &Answer) -> bool {
+fn excuse(question: &Question, answer: &Answer, has_accounts: bool) -> Option<&'static str> {
+    let (request, says) = (question.request.as_str(), |words| answer.body.contains(words));
     match answer.status {
-        408 => question.request.starts_with("GET /wait/"),
-        503 => question.request.starts_with("POST ") && answer.body.contains(r#""retry":true"#),
-        _ => false,
+        408 if request.starts_with("GET /wait/") => Some("the game was busy"),
+        503 if request.starts_with("POST ") && says(r#""retry":true"#) => Some("the game was busy"),
+        500 if question.service == "steam" && !has_accounts => Some("the sidecar has no account"),
+        500 if request == "GET /settings" && says("Internal server error") => {
+            Some("it failed, as it does when a whole section of the settings is null")
+        }
+        _ => None,
     }
 }
 
@@ -203,9 +203,6 @@ fn unusable(exchanges: &[&Exchange]) -> Option<String> {
         let failure = exchanges.first().and_then(|exchange| exchange.outcome.as_ref().err());
         return Some(failure.map_or("its API was not reached".into(), ToString::to_string));
     };
-    if is_boot_responder(first) {
-        return Some("the server is still booting".into());
-    }
     let is_down = answers.all(|answer| answer.status == 404 || answer.status >= 500);
     is_down.then(|| format!("every request failed, the first with {}", first.status))
 }

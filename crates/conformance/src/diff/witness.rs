@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use observations::conformance::Witness;
 use observations::{Change, Edit, Profile};
 
-use super::compare::{Comparison, Discrepancy};
+use super::compare::Comparison;
 use super::finding::Kind;
-use super::sample::Question;
+use super::question::Question;
+use super::tally::Discrepancy;
 
 pub struct Witnesses<'a> {
     pub listed: &'a [Witness],

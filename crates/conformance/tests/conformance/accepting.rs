@@ -174,8 +174,8 @@ async fn a_cut_edited_or_newer_run_is_refused_with_file_and_line() {
         ),
         (
             FILE,
-            |text| text.replacen(r#""format":1"#, r#""format":2"#, 1),
-            "recording.jsonl:1: format 2",
+            |text| text.replacen(r#""format":2"#, r#""format":3"#, 1),
+            "recording.jsonl:1: format 3",
         ),
         (
             "summary.json",

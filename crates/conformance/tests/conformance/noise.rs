@@ -5,8 +5,8 @@ use std::time::Duration;
 use conformance::diff::{Comparer, Seen};
 use fake_junimo::{Farm, Stack};
 use observations::DEFAULT_BUILD;
-use serde_json::{Value, json};
 use smoke_core::mask::recording::Entry;
+use smoke_core::reach::Service;
 
 use crate::support::*;
 
@@ -72,7 +72,8 @@ async fn assert_quiet(seeds: std::ops::Range<u64>) {
     let (folder, mut comparer) = (tempfile::tempdir().unwrap(), Comparer::open(None).unwrap());
     for seed in seeds {
         let (stack, key) = seeded_farm(seed, folder.path());
-        let seen = Seen::of(&entries(&stack, key).await);
+        let entries = entries(&stack, key).await;
+        let seen = Seen::of(&entries);
         let comparison = comparer.compare(&seen, None).await.unwrap().comparison;
         let noise = [comparison.changed, comparison.flaky].concat();
         assert!(noise.is_empty(), "seed {seed}: {noise:#?}");
@@ -94,27 +95,50 @@ async fn a_hundred_seeded_farms_show_no_discrepancy() {
 /// These come from the real service's code, with its own order, numbers and states.
 #[tokio::test]
 async fn the_isolated_recordings_show_no_discrepancy() {
-    let text =
-        std::fs::read_to_string(observations::recordings::isolated("server-http.jsonl")).unwrap();
     let (mut comparer, mut compared) = (Comparer::open(None).unwrap(), 0);
-    for case in text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
-        let words: Vec<_> = case["request"].as_str().unwrap_or_default().split(' ').collect();
-        let is_plain_read =
-            case["id"].as_str().unwrap().starts_with("get-") && case["status"] == 200;
-        if !is_plain_read || case["body"] == "" || words[1].contains('?') {
-            continue;
-        }
-        let header = |pair: &Value| (pair[0].as_str().unwrap().to_lowercase(), pair[1].clone());
-        let headers: Vec<_> = case["headers"].as_array().unwrap().iter().map(header).collect();
-        let entry: Entry = serde_json::from_value(json!({
-            "entry": "http", "service": "server", "method": "GET", "path": words[1], "started_ms": 0, "elapsed_ms": 0,
-            "outcome": { "answer": { "status": 200, "headers": headers, "body": case["body"] } },
-        }))
-        .unwrap();
+    let mut reads = isolated_reads("server");
+    reads.retain(|(id, _)| id.starts_with("get-"));
+    for (id, entry) in reads.into_iter().chain(isolated_reads("client")) {
         let comparison =
-            comparer.compare(&Seen::of(&[entry]), Some(DEFAULT_BUILD)).await.unwrap().comparison;
-        assert!(comparison.changed.is_empty(), "{}: {:#?}", case["id"], comparison.changed);
+            comparer.compare(&Seen::of([&entry]), Some(DEFAULT_BUILD)).await.unwrap().comparison;
+        assert!(comparison.changed.is_empty(), "{id}: {:#?}", comparison.changed);
         compared += comparison.compared.len();
     }
-    assert!(compared > 40, "{compared}");
+    assert!(compared > 55, "{compared}");
+}
+
+#[tokio::test]
+async fn a_key_or_a_name_that_is_a_word_of_the_servers_is_no_discrepancy() {
+    let mut comparer = Comparer::open(None).unwrap();
+    for key in ["admin", "gcGen0", "<api-key>", "Microsoft-NetCore/2.0", "000Z"] {
+        let stack = sample().env("API_KEY", key).start().unwrap();
+        for name in ["time", "docs", "KeepExisting"] {
+            stack.join(name).unwrap();
+        }
+        let mut entries = entries(&stack, Some(key)).await;
+        for answer in exchanges(&mut entries).filter_map(|it| it.outcome.as_mut().ok()) {
+            // As it reads when a player is called `100`, and the snapshot is that old.
+            let ages = answer.headers.iter_mut().filter(|it| it.0 == "x-snapshot-age-ms");
+            ages.for_each(|(_, age)| *age = "[name-0a1b]".into());
+        }
+        assert_eq!(changed(&mut comparer, &entries, None).await, [""; 0], "{key}");
+    }
+}
+
+#[tokio::test]
+async fn what_stands_before_a_line_of_the_boot_is_no_discrepancy() {
+    let listening = "API server listening on port 8080 (docs: http://localhost:8080/docs)";
+    let mut comparer = Comparer::open(None).unwrap();
+    for line in [
+        "[app         ] Synchronizing system time...".to_owned(),
+        "[app           ] Game already initialized, skipping.".into(),
+        "[app         ] [10:00:00 DEBUG SMAPI] Loading mods...".into(),
+        format!("[app         ] \x1b[97m[10:00:01 INFO  JunimoServer] {listening}\x1b[0m"),
+        format!("[JunimoServer] {listening}"),
+        format!("[10:00:01 INFO  JunimoServer] {}", listening.replace("docs", "[name-12ab]")),
+    ] {
+        let entry = Entry::Log { service: Service::Server, line: line.clone() };
+        let found = comparer.compare(&Seen::of([&entry]), None).await.unwrap().comparison;
+        assert_eq!((found.changed.len(), found.compared.len()), (0, 1), "{line}");
+    }
 }

@@ -182,7 +182,7 @@ impl Visitor for Collector {
     }
 }
 
-fn has_attribute(tag: &BytesStart, name: &str, value: &str) -> bool {
+pub fn has_attribute(tag: &BytesStart, name: &str, value: &str) -> bool {
     matches!(tag.try_get_attribute(name), Ok(Some(attribute)) if attribute.value == value)
 }
 

@@ -29,13 +29,18 @@ const SAMPLE_EVERY: Duration = Duration::from_secs(2);
 /// A later build's boot responder leaves the port closed for a moment between two requests.
 const RESPONDER_GAP: Duration = Duration::from_millis(200);
 
+pub(super) async fn get_past_a_gap(api: &Api, budget: &Budget, path: &str) -> Exchange {
+    let first = api.get(budget, path).await;
+    let refused = matches!(&first.outcome, Err(failure) if failure.kind == FailureKind::Refused);
+    if refused && budget.pause(RESPONDER_GAP).await.is_ok() {
+        return api.get(budget, path).await;
+    }
+    first
+}
+
 /// Asks for `/status`, and for the rest only if the server's own mod answered that.
 pub async fn read_api(api: &Api, budget: &Budget) -> Vec<Exchange> {
-    let mut status = api.get(budget, "/status").await;
-    let refused = matches!(&status.outcome, Err(failure) if failure.kind == FailureKind::Refused);
-    if refused && budget.pause(RESPONDER_GAP).await.is_ok() {
-        status = api.get(budget, "/status").await;
-    }
+    let status = get_past_a_gap(api, budget, "/status").await;
     let is_the_mod = status.json::<Status>().is_ok_and(|status| status.phase.is_none());
     let world = status.json::<Status>().ok().filter(|status| status.is_online).map(|it| it.world);
     // The diagnostics run on the game thread. At night that would take a snapshot, which the

@@ -21,7 +21,8 @@ pub struct Found {
     pub name: String,
     pub server: String,
     pub sidecar: Option<String>,
-    /// What was seen of those two on the way.
+    pub client: Option<Container>,
+    /// What was seen of the first two on the way.
     inspected: Vec<Inspected>,
 }
 
@@ -35,7 +36,7 @@ pub struct Choice {
 impl Found {
     /// `server` and `sidecar` are ids.
     pub fn new(name: &str, server: String, sidecar: Option<String>) -> Self {
-        Self { name: name.to_owned(), server, sidecar, inspected: Vec::new() }
+        Self { name: name.to_owned(), server, sidecar, ..Self::default() }
     }
 
     /// As it was when it was found.
@@ -101,9 +102,9 @@ pub(super) async fn inspect(engine: &Engine, id: &str) -> Result<Inspected, Fail
     engine.get(&format!("/containers/{id}/json")).await
 }
 
-fn pair(mut inspected: Vec<Inspected>, named: Option<&str>) -> Vec<Found> {
-    lend_ports(&mut inspected);
-    let all: Vec<_> = inspected.iter().cloned().map(Container::of).collect();
+fn pair(mut all_inspected: Vec<Inspected>, named: Option<&str>) -> Vec<Found> {
+    lend_ports(&mut all_inspected);
+    let all: Vec<_> = all_inspected.iter().cloned().map(Container::of).collect();
     let is_named = |it: &Container| named.is_some_and(|named| is_called(&it.id, &it.name, named));
     let pairs: Vec<_> = (all.iter().map(|it| (it, roles::sidecar_of(it, &all))))
         .filter(|(it, sidecar)| is_named(it) || roles::is_server(it, sidecar.is_some()))
@@ -115,8 +116,11 @@ fn pair(mut inspected: Vec<Inspected>, named: Option<&str>) -> Vec<Found> {
         let name = server.project.as_ref().filter(|_| is_alone).unwrap_or(&server.name);
         let sidecar = sidecar.map(|it| it.id.clone());
         let is_ours = |it: &&Inspected| it.id == server.id || Some(&it.id) == sidecar.as_ref();
-        let inspected = inspected.iter().filter(is_ours).cloned().collect();
-        found.push(Found { name: name.clone(), server: server.id.clone(), sidecar, inspected });
+        let inspected = all_inspected.iter().filter(is_ours).cloned().collect();
+        let client = roles::client_of(server, &all).map(|it| it.id.as_str());
+        let client = all_inspected.iter().find(|it| Some(it.id.as_str()) == client);
+        let (name, client) = (name.clone(), client.cloned().map(Container::of));
+        found.push(Found { name, server: server.id.clone(), sidecar, client, inspected });
     }
     found.sort_by(|a, b| a.name.cmp(&b.name));
     found

@@ -47,6 +47,7 @@ pub struct Facts {
     pub exchanges: Vec<Exchange>,
     /// Only for `smoke diff`; no check reads them.
     pub probes: Vec<Probe>,
+    pub further: super::Further,
     /// The last backup of this farm that was made from this machine.
     pub own_copy: Option<super::OwnCopy>,
     pub farm: Option<FarmMark>,

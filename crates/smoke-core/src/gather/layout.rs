@@ -5,6 +5,7 @@
 
 use futures_util::future::join_all;
 use jiff::Timestamp;
+use junimo_save_file::Slot;
 
 use super::saves::{DOWNLOAD_MARKER, SAVE_POINTER, stat};
 use super::{Container, Mount};
@@ -61,6 +62,14 @@ impl Default for Layout {
 }
 
 impl Layout {
+    pub(super) fn save_folder(&self, name: &str) -> String {
+        format!("{}/Saves/{name}", self.saves_folder)
+    }
+
+    pub(super) fn save_file(&self, name: &str, slot: Slot) -> String {
+        format!("{}/{}", self.save_folder(name), slot.file_name(name))
+    }
+
     /// What the container's settings suggest. [`Layout::find`] also looks.
     pub fn of(server: &Container) -> Self {
         let mut expected = expected_places(server);

@@ -1,8 +1,10 @@
 //! What `diff` asks beyond the reads of `smoke run`, of the target and of the fake alike. All of it only reads.
 
 use futures_util::{StreamExt, future::join_all, stream};
-use serde_json::Value;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
+use super::api::get_past_a_gap;
 use super::{Facts, READ_ROUTES};
 use crate::reach::Budget;
 use crate::reach::{Answer, Api, Exchange, Probe, Service};
@@ -16,15 +18,37 @@ const MORE_ROUTES: [&str; 7] = [
     "/wait/farmhands?timeout=1000",
     "/wait/health?timeout=1000",
 ];
+/// The client's other reads hold chat or exceptions, or wait for its game thread.
+const CLIENT_ROUTES: [&str; 7] =
+    ["/ping", "/health", "/stats", "/status", "/menu", "/connection", "/no-such-page"];
 /// One answer alone could not tell a change from a hiccup.
 const ROUNDS: usize = 2;
 const AT_ONCE: usize = 4;
 
 pub async fn ask_target(api: &Api, budget: &Budget, facts: &Facts) -> Vec<Probe> {
     match facts.exchange("/status").ok().and_then(Exchange::answer) {
-        Some(status) if !is_boot_responder(status) => ask(api, budget, facts.has_key, ROUNDS).await,
-        _ => Vec::new(),
+        Some(status) if is_boot_responder(status) => {
+            ask_responder(api, budget, facts.has_key).await
+        }
+        Some(_) => ask(api, budget, facts.has_key, ROUNDS).await,
+        None => Vec::new(),
     }
+}
+
+/// One by one, as it serves one connection at a time.
+pub async fn ask_responder(api: &Api, budget: &Budget, has_key: bool) -> Vec<Probe> {
+    let (stranger, mut probes) = (api.clone().with_key(None), Vec::new());
+    for &(api, keyless) in &[(api, false), (&stranger, true)][..1 + usize::from(has_key)] {
+        for path in ["/status", "/health"].repeat(ROUNDS) {
+            probes.push(Probe { keyless, exchange: get_past_a_gap(api, budget, path).await });
+        }
+    }
+    probes
+}
+
+pub async fn ask_client(api: &Api, budget: &Budget) -> Vec<Probe> {
+    let get = async |path| Probe { keyless: false, exchange: api.get(budget, path).await };
+    join_all(CLIENT_ROUTES.repeat(ROUNDS).into_iter().map(get)).await
 }
 
 pub async fn ask(api: &Api, budget: &Budget, has_key: bool, rounds: usize) -> Vec<Probe> {
@@ -76,7 +100,13 @@ pub fn are_refused<'a>(exchanges: impl Iterator<Item = &'a Exchange>) -> bool {
 
 /// A later build's start script, which sends nothing but the framing and the type.
 pub fn is_boot_responder(status: &Answer) -> bool {
-    let body: Value = serde_json::from_str(&status.body).unwrap_or_default();
-    let gives_phase = body.get("phase").is_some() && body.get("playerCount").is_none();
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Body {
+        phase: Option<IgnoredAny>,
+        player_count: Option<IgnoredAny>,
+    }
+    let body = serde_json::from_str(&status.body);
+    let gives_phase = matches!(body, Ok(Body { phase: Some(_), player_count: None }));
     gives_phase || (status.status == 401 && status.header("date").is_none())
 }

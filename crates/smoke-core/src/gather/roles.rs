@@ -59,6 +59,14 @@ pub(super) fn sidecar_of<'a>(server: &Container, all: &'a [Container]) -> Option
         .max_by_key(|it| (is_in_project(it), is_asked(it), it.is_running()))
 }
 
+/// A running test client of the server's own project or network.
+pub(super) fn client_of<'a>(server: &Container, all: &'a [Container]) -> Option<&'a Container> {
+    let is_near = |it: &Container| {
+        it.project == server.project && (it.project.is_some() || share_a_network(server, it))
+    };
+    all.iter().find(|it| is_test_client(it) && it.is_running() && is_near(it))
+}
+
 fn is_sidecar(container: &Container) -> bool {
     container.service.as_deref() == Some("steam-auth")
         || repository(&container.image).contains("steam-service")

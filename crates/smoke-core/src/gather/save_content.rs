@@ -11,7 +11,7 @@ use crate::reach::Budget;
 use crate::reach::{Engine, FailureKind};
 use crate::state::{Record, StateDir};
 
-const MAX_FETCH_TIME: Duration = Duration::from_secs(30);
+pub(super) const MAX_FETCH_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

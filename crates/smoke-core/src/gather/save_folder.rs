@@ -103,11 +103,11 @@ impl SavesFolder<'_> {
     }
 
     fn folder(&self, name: &str) -> String {
-        format!("{}/Saves/{name}", self.layout.saves_folder)
+        self.layout.save_folder(name)
     }
 
     fn file(&self, name: &str, slot: Slot) -> String {
-        format!("{}/{}", self.folder(name), slot.file_name(name))
+        self.layout.save_file(name, slot)
     }
 
     async fn stat(&self, path: String) -> Stat {

@@ -29,15 +29,19 @@ const PUBLIC: [&str; 17] = [
 /// `field` is in lower case, without underscores.
 fn private_field(field: &str, is_text: bool) -> Option<Private> {
     Some(match field {
-        "name" | "ownername" | "playername" | "username" | "user" | "author" if is_text => {
+        "name" | "ownername" | "playername" | "username" | "user" | "author" | "groomname"
+        | "spouse"
+            if is_text =>
+        {
             Private::Name
         }
         "pass" | "password" | "token" | "refreshtoken" | "ticket" | "apikey" => Private::Credential,
-        "steamid" | "lobbyid" | "adminsteamids" | "userid" => Private::Id,
+        "steamid" | "lobbyid" | "adminsteamids" | "userid" | "uniqueid" => Private::Id,
         // A ready check's `id` is a word.
         "id"
         | "ownerid"
         | "playerid"
+        | "groomid"
         | "uniquemultiplayerid"
         | "farmhandreferenceuid"
         | "otherfarmeruids"
@@ -60,7 +64,7 @@ enum Piece<'a> {
 
 /// Copies `json`, with each piece for which `visit` gives a replacement replaced.
 fn rewrite(json: &str, mut visit: impl FnMut(Piece) -> Option<String>) -> String {
-    let (mut copy, mut field, mut rest) = (String::new(), String::new(), json);
+    let (mut copy, mut field, mut rest) = (String::with_capacity(json.len()), String::new(), json);
     while !rest.is_empty() {
         let (token, after) = rest.split_at(token_length(rest));
         let replacement = if !token.starts_with('"') {

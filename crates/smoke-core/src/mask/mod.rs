@@ -12,6 +12,7 @@ mod media;
 mod played;
 pub mod recording;
 mod search;
+mod settings;
 mod shapes;
 mod stand_ins;
 #[cfg(test)]
@@ -27,7 +28,7 @@ pub use played::{ContainerLog, Played};
 use stand_ins::StandIns;
 
 use crate::gather::Facts;
-use crate::reach::Exchange;
+use crate::reach::{Budget, Exchange};
 use crate::salt::Salt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,12 +101,8 @@ impl Mask {
                 }
             }
         }
-        let probes = facts.probes.iter().map(|probe| &probe.exchange);
-        for exchange in facts.exchanges.iter().chain(probes).filter(|it| !is_part_of_the_build(it))
-        {
-            if let Some(answer) = exchange.answer().filter(|_| self.known.lock().has_room_for("")) {
-                self.learn_json(&answer.body);
-            }
+        for exchange in &facts.exchanges {
+            self.learn_answer(exchange);
         }
         let Some(deployment) = &facts.deployment else { return };
         for text in deployment.files.values().flatten() {
@@ -113,6 +110,21 @@ impl Mask {
         }
         for container in deployment.sidecar.iter().chain([&deployment.server]) {
             self.learn_log(&container.log);
+        }
+    }
+
+    fn learn_answer(&self, exchange: &Exchange) {
+        let is_wanted = !is_part_of_the_build(exchange) && self.known.lock().has_room_for("");
+        if let Some(answer) = exchange.answer().filter(|_| is_wanted) {
+            self.learn_json(&answer.body);
+        }
+    }
+
+    /// The answers to `diff`'s further questions. One that is too late for this is not recorded either.
+    pub fn learn_probes(&self, facts: &Facts, budget: &Budget) {
+        let exchanges = facts.probes.iter().map(|probe| &probe.exchange);
+        for exchange in exchanges.filter(|it| !checked::is_too_late(it, budget)) {
+            self.learn_answer(exchange);
         }
     }
 
@@ -139,6 +151,7 @@ impl Mask {
             *name = self.constant(name);
         }
         answer.body = mask_body(self, &answer.body);
+        answer.body.shrink_to_fit();
     }
 
     /// The last guard, for the whole text of a file: whether a key that cannot be a word is in it.

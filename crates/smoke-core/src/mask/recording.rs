@@ -1,14 +1,18 @@
 //! `recording.jsonl`: what each target showed, masked, and enough to compare it with a fake later.
 
+use std::borrow::Cow;
+
 use jiff::Timestamp;
+use junimo_save_file::Outline;
 use serde::{Deserialize, Serialize};
 
 use super::Checked;
 use crate::options::Level;
-use crate::reach::{Exchange, Probe, Service};
+use crate::reach::{Exchange, Failure, Greeting, Probe, Service};
 
 pub const FILE: &str = "recording.jsonl";
-pub const FORMAT: u32 = 1;
+/// Format 1 lacks `Settings`, `Save` and `GamePort`, and has the settings as a `File`.
+pub const FORMAT: u32 = 2;
 
 /// A `Run` comes first and an `End` last. Entries belong to the `Target` before them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,19 +40,35 @@ pub enum Entry {
         path: String,
         text: String,
     },
+    Settings(SettingsFile),
+    Save {
+        outcome: Result<Outline, Failure>,
+    },
+    GamePort {
+        outcome: Result<Greeting, Failure>,
+    },
     /// Counts the entries before it, so that a cut file can be told.
     End {
         entries: usize,
     },
 }
 
-pub fn entries(started: Timestamp, level: Level, all: &[Checked]) -> Vec<Entry> {
-    let mut entries = vec![Entry::Run { format: FORMAT, started, level }];
+/// Without comments, and in strict JSON.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SettingsFile {
+    pub json: String,
+    /// It was indented and ended as the mod writes it.
+    pub has_the_mods_layout: bool,
+    /// The server is known to have read it as it is.
+    pub is_in_use: bool,
+}
+
+pub fn entries(started: Timestamp, level: Level, all: &[Checked]) -> Vec<Cow<'_, Entry>> {
+    let mut entries = vec![Cow::Owned(Entry::Run { format: FORMAT, started, level })];
     for checked in all {
-        let (target, build_id) = (checked.label.clone(), checked.build_id.clone());
-        entries.push(Entry::Target { target, build_id, fake: checked.is_fake });
-        entries.extend_from_slice(&checked.entries);
+        entries.push(Cow::Owned(checked.heading()));
+        entries.extend(checked.entries.iter().map(Cow::Borrowed));
     }
-    entries.push(Entry::End { entries: entries.len() });
+    entries.push(Cow::Owned(Entry::End { entries: entries.len() }));
     entries
 }

@@ -101,6 +101,8 @@ pub enum FailureKind {
     Closed,
     TimedOut,
     TooLarge,
+    /// It came whole, but the run had no time or room left to mask it.
+    LeftOut,
     Malformed,
     NotFound,
     NoProgram,

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use futures_util::future::select_ok;
+use serde::{Deserialize, Serialize};
 use tokio::net::UdpSocket;
 use url::Url;
 
@@ -27,11 +28,13 @@ pub struct JoinAddress {
     pub port: u16,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Greeting {
     /// A game of another version stops here.
     pub version: String,
     pub name: String,
+    /// What the message holds after the two.
+    pub more_bytes: usize,
 }
 
 impl JoinAddress {
@@ -68,7 +71,7 @@ impl Greeting {
             let length = *payload.split_off_first().filter(|length| **length < 128)?;
             String::from_utf8(payload.split_off(..usize::from(length))?.to_vec()).ok()
         };
-        Some(Self { version: string()?, name: string()? })
+        Some(Self { version: string()?, name: string()?, more_bytes: payload.len() })
     }
 }
 
@@ -99,7 +102,7 @@ mod tests {
     const RECORDED: &[u8] = b"\x89\x00\x00\xa8\x00\x061.6.15\x0dStardewValley";
 
     fn greeting() -> Greeting {
-        Greeting { version: "1.6.15".into(), name: "StardewValley".into() }
+        Greeting { version: "1.6.15".into(), name: "StardewValley".into(), more_bytes: 0 }
     }
 
     #[test]

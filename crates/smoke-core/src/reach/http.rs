@@ -30,5 +30,7 @@ pub async fn read_answer(response: Response<Incoming>, limit: usize) -> Result<A
             Failure::new(FailureKind::Closed, "the answer broke off")
         }
     })?;
-    Ok(Answer { body: String::from_utf8_lossy(&body.to_bytes()).into(), ..head })
+    let body = String::from_utf8_lossy(&body.to_bytes()).into_owned();
+    // A byte that is not UTF-8 has become three.
+    if body.len() > limit { Err(Failure::too_large(limit)) } else { Ok(Answer { body, ..head }) }
 }

@@ -1,6 +1,7 @@
 //! The folder of one run.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp, civil::DateTime, tz::Offset};
@@ -51,6 +52,23 @@ impl<'a> RunFolder<'a> {
         if self.admits(name, text) { self.write_bytes(name, text.as_bytes()) } else { Ok(()) }
     }
 
+    /// For a file that is too large to hold twice.
+    pub(super) fn write_lines(
+        &mut self,
+        name: &str,
+        lines: impl Iterator<Item = String>,
+    ) -> io::Result<()> {
+        let path = self.path.join(name);
+        let mut file = BufWriter::new(File::create(&path)?);
+        for line in lines {
+            if !self.admits(name, &line) {
+                return std::fs::remove_file(path);
+            }
+            file.write_all(line.as_bytes())?;
+        }
+        file.flush()
+    }
+
     /// Only a fault in smoke itself could get a credential this far.
     pub(super) fn admits(&mut self, name: &str, text: &str) -> bool {
         let leaks = self.mask.shows_a_credential(text);
@@ -82,6 +100,10 @@ mod tests {
         let (mut folder, other) = (create().unwrap(), create().unwrap());
         folder.write("report.html", "k3y&amp;more-123").unwrap();
         assert!(folder.withheld[0].contains("a key") && !folder.path.join("report.html").exists());
+        folder
+            .write_lines("lines", ["a\n", "k3y&more-123\n"].map(String::from).into_iter())
+            .unwrap();
+        assert!(folder.withheld.len() == 2 && !folder.path.join("lines").exists());
         assert_eq!(other.path, results.path().join("1970-01-01T00-00-00.001Z-___x"));
     }
 }

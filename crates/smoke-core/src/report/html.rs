@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::outline::{self, Step};
-use super::{Run, Summary, TargetSummary, plays, timing_plot};
+use super::{Run, Summary, TargetSummary, discrepancies, plays, timing_plot};
 use crate::judge::{CheckResult, Status, Verdict, answers};
 use crate::mask::{Checked, MediaKind};
 
@@ -28,6 +28,7 @@ pub(super) fn render(summary: &Summary, run: &Run) -> String {
                     h1 { "smoke" }
                     span.quiet { (outline::time(summary.started)) }
                 }
+                (discrepancies::html(&run.comparisons))
                 @for (target, checked) in summary.targets.iter().zip(&run.checked) {
                     (section(target, checked))
                 }

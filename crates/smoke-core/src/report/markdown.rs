@@ -1,18 +1,19 @@
 //! `summary.md`, for a CI job's summary page.
 
-use super::Summary;
 use super::terminal::details;
+use super::{Run, Summary, discrepancies};
 use crate::escape::markdown;
 
-pub(super) fn render(summary: &Summary) -> String {
+pub(super) fn render(summary: &Summary, run: &Run) -> String {
     let mut page = format!("# smoke\n\n{}\n", summary.tally());
+    page += &discrepancies::markdown(&run.comparisons);
     for target in &summary.targets {
         let (name, build) = (markdown(&target.target), markdown(&target.build_id));
         let headline = markdown(&target.headline().1);
         page += &format!("\n## {name} ({build})\n\n**{headline}**\n\n");
         page += &super::plays::markdown_table(&target.play_rows());
         page += "| Check | Status | What was seen |\n|---|---|---|\n";
-        for check in &target.checks {
+        for check in target.checks.iter().filter(|check| !discrepancies::is_one(check)) {
             let lines = [check.verdict.message.clone()].into_iter().chain(details(&check.verdict));
             let lines: Vec<_> = lines.map(|line| markdown(&line)).collect();
             let status = check.verdict.status.word();

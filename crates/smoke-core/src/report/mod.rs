@@ -1,6 +1,7 @@
 //! Stage 5: the run folder, and what is printed. It is given only masked text.
 
 mod ctrf;
+pub mod discrepancies;
 mod flakiness;
 mod folder;
 mod html;
@@ -15,6 +16,7 @@ mod timing_plot;
 
 use std::io;
 use std::path::{Component, Path};
+use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -31,10 +33,14 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Run {
     pub started: Timestamp,
     pub duration_ms: u64,
+    /// Of `--timeout`.
+    pub time_left: Duration,
     pub level: Level,
     pub interrupted: bool,
     /// One for each deployment, and one for each target that showed none.
     pub checked: Vec<Checked>,
+    /// Only `smoke diff` has any.
+    pub comparisons: Vec<discrepancies::Comparison>,
     pub events: Vec<Event>,
     pub mask: Mask,
 }
@@ -46,12 +52,8 @@ pub fn write(run: &Run, results: &Path) -> (Summary, io::Result<()>) {
     let folder =
         RunFolder::create(results, run.started, builds.next().unwrap_or(UNKNOWN_BUILD), &run.mask);
     let written = folder.and_then(|mut folder| {
-        // A path that starts outside the working folder may hold the user's name.
         let path = folder.path().to_owned();
-        let is_below =
-            path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
-        let shown = if is_below { path.as_os_str() } else { path.file_name().unwrap_or_default() };
-        summary.run_dir = shown.to_string_lossy().into_owned();
+        summary.run_dir = path_in_a_file(&path);
         let written = fill(&mut folder, results, run, &mut summary);
         summary.run_dir = path.to_string_lossy().into_owned();
         written
@@ -60,6 +62,14 @@ pub fn write(run: &Run, results: &Path) -> (Summary, io::Result<()>) {
         summary.run_dir.clear();
     }
     (summary, written)
+}
+
+/// A path that starts outside the working folder may hold the user's name.
+pub fn path_in_a_file(path: &Path) -> String {
+    let is_below =
+        path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
+    let shown = if is_below { path.as_os_str() } else { path.file_name().unwrap_or_default() };
+    shown.to_string_lossy().into_owned()
 }
 
 fn fill(
@@ -77,15 +87,13 @@ fn fill(
             }
         }
     }
-    folder.write(
-        recording::FILE,
-        &json_lines(recording::entries(run.started, run.level, &run.checked)),
-    )?;
+    let entries = recording::entries(run.started, run.level, &run.checked);
+    folder.write_lines(recording::FILE, entries.iter().map(|entry| json_lines([entry])))?;
     folder.write("diagnostics/infrastructure.jsonl", &json_lines(&run.events))?;
     folder.write("run-metadata.json", &pretty(&summary::Metadata::of(run, summary)))?;
     folder.write("ctrf-report.json", &pretty(&ctrf::Report::of(summary)))?;
     folder.write("junit.xml", &junit::render(summary))?;
-    folder.write("summary.md", &markdown::render(summary))?;
+    folder.write("summary.md", &markdown::render(summary, run))?;
     let page = html::render(summary, run);
     if folder.admits("report.html", &page) {
         folder.write_bytes("report.html", html::embed_pictures(page, summary, run).as_bytes())?;

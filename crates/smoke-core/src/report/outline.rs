@@ -15,7 +15,8 @@ pub(super) enum Step<'a> {
 
 /// The failures and then the warnings, causes before their effects.
 pub(super) fn alarms(target: &TargetSummary) -> Vec<&CheckResult<String>> {
-    target.with(Status::Fail).chain(target.with(Status::Warn)).collect()
+    let failures = target.with(Status::Fail).filter(|check| !super::discrepancies::is_one(check));
+    failures.chain(target.with(Status::Warn)).collect()
 }
 
 pub(super) fn where_to_run(alarms: &[&CheckResult<String>]) -> Option<&'static str> {

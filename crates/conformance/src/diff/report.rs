@@ -95,12 +95,17 @@ impl From<&Listed> for Difference {
         let short = |text: &str| printable(&cut(text, MAX_SHOWN));
         let service = if service == "server" { String::new() } else { format!("{service} ") };
         let answer = if answer == "200" { String::new() } else { format!(" ({answer})") };
+        // For these kinds, null stands for what is not there.
+        let side = |value: &Value, lacking: Kind| {
+            let is_absent = value.is_null() && [lacking, Kind::Route, Kind::Header].contains(kind);
+            (!is_absent).then(|| short(&value.to_string()))
+        };
         Self {
             request: short(&format!("{service}{request}{answer}")),
             place: short(if place.is_empty() { "the body" } else { place }),
             kind: format!("{kind:?}").to_lowercase(),
-            fake: (*kind != Kind::Added).then(|| short(&fake.to_string())),
-            real: (*kind != Kind::Removed).then(|| short(&real.to_string())),
+            fake: side(fake, Kind::Added),
+            real: side(real, Kind::Removed),
             behaviours: behaviours.iter().map(|id| printable(id)).collect(),
         }
     }

@@ -19,8 +19,14 @@ const WRITES: [&str; 3] = ["/rendering?fps=1", "/rendering?fps=0", "/auth/timeou
 const EVENING_STEP: Duration = Duration::from_secs(5);
 const MAX_EVENING_STEPS: usize = 30;
 
-/// What the client is told to do, and then asked about. Its first farmhand is a finished character.
-const CLIENT_STEPS: [&str; 3] = ["/navigate", "/connect/lan", "/farmhands/select"];
+/// What the client is told to do, and then asked about.
+const CLIENT_STEPS: [&str; 5] = [
+    "/navigate",
+    "/connect/lan",
+    "/farmhands/select",
+    "/character/customize",
+    "/character/confirm",
+];
 
 pub fn api(service: Service, url: &str) -> Api {
     Api::at(service, url.parse().expect("a stack gives URLs"))
@@ -97,11 +103,11 @@ impl Tour {
         Ok(probes.into_iter().map(Entry::Probe).collect())
     }
 
-    /// At the title, in two menus, and on the farm.
+    /// At the title, in the menus of a join, and on the farm.
     pub async fn client(&self) -> Result<Vec<Entry>, Error> {
         let client = api(Service::Client, self.stack.client_url(0));
-        let order =
-            json!({ "target": "coop", "address": self.stack.game_address(), "slotIndex": 0 });
+        let order = json!({ "target": "coop", "address": self.stack.game_address(), "slotIndex": 0,
+ "name": "Ann", "favoriteThing": "Tea" });
         let mut probes = probes::ask_client(&client, &self.budget).await;
         for path in CLIENT_STEPS {
             client.post(&self.budget, path, &order.to_string()).await;

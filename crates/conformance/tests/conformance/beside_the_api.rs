@@ -118,10 +118,12 @@ async fn the_boot_responder_is_compared_and_leaves_the_api_without_a_verdict() {
 async fn the_games_port_and_the_test_client_are_compared() {
     let (stack, out) = (sample().clients(1).start().unwrap(), tempfile::tempdir().unwrap());
     let (client, game) = (api_of_client(&stack), stack.game_address());
-    client.post(&budget(), "/connect/lan", &json!({ "address": game }).to_string()).await;
-    stack.advance(std::time::Duration::from_secs(1)).unwrap();
-    client.post(&budget(), "/farmhands/select", r#"{"slotIndex":0}"#).await;
-    stack.advance(std::time::Duration::from_secs(1)).unwrap();
+    let order = json!({ "address": game, "slotIndex": 0, "name": "Zelda", "favoriteThing": "Tea" });
+    for step in ["/connect/lan", "/farmhands/select", "/character/customize", "/character/confirm"]
+    {
+        client.post(&budget(), step, &order.to_string()).await;
+        stack.advance(std::time::Duration::from_secs(1)).unwrap();
+    }
     let farmer: Value = client.get(&budget(), "/farmer").await.json().unwrap();
     let options = Options {
         client: stack.client_url(0).parse().ok(),

@@ -26,7 +26,10 @@ async fn no_state_of_the_real_code_shows_a_discrepancy() {
         let found = comparer.compare(&seen, None).await.unwrap().comparison;
         assert_eq!(brief(&[found.changed, found.flaky].concat()), [""; 0], "{id}");
         assert_eq!(seen.obstacle, None, "{id}");
-        assert_eq!(found.compared.len(), seen.replies().count(), "{id}: {:?}", found.unchecked);
+        for (sample, reply) in seen.replies() {
+            let answer = (sample.question.clone(), reply.status, sample.locked);
+            assert!(found.compared.contains(&answer), "{id}: {answer:?} was not compared");
+        }
     }
 }
 

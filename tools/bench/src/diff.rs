@@ -21,11 +21,16 @@ const STATUS: &str = r#""playerCount":0,"maxPlayers":4,"serverVersion":"1.4.1","
 /// What fills an answer: its opening, its parts by number, and its end.
 type Filling = (&'static str, fn(usize) -> String, &'static str);
 
-const FILLINGS: [(&str, Filling); 6] = [
+const FILLINGS: [(&str, Filling); 7] = [
     ("one long text", (r#""note":""#, |_| "all work and no play".into(), "\"")),
     ("empty objects", (r#""players":["#, |_| "{}".into(), "]")),
     ("tiny objects", (r#""players":["#, |_| r#"{"a":0}"#.into(), "]")),
-    ("new fields", ("", |number| format!(r#""f{number}":[]"#), "")),
+    // As many objects as are still compared one by one, and the most nodes beside them.
+    (
+        "objects and numbers",
+        (r#""players":["#, |number| if number < 39_000 { r#"{"":0}"# } else { "0" }.into(), "]"),
+    ),
+    ("new fields", ("", |number| format!(r#""f{number}":0"#), "")),
     ("names", (r#""players":["#, |number| format!(r#"{{"name":"n{number:x}"}}"#), "]")),
     (
         "cabins' ids, which conform",

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::question::{OPENAPI, Question};
-use smoke_core::reach::Answer;
+use smoke_core::reach::{Answer, too_many_nodes};
 
 #[derive(Debug)]
 pub struct Reply<'a> {
@@ -37,6 +37,9 @@ impl<'a> Reply<'a> {
     /// A body that is not JSON is one string. A tree can be fifty times the size of its text, so
     /// hold one at a time.
     pub fn body(&self, question: &Question) -> Value {
+        if let Some(why) = too_many_nodes(&self.text) {
+            return why.into();
+        }
         let body = serde_json::from_str(&self.text).unwrap_or_else(|_| Value::from(&*self.text));
         if question.request == OPENAPI && self.status == 200 && body.is_object() {
             routes_of(&body)

@@ -25,6 +25,15 @@ async fn a_large_value_or_a_long_name_is_found_but_not_kept() {
 }
 
 #[tokio::test]
+async fn an_answer_of_countless_tiny_objects_differs_as_a_whole() {
+    let body = json!({ "players": vec![json!({}); 40_000] }).to_string();
+    let entry = answered("server", "/players", json!([]), &body);
+    let compared = Comparer::open(None).unwrap().compare(&Seen::of([&entry]), None).await.unwrap();
+    let whole = &compared.comparison.changed.last().unwrap().finding;
+    assert_eq!((&*whole.place, &whole.real), ("", &json!("more than 40000 objects and lists")));
+}
+
+#[tokio::test]
 async fn past_the_limit_of_a_deployment_each_answer_still_has_its_first_differences_listed() {
     let body: serde_json::Value =
         (0..1000).map(|number| (format!("f{number}"), json!(0))).collect();

@@ -58,6 +58,14 @@ impl Exchange {
         self.outcome.as_ref().is_err_and(|it| matches!(it.kind, Closed | Refused | TimedOut))
     }
 
+    /// As [`Self::json`], for a body of any shape.
+    pub fn tree(&self) -> Result<serde_json::Value, String> {
+        match self.answer().and_then(|answer| too_many_nodes(&answer.body)) {
+            Some(why) => Err(format!("{}: {why}", self.request())),
+            None => self.json(),
+        }
+    }
+
     /// The body of a 200, or why it is not a `T`.
     pub fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T, String> {
         let read = match &self.outcome {
@@ -69,6 +77,14 @@ impl Exchange {
         };
         read.map_err(|why| format!("{}: {why}", self.request()))
     }
+}
+
+/// Why `json` must not become a tree, in which each object or list takes about 400 bytes. An answer
+/// of a known shape has a third as many at its size limit.
+pub fn too_many_nodes(json: &str) -> Option<String> {
+    const MAX_NODES: usize = 40_000;
+    let nodes = json.matches('{').count() + json.matches('[').count();
+    (nodes > MAX_NODES).then(|| format!("more than {MAX_NODES} objects and lists"))
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

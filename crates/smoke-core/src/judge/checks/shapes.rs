@@ -37,7 +37,7 @@ const SHAPES: [(&str, &str); 10] = [
 pub fn routes(facts: &Facts) -> Judged {
     let mut faults = Vec::new();
     for (path, fields) in SHAPES {
-        match facts.exchange(path)?.json::<Value>() {
+        match facts.exchange(path)?.tree() {
             Err(why) => faults.push(Text::from(why)),
             Ok(body) => faults.extend(
                 fields

@@ -46,6 +46,7 @@ words() {
     case $1 in
     commands) sources=(crates/farm/src/{chat,console}/) ;;
     env_file) sources=(crates/runtime/src/env_file.rs) ;;
+    journal) sources=(crates/runtime/src/secrets) ;;
     player_script) sources=(fake-client/src/bin) ;;
     save_file) sources=(crates/save-file/src) ;;
     scenario) sources=(crates/control/src/scenario) ;;

@@ -70,7 +70,7 @@ pub async fn calls(client: &Client, args: CallsArgs, output: Output) -> Result<(
     if args.follow {
         return follow(client, selection, describe, output).await;
     }
-    let Calls { calls, dropped } = client.post("/calls/verify", &selection).await?;
+    let Calls { calls, dropped, .. } = client.post("/calls/verify", &selection).await?;
     if dropped > 0 {
         stdio::eprint(format!("note: the journal is full and dropped {dropped} older calls"));
     }

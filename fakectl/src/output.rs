@@ -14,12 +14,28 @@ impl Output {
     /// Prints `value` as one line of JSON, or what `text` makes of it. False if it did not get there.
     pub fn show<T: Serialize>(self, value: &T, text: impl FnOnce(&T) -> String) -> bool {
         let shown = if self.json {
-            serde_json::to_string(value).expect("views have string keys")
+            inert(&serde_json::to_string(value).expect("views have string keys"))
         } else {
             printable(text(value).trim_end())
         };
         shown.is_empty() || control::stdio::print(shown)
     }
+}
+
+/// JSON escapes only the controls of ASCII, and a terminal obeys those of Latin-1 too.
+fn inert(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for piece in json.split_inclusive(char::is_control) {
+        safe += piece.trim_end_matches(char::is_control);
+        safe.extend(
+            piece
+                .chars()
+                .next_back()
+                .filter(|last| last.is_control())
+                .map(|control| format!("\\u{:04x}", control as u32)),
+        );
+    }
+    safe
 }
 
 /// Behaviours with their evidence, indented under a heading.

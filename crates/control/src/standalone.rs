@@ -13,6 +13,7 @@ use runtime::{
     PortRole, Program, Service, Setting, Shared, new_runtime,
 };
 use std::{
+    collections::BTreeMap,
     net::{IpAddr, Ipv4Addr},
     process::ExitCode,
     sync::Arc,
@@ -121,6 +122,7 @@ async fn serve(env: Env, mut standalone: Standalone, programs: Programs) -> Resu
         console.attach(&deployment, &container);
     }
     let control = Control::serve_for(deployment.clone(), control_port, peers)?;
+    control.announce(&addresses(&container, &control));
     if wanted_control_port == 0 {
         tracing::info!("control API at http://{}", control.address());
     }
@@ -142,4 +144,12 @@ async fn serve(env: Env, mut standalone: Standalone, programs: Programs) -> Resu
     deployment.stop();
     deployment.shared.clock.settle().await;
     Ok(code as u8)
+}
+
+/// Under the names that `fakectl up --json` gives them.
+fn addresses(container: &Container, control: &Control) -> BTreeMap<&'static str, String> {
+    let url = |address| format!("http://{address}");
+    let api = container.address(PortRole::Api).map(|at| (container.service().name(), url(at)));
+    let game = container.address(PortRole::Game).map(|at| ("game", at.to_string()));
+    api.into_iter().chain(game).chain([("control", url(control.address()))]).collect()
 }

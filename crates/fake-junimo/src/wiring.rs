@@ -162,6 +162,7 @@ pub(crate) fn start(options: Builder) -> Result<Stack, Error> {
         refuse_if_one_exited(background.deployment())?;
     }
     let control = background.attach(|deployment| Control::serve(deployment, control))?;
+    control.announce(&addresses);
     for volume in [saves, settings] {
         volume.release();
         volume

@@ -14,6 +14,7 @@ mod docker_plays;
 mod docker_safety;
 mod docker_smoke;
 mod host;
+mod journal;
 mod lifecycle;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -16,7 +16,10 @@ use hyper::{
     service::service_fn,
 };
 use hyper_util::rt::TokioIo;
-use runtime::http::date_header;
+use runtime::{
+    http::date_header,
+    journal::{Entry, Input},
+};
 use std::{
     io,
     pin::pin,
@@ -112,6 +115,7 @@ async fn send(
 async fn answer(mut call: DockerRequest, in_mid_upload: &AtomicBool) -> io::Result<Response> {
     let machine = call.machine.clone();
     let asked_if_fake = call.request.headers().contains_key(observations::FAKE_HEADER);
+    let mut entry = entry_of(&call);
     let (mut response, cites) = routes::answer(&mut call).await;
     let headers = response.headers_mut();
     headers.insert("api-version", HeaderValue::from_static(API_VERSION));
@@ -128,9 +132,27 @@ async fn answer(mut call: DockerRequest, in_mid_upload: &AtomicBool) -> io::Resu
     }
     let is_dropped =
         machine.daemon.dropped_calls.lock().as_ref().is_some_and(|part| call.path.contains(part));
-    let status = if is_dropped { 0 } else { response.status().as_u16() };
-    machine.journal(call.method().as_str(), &call.path, status, cites);
+    let shared = machine.process.shared();
+    entry.status = if is_dropped { 0 } else { response.status().as_u16() };
+    entry.took = shared.clock.now().saturating_sub(entry.at);
+    entry.cites.extend(machine.with_flipped(cites));
+    if !response.body().is_end_stream() {
+        entry.note_unkept_answer(response.body().size_hint().lower() as usize);
+    }
+    shared.journal.push(entry);
     if is_dropped { cut_short(response) } else { Ok(response) }
+}
+
+/// Bodies stay out of the journal: a command, a variable or a file may hold any secret.
+fn entry_of(call: &DockerRequest) -> Entry {
+    let DockerRequest { machine, request, path, .. } = call;
+    let (method, headers) = (request.method().as_str(), Some(request.headers()));
+    let query = request.uri().query().unwrap_or_default();
+    let mut entry = machine.process.entry(Input { method, path, query, headers, body: &[] });
+    if !request.body().is_end_stream() {
+        entry.note_unread_body(request.body().size_hint().lower() as usize);
+    }
+    entry
 }
 
 /// Sends the head and half of the body's first piece, or nothing if there is no body.

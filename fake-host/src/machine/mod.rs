@@ -127,9 +127,12 @@ impl Machine {
 
     /// Journals a call with its own behaviours, and those of the host's switches that are flipped.
     pub fn journal(&self, method: &str, path: &str, status: u16, cites: Cites) {
+        self.process.journal(method, path, status, self.with_flipped(cites));
+    }
+
+    pub fn with_flipped(&self, cites: Cites) -> impl Iterator<Item = Cites> {
         let host = self.process.container();
         let flipped = host.switches().filter(|switch| host.switch_value(switch).is_fault());
-        let cites = [cites].into_iter().chain(flipped.map(|switch| switch.cites));
-        self.process.journal(method, path, status, cites);
+        [cites].into_iter().chain(flipped.map(|switch| switch.cites))
     }
 }

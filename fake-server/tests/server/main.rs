@@ -1,6 +1,7 @@
 mod boot;
 mod game_link;
 mod http_replay;
+mod journal;
 mod lobbies;
 mod log;
 mod night;

@@ -39,6 +39,7 @@ pub struct Control {
     down: watch::Sender<bool>,
     runner: runner::ScenarioRunner,
     peers: Peers,
+    addresses: parking_lot::Mutex<serde_json::Value>,
 }
 
 impl Control {
@@ -62,6 +63,7 @@ impl Control {
             down: watch::Sender::new(false),
             runner: Default::default(),
             peers,
+            addresses: serde_json::json!({}).into(),
         });
         peers::follow(&control);
         let serving = control.clone();
@@ -85,6 +87,11 @@ impl Control {
 
     pub fn address(&self) -> SocketAddr {
         self.port.address()
+    }
+
+    /// Sets what `GET /addresses` and the dashboard show.
+    pub fn announce(&self, addresses: &impl Serialize) {
+        *self.addresses.lock() = serde_json::to_value(addresses).unwrap_or_default();
     }
 
     /// Also ends the scenario that is playing.

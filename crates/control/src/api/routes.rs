@@ -42,7 +42,8 @@ pub(super) async fn answer(
 ) -> Result<Response, Error> {
     let deployment = &control.deployment;
     let journal = &deployment.shared.journal;
-    let calls = |calls| json(&Calls { calls, dropped: journal.dropped() });
+    let calls =
+        |calls| json(&Calls { calls, dropped: journal.dropped(), first_seq: journal.first_seq() });
     let path = decoded_path(head);
     let segments: Vec<_> = path.split('/').skip(1).collect();
     Ok(match (head.method.as_str(), segments.as_slice()) {
@@ -52,6 +53,7 @@ pub(super) async fn answer(
         }
         ("GET", ["openapi.json"]) => document("application/json", openapi::document(deployment)),
         ("GET", ["state"]) => json(&deployment.state()),
+        ("GET", ["addresses"]) => json(&*control.addresses.lock()),
         ("GET", ["usage"]) => {
             json(&Usage { tasks: tokio::runtime::Handle::current().metrics().num_alive_tasks() })
         }

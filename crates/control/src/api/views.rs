@@ -203,6 +203,9 @@ pub struct Calls {
     pub calls: Vec<Call>,
     /// How many older calls the journal no longer holds.
     pub dropped: u64,
+    /// The `seq` of the oldest call that the journal holds, or else of the next one.
+    #[serde(default)]
+    pub first_seq: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

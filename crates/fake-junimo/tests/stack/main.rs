@@ -8,6 +8,7 @@ mod errors;
 mod faults;
 mod game_port;
 mod host_id;
+mod journal;
 mod jumps;
 mod library;
 mod listener;
@@ -20,6 +21,7 @@ mod scenarios;
 mod stored;
 mod strides;
 mod stubs;
+mod verifying;
 mod wire;
 
 use fake_junimo::{Farm, Stack};

@@ -152,6 +152,7 @@ fn show(bytes: &[u8], extent: Extent, mask: impl Fn(&str, bool) -> String) -> Ca
     };
     let (body, cut) = match (text.filter(|text| !text.contains('\0')), kept) {
         (None, _) => (format!("[cut: binary, {size} bytes]"), true),
+        (_, Kept::Nothing) if size == 0 => ("[cut: a stream, not kept]".into(), true),
         (_, Kept::Nothing) => (format!("[cut: {size} bytes, not kept]"), true),
         (Some(text), Kept::Start) => (format!("{} [cut: {size} bytes]", mask(text, true)), true),
         (Some(text), Kept::Whole | Kept::Noted) => (mask(text, false), kept == Kept::Noted),

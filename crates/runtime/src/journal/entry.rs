@@ -141,9 +141,14 @@ impl Entry {
         }
     }
 
-    /// For a request whose body was not read, and is at least this long.
+    /// For a request whose body was not read or is not to be kept, and is at least this long.
     pub fn note_unread_body(&mut self, size: usize) {
         self.input_extent = Extent::new(size, Kept::Nothing);
+    }
+
+    /// For an answer whose body is not to be kept.
+    pub fn note_unkept_answer(&mut self, size: usize) {
+        self.answer_extent = Extent::new(size, Kept::Nothing);
     }
 
     pub fn set_answer(&mut self, body: &Bytes) {

@@ -126,6 +126,11 @@ impl Journal {
         self.ring.lock().matching(filter).filter_map(|(entry, seq)| take(entry, seq)).collect()
     }
 
+    /// The `seq` of the oldest call that is kept, or else of the next one.
+    pub fn first_seq(&self) -> u64 {
+        self.ring.lock().before_first + 1
+    }
+
     pub fn last_seq(&self) -> u64 {
         let ring = self.ring.lock();
         ring.before_first + ring.entries.len() as u64

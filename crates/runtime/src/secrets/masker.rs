@@ -44,7 +44,7 @@ impl Masker {
 
     pub fn query(&self, query: &str) -> String {
         self.line_with(query, |text| {
-            let (mut found, mut start) = (named::login_attempts(text), 0);
+            let (mut found, mut start) = (secret_values(text), 0);
             for pair in text.split(|&byte| byte == b'&') {
                 if let Some(at) = memchr::memchr(b'=', pair)
                     && named::is_secret_parameter(&String::from_utf8_lossy(&pair[..at]))

@@ -65,8 +65,13 @@ fn value_after(text: &[u8], separator: usize) -> Option<Range<usize>> {
     if is_quote(rest.first()?) {
         return Some(start + 1..end_of_string(text, start + 1, rest[0]));
     }
-    if matches!(rest[0], b'{' | b'[') {
-        return None;
+    match rest[0] {
+        // Its own fields have names.
+        b'{' => return None,
+        b'[' => {
+            return Some(start..end_of_string(text, start, b']').saturating_add(1).min(text.len()));
+        }
+        _ => {}
     }
     let ends: &[u8] = if text[separator] == b'=' { b"&\"\\\r\n" } else { b",}]\"\\\r\n" };
     let length = rest.iter().position(|byte| ends.contains(byte)).unwrap_or(rest.len());

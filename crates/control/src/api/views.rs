@@ -5,7 +5,7 @@ use observations::{Behaviour, Evidence, Grade, Ledger};
 use runtime::{
     Call, CallFilter, ChatLine, Cites, Deployment, Error, Expected, JumpProgress, Key, Outcome,
     Service, Setting, parse_duration,
-    switch::{Declaration, Kind},
+    switch::{Declaration, Holds, Kind},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -49,6 +49,9 @@ pub struct SwitchView {
     pub evidence: Vec<CitedBehaviour>,
     /// Whether `values` are only examples.
     pub takes_parameters: bool,
+    /// Whether `current` is a list of rules, with `; ` between them.
+    #[serde(default)]
+    pub holds_rules: bool,
     pub group: String,
     pub kind: Kind,
     /// What some of its values hide: a switch, `group:NAME`, or `*` for every other.
@@ -67,6 +70,7 @@ impl SwitchView {
             effect: switch.effect.into(),
             evidence: CitedBehaviour::of(deployment.shared.profile.ledger(), [switch.cites]),
             takes_parameters: switch.takes_parameters,
+            holds_rules: switch.holds == Holds::Rules,
             group: switch.group.0.into(),
             kind: switch.kind,
             hides: switch.hides().iter().map(ToString::to_string).collect(),

@@ -1,6 +1,7 @@
+// @ts-check
 // The farm, its players and the clock.
 
-import { api, byId, element, handler } from "./page.js";
+import { api, byId, element, handler, redraw } from "./page.js";
 
 /** @typedef {{name: string, online: boolean, admin: boolean}} Farmhand */
 /** @typedef {{name?: string, date: string, time_of_day: number, paused: boolean, invite_code: ?string,
@@ -16,21 +17,9 @@ function row({ name, online, admin }) {
   if (!name) return element("li", {}, element("small", {}, "free slot"));
   const action = online ? "leave" : "join";
   const onclick = handler(() => act({ action, name }).then(() => `${name} ${online ? "left" : "joined"}`));
-  const button = element("button", { type: "button", name, onclick, ariaLabel: `${action}: ${name}` }, action);
+  const button = element("button", { type: "button", onclick, ariaLabel: `join or leave: ${name}` }, action);
   const notes = [online ? "online" : "offline", ...(admin ? ["admin"] : [])].join(", ");
   return element("li", {}, element("span", {}, name), element("small", {}, notes), button);
-}
-
-let shownFarmhands = "";
-
-/** Rebuilds the list only when it has changed, and keeps the keyboard's place. @param {Farmhand[]} farmhands */
-function showFarmhands(farmhands) {
-  if (shownFarmhands === JSON.stringify(farmhands)) return;
-  shownFarmhands = JSON.stringify(farmhands);
-  const list = byId("farmhands");
-  const focused = list.querySelector(":focus")?.name;
-  list.replaceChildren(...farmhands.map(row));
-  [...list.querySelectorAll("button")].find((button) => button.name === focused)?.focus();
 }
 
 /** @param {Farm} [farm] @returns {Record<string, string>} */
@@ -47,10 +36,9 @@ function facts(farm) {
 
 /** @param {State} state @returns {void} */
 export function showFarm({ farm, clock }) {
-  const pairs = Object.entries(facts(farm)).flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]);
-  // Left alone while it is unchanged, so that the invite code can be selected.
-  if (byId("facts").textContent !== pairs.map((part) => part.textContent).join("")) byId("facts").replaceChildren(...pairs);
-  showFarmhands(farm?.farmhands ?? []);
+  const [known, farmhands] = [Object.entries(facts(farm)), farm?.farmhands ?? []];
+  redraw(byId("facts"), known, () => known.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
+  redraw(byId("farmhands"), farmhands, () => farmhands.map(row));
   byId("clock").textContent = `${clock.mode}, ${Math.floor(clock.elapsed_ms / 1000)} s since the start`;
 }
 
@@ -62,6 +50,7 @@ function onSubmit(form, work) {
 onSubmit("join", (name) => act({ action: "join", name }).then(() => `${name} joined`));
 onSubmit("bots", (count) => act({ action: "bots", count: Number(count) }).then(() => `${count} bots keep playing`));
 onSubmit("advance", (by) => api("POST", "/clock/advance", { by }).then(() => `advanced by ${by}`));
+byId("next-day").onclick = handler(() => api("POST", "/clock/next-day", {}).then(() => "it is morning"));
 onSubmit("console", async (line) => {
   const { lines } = await act({ action: "console", line });
   Object.assign(byId("console-output"), { textContent: lines.join("\n"), hidden: false });

@@ -16,13 +16,17 @@ pub(super) fn page() -> Response {
 pub(super) fn file(name: &str) -> Option<Response> {
     Some(match name {
         "style.css" => document("text/css; charset=utf-8", include_str!("style.css")),
+        "addresses.js" => document(SCRIPT, include_str!("addresses.js")),
+        "call.js" => document(SCRIPT, include_str!("call.js")),
         "farm.js" => document(SCRIPT, include_str!("farm.js")),
         "journal.js" => document(SCRIPT, include_str!("journal.js")),
         "main.js" => document(SCRIPT, include_str!("main.js")),
         "page.js" => document(SCRIPT, include_str!("page.js")),
         "scenarios.js" => document(SCRIPT, include_str!("scenarios.js")),
+        "stubs.js" => document(SCRIPT, include_str!("stubs.js")),
         "switches.js" => document(SCRIPT, include_str!("switches.js")),
         "timeline.js" => document(SCRIPT, include_str!("timeline.js")),
+        "views.js" => document(SCRIPT, include_str!("views.js")),
         _ => return None,
     })
 }

@@ -77,7 +77,7 @@ fn a_first_message_tells_how_its_key_failed_and_shows_none() {
 }
 
 #[test]
-fn the_chat_has_the_bots_and_no_password_and_keeps_its_newest_lines() {
+fn the_chat_has_no_password_and_keeps_its_newest_lines() {
     let rig = Setup::new().env("SERVER_PASSWORD", "parsnip").start();
     let chat = &rig.fakes.deployment().shared.chat;
     rig.join("Alice");
@@ -86,9 +86,6 @@ fn the_chat_has_the_bots_and_no_password_and_keeps_its_newest_lines() {
     }
     let said = format!("{:?}", chat.lines());
     assert!(said.contains("it is") && !said.contains("parsn"), "{said}");
-    rig.act(control::actions::Action::Bots { count: 2 }).unwrap();
-    rig.advance(300_000);
-    assert!(chat.lines().iter().any(|line| line.from != "Alice"));
     for number in 0..1001 {
         chat.push("Alice".into(), number.to_string());
     }

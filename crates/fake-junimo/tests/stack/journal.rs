@@ -193,6 +193,9 @@ fn clearing_the_journal_leaves_the_farm_and_the_chat_which_a_reset_empties() {
     get(&stack, "/status");
     assert_eq!(stack.verify(Expected::call("GET", "/status").times(1))[0].seq, last.seq + 1);
     assert_eq!(stack.chat()[0].to_string(), "Alice: morning");
+    stack.bots(3).unwrap();
+    stack.advance(std::time::Duration::from_secs(300)).unwrap();
+    assert!(stack.chat().iter().any(|line| line.from != "Alice"), "the bots are silent");
     stack.reset().unwrap();
     assert_eq!(stack.chat(), []);
 }

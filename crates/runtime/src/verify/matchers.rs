@@ -61,6 +61,7 @@ pub(super) enum Difference<'a> {
     Body {
         place: Vec<String>,
         wanted: &'a Value,
+        is_missing: bool,
     },
     NoJson,
     Outcome(Outcome),
@@ -90,6 +91,19 @@ impl Matchers {
             _ => return Ok(()),
         };
         Err(Error::Usage(cause.into()))
+    }
+
+    /// How far a call is from matching. A part that it lacks counts for more than one with another value.
+    pub(super) fn distance(&self, entry: &Entry) -> usize {
+        let has_header = |name| entry.headers().any(|(sent, _)| sent.eq_ignore_ascii_case(name));
+        let distance = |difference: &Difference| match difference {
+            Difference::Query { name, .. } if values_of(entry.query(), name).next().is_none() => 2,
+            Difference::Header { name, .. } if !has_header(*name) => 2,
+            Difference::Body { wanted, is_missing: true, .. } => 2 * values_in(wanted),
+            Difference::NoJson => 2 * self.body_json.as_ref().map_or(1, values_in) + 1,
+            _ => 1,
+        };
+        self.differences(entry).iter().map(distance).sum()
     }
 
     pub(super) fn differences(&self, entry: &Entry) -> Vec<Difference<'_>> {
@@ -125,6 +139,14 @@ impl Matchers {
     }
 }
 
+fn values_in(value: &Value) -> usize {
+    match value {
+        Value::Object(fields) => fields.values().map(values_in).sum::<usize>().max(1),
+        Value::Array(items) => items.iter().map(values_in).sum::<usize>().max(1),
+        _ => 1,
+    }
+}
+
 pub(super) fn parse(body: &[u8]) -> Option<Value> {
     serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body)).ok()
 }
@@ -155,6 +177,10 @@ fn compare<'a>(
         (Value::Number(a), Some(Value::Number(b)))
             if (a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64() => {}
         _ if Some(wanted) == sent => {}
-        _ => found.push(Difference::Body { place: place.clone(), wanted }),
+        _ => found.push(Difference::Body {
+            place: place.clone(),
+            wanted,
+            is_missing: sent.is_none(),
+        }),
     }
 }

@@ -75,7 +75,7 @@ pub(super) fn nearest(journal: &Journal, expected: &Expected, lacking: bool) -> 
         .extend(form_urlencoded::parse(expected.filter.target().1.as_bytes()).into_owned());
     let since = |after| CallFilter { after, ..CallFilter::default() };
     let mut ranked = journal.pick(&since(expected.filter.after), |entry, seq| {
-        Some((likeness(&expected.filter, entry), matchers.differences(entry).len(), seq))
+        Some((likeness(&expected.filter, entry), matchers.distance(entry), seq))
     });
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)).then(b.2.cmp(&a.2)));
     if ranked.is_empty() {
@@ -161,7 +161,7 @@ fn explain(difference: &Difference, entry: &Entry, call: &Call, masker: &Masker)
             let wanted = quoted(&masker.header(name, wanted.as_bytes()));
             differs(&format!("header {}", masker.name(name)), &wanted, got.as_deref())
         }
-        Difference::Body { place, wanted } => {
+        Difference::Body { place, wanted, .. } => {
             let at_place = |body: &[u8]| {
                 let body = parse(body)?;
                 let value = place.iter().try_fold(&body, |value, step| match value {

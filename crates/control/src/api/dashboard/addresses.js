@@ -13,7 +13,8 @@ function chip(name, address) {
   if (inside) return element("li", {}, element("small", {}, name), element("code", {}, `port ${inside[2]} of the container`));
   const onclick = handler(async () => navigator.clipboard.writeText(address).then(() => `copied ${address}`));
   const button = element("button", { type: "button", title: `Copy ${address}`, onclick }, element("code", {}, address));
-  return element("li", {}, element("small", {}, name.replace("_", " ")), button);
+  const page = name.includes("vnc") ? element("a", { href: address, target: "_blank", ariaLabel: `open ${name}` }, "open") : "";
+  return element("li", {}, element("small", {}, name.replace("_", " ")), button, page);
 }
 
 /** @returns {Promise<void>} */
@@ -23,7 +24,7 @@ export async function loadAddresses() {
   const chips = Object.entries(addresses).flatMap(([name, value]) => {
     if (!value || LEFT_OUT.includes(name)) return [];
     if (!Array.isArray(value)) return chip(name, value);
-    return value.map((address, index) => chip(`${name.replace(/s$/, "")}${value.length > 1 ? ` ${index}` : ""}`, address));
+    return value.map((address, index) => chip(`${name.replace("clients", "client")}${value.length > 1 ? ` ${index}` : ""}`, address));
   });
   byId("addresses").replaceChildren(...chips);
 }

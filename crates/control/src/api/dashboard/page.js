@@ -68,8 +68,14 @@ export const handler = (work) => async (event) => {
   document.dispatchEvent(new Event("changed"));
 };
 
+/**
+ * Text in which backticks mark code.
+ * @param {string} text @returns {(Node | string)[]}
+ */
+export const prose = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
+
 /** @param {Grounds} behaviour @returns {HTMLElement} */
 export function grounds({ id, says, grade, evidence }) {
   const sources = evidence.map((piece) => element("small", {}, `${piece.grade} on ${piece.build}, ${piece.date}: ${piece.source}`));
-  return element("p", {}, element("strong", { className: grade }, `${grade} `), element("code", {}, id), ` ${says}`, ...sources);
+  return element("p", {}, element("strong", { className: grade }, `${grade} `), ...prose(says), " ", element("code", { className: "id" }, id), ...sources);
 }

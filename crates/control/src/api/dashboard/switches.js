@@ -1,7 +1,7 @@
 // @ts-check
 // Every switch, in its group and with its effect and evidence. The active ones are listed on top too.
 
-import { api, byId, element, grounds, handler, redraw } from "./page.js";
+import { api, byId, element, grounds, handler, prose, redraw } from "./page.js";
 
 /** @typedef {{name: string, values: string[], default: string, current: string, effect: string, takes_parameters: boolean,
  *             holds_rules: boolean, services: Record<string, string>, group: string, kind: string, hides: string[],
@@ -22,12 +22,12 @@ const button = (label, text, work) => element("button", { type: "button", value:
 function row({ name, values, effect, evidence, takes_parameters, kind, hides }) {
   const form = element("form", {}, element("b", {}, name), ...values.map((value) => button(`${name} ${value}`, value, () => flip(name, value))));
   if (takes_parameters) {
-    const input = element("input", { placeholder: "other, then Enter", ariaLabel: `another value for ${name}`, required: true });
+    const input = element("input", { placeholder: "other ⏎", ariaLabel: `another value for ${name}`, required: true });
     form.append(input);
     form.onsubmit = handler(() => flip(name, input.value));
   }
   const facts = [`Kind: ${kind}`, ...(hides.length ? [`Hides: ${hides.join(", ")}`] : [])];
-  const details = element("details", {}, element("summary", {}, effect), element("p", {}, facts.join(" · ")), ...evidence.map(grounds));
+  const details = element("details", {}, element("summary", {}, ...prose(effect)), element("p", {}, facts.join(" · ")), ...evidence.map(grounds));
   const made = element("li", {}, form, details);
   made.dataset.name = name;
   return made;

@@ -9,7 +9,7 @@ import { byId, clockTime } from "./page.js";
 
 const SERVICES = ["server", "steam", "client", "host"];
 const LANE = 16;
-const LABELS = 100;
+const LABELS = 112;
 const AXIS = 16;
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800];
 const MIN_TICK_GAP = 70;
@@ -71,9 +71,13 @@ export function showTimeline(calls, { now_ms, flips }) {
   const shapes = lanes.flatMap((name, lane) => [bar("lane", lane, LABELS, width), label(name, lane)]);
   shapes.push(...axis(start, start + length, x, bottom), shape("line", { class: "now", x1: x(now_ms), x2: x(now_ms), y2: bottom }));
   for (const { name, value, from, to } of spans) {
-    const span = bar("span", lanes.lastIndexOf(name), x(from), x(to) - x(from) + 2);
+    const [lane, wide] = [lanes.lastIndexOf(name), x(to) - x(from) + 2];
+    const span = bar("span", lane, x(from), wide);
     span.append(shape("title", {}, `${name} ${value}`));
-    shapes.push(span);
+    // A drawing of its own clips the words to the span.
+    const words = shape("svg", { class: "value", x: x(from), y: lane * LANE, width: wide, height: LANE });
+    words.append(shape("text", { x: 4, y: 11 }, value));
+    shapes.push(span, words);
   }
   const kind = (/** @type {import("./call.js").Call} */ call) => (failed(call) ? 2 : Number(call.stubbed));
   const recent = calls.filter(({ at_ms }) => at_ms >= start).sort((a, b) => kind(a) - kind(b));

@@ -50,7 +50,10 @@ impl Game {
 
     /// `None` before the first snapshot.
     pub fn snapshot_age(&mut self, now: Duration) -> Option<HeaderValue> {
-        (!self.is_launching()).then(|| self.snapshot().age_header(now))
+        (!self.is_launching()).then(|| {
+            self.roll_snapshot(now);
+            self.snapshot.age_header(now)
+        })
     }
 
     pub fn takes_snapshots(&self) -> bool {

@@ -15,7 +15,7 @@ use hyper::{
 };
 use runtime::{
     cite,
-    http::{Dialect, Exchange, Reply, Request, Screening, date_header},
+    http::{Dialect, Exchange, Reply, Request, Screening, date_header, length_header},
 };
 use std::time::Duration;
 
@@ -84,7 +84,7 @@ impl Dialect for HttpListener {
         add(header::SERVER, const { HeaderValue::from_static("Microsoft-NetCore/2.0") });
         add(header::DATE, date_header(exchange.now));
         if !reply.chunked {
-            add(header::CONTENT_LENGTH, reply.body.len().into());
+            add(header::CONTENT_LENGTH, length_header(reply.body.len()));
         }
         if close {
             add(header::CONNECTION, HeaderValue::from_static("close"));

@@ -4,6 +4,7 @@
 mod client;
 mod dialect;
 pub(crate) mod header_case;
+mod length;
 mod linger;
 mod message;
 mod route;
@@ -11,6 +12,7 @@ mod route;
 pub use client::{Answer, call_over};
 pub use dialect::{Dialect, Exchange, Handler, Screening};
 pub use hyper::{HeaderMap, Method, StatusCode, Version, header};
+pub use length::length_header;
 pub use linger::linger;
 pub use message::{Reply, Request, date_header};
 pub use route::{Route, RouteDoc};

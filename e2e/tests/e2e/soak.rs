@@ -122,9 +122,11 @@ fn recover(stack: &Stack) {
 /// So that the journal and the logs are at their full size from the first round.
 fn fill_what_is_kept(stack: &Stack) {
     let actions = format!("{}/actions", stack.at.control);
+    // Heavier than the calls of a storm, which then fit into the memory that these leave.
+    let ticket = format!("/steam/app-ticket?padding={}", "x".repeat(2000));
     for _ in 0..ENTRIES_KEPT {
         http::post(&actions, r#"{"action":"console","line":"invitecode"}"#);
-        ask(&stack.at.steam, "/steam/app-ticket");
+        ask(&stack.at.steam, &ticket);
     }
     for service in ["server", "steam"] {
         let lines = stack.ctl(&["logs", service])["lines"].as_array().unwrap().len();

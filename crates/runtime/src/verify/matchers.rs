@@ -95,10 +95,11 @@ impl Matchers {
 
     /// How far a call is from matching. A part that it lacks counts for more than one with another value.
     pub(super) fn distance(&self, entry: &Entry) -> usize {
-        let has_header = |name| entry.headers().any(|(sent, _)| sent.eq_ignore_ascii_case(name));
+        let has_header =
+            |name: &str| entry.headers().any(|(sent, _)| sent.eq_ignore_ascii_case(name));
         let distance = |difference: &Difference| match difference {
             Difference::Query { name, .. } if values_of(entry.query(), name).next().is_none() => 2,
-            Difference::Header { name, .. } if !has_header(*name) => 2,
+            Difference::Header { name, .. } if !has_header(name) => 2,
             Difference::Body { wanted, is_missing: true, .. } => 2 * values_in(wanted),
             Difference::NoJson => 2 * self.body_json.as_ref().map_or(1, values_in) + 1,
             _ => 1,

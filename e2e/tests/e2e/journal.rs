@@ -3,7 +3,12 @@
 use e2e::{Spawned, Stack, binary, http, wait_for};
 use predicates::{prelude::*, str::contains};
 use serde_json::json;
-use std::{fs, process::Command};
+use std::{
+    fs,
+    io::{Read, Write},
+    os::unix::net::UnixStream,
+    process::Command,
+};
 use tempfile::TempDir;
 
 fn words(line: &str) -> Vec<&str> {
@@ -61,6 +66,20 @@ fn chat_and_bodies_stay_text_on_a_terminal() {
         let is_inert = || contains("\u{1b}").or(contains("\u{9b}")).not();
         stack.try_ctl(&words(line)).stdout(is_inert()).stderr(is_inert());
     }
+}
+
+#[test]
+fn a_docker_call_shows_its_query_and_headers_and_no_body() {
+    let stack = Stack::sample(&[]);
+    let addresses = http::get(&format!("{}/addresses", stack.at.control)).json();
+    let socket = addresses["docker"].as_str().unwrap().trim_start_matches("unix://");
+    let mut docker = UnixStream::connect(socket).unwrap();
+    let body = r#"{"Cmd":["echo","a guess"]}"#;
+    let head = "POST /containers/sdvd-server/exec?a=1 HTTP/1.1\r\nHost: d\r\nConnection: close";
+    write!(docker, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    docker.read_exact(&mut [0; 12]).unwrap();
+    let calls = stack.ctl(&words("verify host --query a=1 --header host=d --succeeded"));
+    assert_eq!(calls[0]["request"]["body"], "[cut: 26 bytes, not kept]");
 }
 
 /// A lone fake on free ports, and the URL of its control API.

@@ -145,3 +145,17 @@ def test_a_container_is_replaced_by_one_with_other_variables(client, server):
     server.remove()
     with pytest.raises(NotFound):
         server.reload()
+
+
+def test_a_throwaway_container_leaves_the_farm_alone(client, server):
+    saves = server.exec_run(["ls", f"{SAVES}/Saves"]).output
+    server.put_archive(SAVES, tar(("note", b"kept")))
+    server.stop()
+    environment = {"ALLOW_INSECURE_SETUP": "true"}
+    other = client.containers.run("sdvd/server", detach=True, environment=environment, volumes=[f"scratch:{SAVES}"])
+    assert other.exec_run(["ls", "-A", SAVES]).output == b""
+    other.remove(force=True)
+    client.volumes.get("scratch").remove()
+    server.start()
+    assert server.exec_run(["sh", "-c", f"ls {SAVES}/Saves; cat {SAVES}/note"]).output == saves + b"kept"
+    assert b"Loading Save" in server.logs(tail=100)

@@ -2,7 +2,7 @@
 //! volumes for them, so the files of those that are not in use wait in memory.
 
 use super::{Machine, disk};
-use crate::project::{Container, Kind, below};
+use crate::project::{Container, Kind, PROJECT_LABEL, below};
 use bytes::Bytes;
 use runtime::{Files, text_file};
 use std::{collections::BTreeMap, io, path::Path, sync::Arc};
@@ -17,8 +17,8 @@ struct Store {
     files: Files,
     /// `None` once its files were discarded.
     owner: Option<Owner>,
-    /// It holds what the stack began with, which goes to the first new container under any name.
-    is_original: bool,
+    /// Who has the files that the stack began with, until a compose project has inherited them.
+    original: Option<Owner>,
     waiting: BTreeMap<Owner, Vec<(String, Bytes)>>,
 }
 
@@ -41,7 +41,7 @@ impl Stores {
                 by_folder.entry(folder.to_owned()).or_insert_with(|| Store {
                     files: files.clone(),
                     owner: Some(owner(container, folder)),
-                    is_original: true,
+                    original: Some(owner(container, folder)),
                     waiting: BTreeMap::new(),
                 });
             }
@@ -51,8 +51,19 @@ impl Stores {
 }
 
 impl Store {
+    /// Files that the heir has already are not replaced.
+    fn bequeath_to(&mut self, heir: &Owner) {
+        let has_files = self.owner.as_ref() == Some(heir) || self.waiting.contains_key(heir);
+        let Some(original) = self.original.take().filter(|_| !has_files) else { return };
+        if self.owner.as_ref() == Some(&original) {
+            self.owner = Some(heir.clone());
+        } else if let Some(files) = self.waiting.remove(&original) {
+            self.waiting.insert(heir.clone(), files);
+        }
+    }
+
     fn pass_to(&mut self, folder: &str, owner: Owner) -> io::Result<()> {
-        if !self.is_original && self.owner.as_ref() != Some(&owner) {
+        if self.owner.as_ref() != Some(&owner) {
             if let Some(last) = &self.owner {
                 self.waiting.insert(last.clone(), disk::contents(&self.files, folder)?);
             }
@@ -64,7 +75,7 @@ impl Store {
             })?;
             self.waiting.remove(&owner);
         }
-        (self.owner, self.is_original) = (Some(owner), false);
+        self.owner = Some(owner);
         Ok(())
     }
 }
@@ -74,7 +85,11 @@ impl Machine {
         let stores = &mut self.stores.lock().by_folder;
         for (folder, _) in container.fake().files.mounts() {
             if let Some(store) = stores.get_mut(folder) {
-                store.pass_to(folder, owner(container, folder))?;
+                let (owner, spec) = (owner(container, folder), &container.spec);
+                if !spec.is_preset && spec.labels.contains_key(PROJECT_LABEL) {
+                    store.bequeath_to(&owner);
+                }
+                store.pass_to(folder, owner)?;
             }
         }
         Ok(())
@@ -85,7 +100,7 @@ impl Machine {
             store.waiting.remove(owner);
             if store.owner.as_deref() == Some(owner) {
                 disk::remove(&store.files, folder)?;
-                (store.owner, store.is_original) = (None, false);
+                store.owner = None;
             }
         }
         Ok(())

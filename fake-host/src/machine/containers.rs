@@ -34,8 +34,7 @@ impl Machine {
     /// Its own labels over those of its image.
     pub fn labels(&self, container: &Container) -> Labels {
         let (image, spec) = (self.image(container), &container.spec);
-        let is_composed = spec.is_preset && !spec.labels.is_empty();
-        let by_compose = is_composed.then(|| compose_labels(&[("image", &image.id)]));
+        let by_compose = spec.is_preset.then(|| compose_labels(&[("image", &image.id)]));
         image
             .labels
             .into_iter()

@@ -1,7 +1,8 @@
 //! The containers that a stack begins with: the fakes as JunimoServer's compose file would deploy them.
 
 use super::{
-    Container, Kind, Labels, Mapping, Mount, RestartPolicy, Slot, Spec, compose_labels, digest,
+    Container, Kind, Labels, Mapping, Mount, PROJECT_LABEL, RestartPolicy, Slot, Spec,
+    compose_labels, digest,
 };
 use jiff::Timestamp;
 use std::{collections::BTreeMap, sync::Arc};
@@ -92,12 +93,14 @@ fn spec(slot: &Slot, project: &str, service: &str) -> Spec {
         }
         Kind::Client | Kind::Bot => vec![published(CLIENT_PORT, "tcp")],
     };
-    // The compose file has no test client. With its labels, Compose would take one for an orphan.
+    // The compose file has no test client. With the project's label, Compose would take one for an orphan.
     let is_composed = slot.kind != Kind::Client;
+    let mut labels = labels(project, service);
+    labels.retain(|name, _| is_composed || !name.starts_with(PROJECT_LABEL));
     Spec {
         is_preset: true,
         env: variables(slot),
-        labels: if is_composed { labels(project, service) } else { Labels::new() },
+        labels,
         mounts,
         ports,
         network_mode: format!("{project}_default"),

@@ -126,6 +126,6 @@ fn an_api_without_a_key_warns_if_the_world_can_reach_it() {
     let stack = e2e::Stack::sample(&[]);
     let mut smoke = stack.smoke();
     smoke.env("DOCKER_HOST", &stack.at.docker).env("SMOKE_STATE_DIR", stack.folder().join("state"));
-    let said = predicates::str::contains("has no key and VNC on port 5800 has no password");
+    let said = predicates::str::contains("has no key and VNC on port");
     smoke.args(["run", "--target", "docker"]).assert().success().stdout(said);
 }

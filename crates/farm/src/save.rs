@@ -1,25 +1,23 @@
 //! A world as JSON, with a version and a checksum. It travels inside the game's XML, and a file
 //! that holds nothing else is a save of format 1.
 
-use serde::{Deserialize, Serialize};
-use serde_json::value::{RawValue, to_raw_value};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use crate::format::{FormatError, Versioned, digest, to_json, without_bom};
 use crate::world::World;
 
 const FORMAT: u64 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct SaveFile<W> {
-    format: u64,
     checksum: String,
     world: W,
 }
 
 pub fn encode(world: &World) -> String {
-    let world =
-        to_raw_value(world).expect("the model's maps have only strings and numbers as keys");
-    to_json(&SaveFile { format: FORMAT, checksum: checksum(world.get()), world })
+    let world = to_json(world);
+    format!(r#"{{"format":{FORMAT},"checksum":"{}","world":{world}}}"#, checksum(&world))
 }
 
 pub fn decode(text: &str) -> Result<World, FormatError> {
@@ -42,7 +40,9 @@ fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, FormatError> {
 
 /// White space does not count, so a copy with other line ends still loads.
 fn checksum(json: &str) -> String {
-    digest(json.split_ascii_whitespace().collect::<String>().as_bytes())
+    // Between its values and within its strings, JSON has no other. Each is far quicker to find alone.
+    let pieces = json.split(' ').flat_map(|it| it.split('\n')).flat_map(|it| it.split('\r'));
+    digest(pieces.flat_map(|it| it.split('\t')).collect::<String>().as_bytes())
 }
 
 /// What a save holds after `POST /test/corrupt_save`.

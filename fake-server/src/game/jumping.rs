@@ -10,13 +10,13 @@ impl Game {
         // The jump itself must see a farm begin to run.
         let limit = self.farm.max_advance_ms();
         self.has_woken = false;
-        self.pass_time();
+        self.pass_time(self.now());
         let Some(mut stride) = stride else { return };
         while !self.has_woken
             && self.farm.max_advance_ms() == limit
-            && self.next_due().is_some_and(|due| stride.skip_to(due))
+            && let Some(now) = self.next_due().and_then(|due| stride.skip_to(due))
         {
-            self.pass_time();
+            self.pass_time(now);
         }
     }
 

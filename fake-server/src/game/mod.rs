@@ -155,15 +155,14 @@ impl Game {
     /// Lets the farm live through the time that has passed.
     pub fn catch_up(&mut self) {
         let before = self.farm.clock().now_ms();
-        self.pass_time();
+        self.pass_time(self.now());
         if self.farm.clock().now_ms() != before {
             self.signals.rescheduled.notify_waiters();
         }
     }
 
     /// The caller sees to the farm's timer.
-    fn pass_time(&mut self) {
-        let now = self.now();
+    fn pass_time(&mut self, now: Duration) {
         let until = whole_ms(self.ticks.running_time(now));
         while let Some(behind @ 1..) = until.checked_sub(self.farm.clock().now_ms()) {
             let is_too_far = behind > MAX_BUSY_STEP_MS && self.farm.next_due().is_some();

@@ -5,7 +5,7 @@ use crate::shapes::{CabinInfo, FarmhandInfo, PlayerInfo};
 use bytes::Bytes;
 use farm::{Cabin, CabinRole, Date, Farm, Farmer, FarmerId, World, settings::CabinStrategy};
 use hyper::header::HeaderValue;
-use std::{cell::OnceCell, collections::BTreeMap, time::Duration};
+use std::{cell::OnceCell, time::Duration};
 
 pub const PERIOD: Duration = Duration::from_secs(1);
 /// The game's own limit, which shows while no save is loaded.
@@ -84,7 +84,8 @@ pub struct Snapshot {
     pub unready_before: Option<Duration>,
     /// Of the farm after its last command.
     outline: Outline,
-    true_since: BTreeMap<Fact, Duration>,
+    /// Sorted.
+    true_since: Vec<(Fact, Duration)>,
     /// Each with the stamp that it was rendered under.
     bodies: [Option<(u64, Bytes)>; Body::Stats as usize + 1],
     age_header: (u64, HeaderValue),
@@ -102,7 +103,7 @@ impl Snapshot {
             outdated: false,
             unready_before: None,
             outline: Outline::of(farm),
-            true_since: BTreeMap::new(),
+            true_since: Vec::new(),
             bodies: Default::default(),
             age_header: (0, HeaderValue::from_static("0")),
         };
@@ -115,8 +116,9 @@ impl Snapshot {
     }
 
     fn publish(&mut self, content: Content, now: Duration) {
-        let since = |fact| (fact, self.true_since.get(&fact).copied().unwrap_or(now));
+        let since = |fact| (fact, self.true_since(fact).unwrap_or(now));
         self.true_since = content.facts().map(since).collect();
+        self.true_since.sort_unstable_by_key(|(fact, _)| *fact);
         self.content = content;
         self.count_as_taken(now);
     }
@@ -183,7 +185,7 @@ impl Snapshot {
     }
 
     pub fn true_since(&self, fact: Fact) -> Option<Duration> {
-        self.true_since.get(&fact).copied()
+        Some(self.true_since[self.true_since.binary_search_by_key(&fact, |it| it.0).ok()?].1)
     }
 
     pub fn age_header(&mut self, now: Duration) -> HeaderValue {

@@ -1,6 +1,6 @@
 //! Lets the one busy timer of a jump go from deadline to deadline, without settling in between.
 
-use super::{Clock, nanos};
+use super::{Clock, Moment, nanos};
 use std::{
     sync::atomic::Ordering::Relaxed,
     time::{Duration, Instant},
@@ -34,22 +34,23 @@ impl Clock {
 }
 
 impl Stride<'_> {
-    /// Moves the clock there, as the jump would for a timer. Returns `false` if that takes a timer after all.
-    pub fn skip_to(&mut self, deadline: Duration) -> bool {
+    /// Moves the clock there, as the jump would for a timer, and gives the time. `None` if it takes a timer after all.
+    pub fn skip_to(&mut self, deadline: Duration) -> Option<Duration> {
         self.skips += 1;
         if self.skips.is_multiple_of(SKIPS_BETWEEN_LOOKS) && self.began.elapsed() > MAX_LENGTH {
-            return false;
+            return None;
         }
         let Clock { timeline, pause, zero } = self.clock;
         let at = nanos(deadline).saturating_add(zero + pause.lost.load(Relaxed));
-        let gap = at.saturating_sub(timeline.now());
-        let is_free = at < self.horizon && gap <= timeline.jumps.left.load(Relaxed);
-        if is_free {
-            timeline.skipped.fetch_add(gap, Relaxed);
-            timeline.jumps.left.fetch_sub(gap, Relaxed);
-            timeline.jumps.strode.fetch_add(gap, Relaxed);
+        let now = timeline.now();
+        let gap = at.saturating_sub(now);
+        if at >= self.horizon || gap > timeline.jumps.left.load(Relaxed) {
+            return None;
         }
-        is_free
+        timeline.skipped.fetch_add(gap, Relaxed);
+        timeline.jumps.left.fetch_sub(gap, Relaxed);
+        timeline.jumps.strode.fetch_add(gap, Relaxed);
+        Some(self.clock.at(Moment(now + gap)))
     }
 }
 
@@ -75,8 +76,9 @@ mod tests {
             loop {
                 let mut stride = busy.sleep_then_stride(busy.now() + SECOND).await;
                 *noted.lock() += &format!(" {}", busy.now().as_secs());
-                while stride.as_mut().is_some_and(|stride| stride.skip_to(busy.now() + SECOND)) {
-                    *noted.lock() += &format!("+{}", busy.now().as_secs());
+                while let Some(now) = stride.as_mut().and_then(|it| it.skip_to(busy.now() + SECOND))
+                {
+                    *noted.lock() += &format!("+{}", now.as_secs());
                 }
             }
         });

@@ -113,6 +113,7 @@ def all_that_shows(stack):
     look = "ls /tmp; ls /config/xdg/config/StardewValley/Saves; cat /data/settings/server-settings.json"
     seen["files"] = docker(stack, "exec", "sdvd-server", "sh", "-c", look).stdout
     seen["containers"] = docker(stack, "ps", "--all", "--format", "{{.Names}} {{.Image}} {{.State}}").stdout
+    seen["volumes"] = docker(stack, "volume", "ls", "--quiet").stdout
     assert "sdvd-server" in seen["containers"] and "Junimo_" in seen["files"]
     moving = r"\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d(\.\d+)?|(127\.0\.0\.1:|localhost:|port )\d+"
     return {name: re.sub(moving, "", repr(value)) for name, value in seen.items()}
@@ -127,7 +128,9 @@ def test_no_test_can_tell_a_reset_stack_from_a_new_one(junimo):
     urlopen(f"{junimo.server_url}/rendering?fps=15", data=b"").close()
     docker(junimo, "exec", "sdvd-server", "sh", "-c", "echo x > /tmp/left-behind").check_returncode()
     docker(junimo, "restart", "sdvd-server").check_returncode()
-    docker(junimo, "stop", "sdvd-steam-auth").check_returncode()
+    docker(junimo, "exec", "sdvd-server", "rm", "/data/settings/server-settings.json").check_returncode()
+    docker(junimo, "rm", "--force", "sdvd-steam-auth").check_returncode()
+    docker(junimo, "volume", "create", "left-behind").check_returncode()
     junimo.stub("GET", "/status", status=500)
     junimo.set("image-tag", "1.0.0")
     junimo.set("latency", "5s", lasting="1h")

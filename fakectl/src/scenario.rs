@@ -107,7 +107,7 @@ async fn perform(
         ClientError::Answered(Error::Refused(cause)) => Failure::failed(format!("{name}: {cause}")),
         other => other.into(),
     })?;
-    let (mut told, mut signal) = (0, None);
+    let (mut told, mut signal, has_steps) = (0, None, !progress.steps.is_empty());
     loop {
         for step in progress.steps.iter().take(progress.done).skip(told) {
             stdio::eprint(runtime::printable(step));
@@ -127,5 +127,9 @@ async fn perform(
             }
             () = tokio::time::sleep(POLL) => client.get("/scenario", &()).await?,
         };
+        // A reset has forgotten it.
+        if progress.steps.is_empty() && has_steps {
+            progress.error = Some(Error::Stopped.to_string());
+        }
     }
 }

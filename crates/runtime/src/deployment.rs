@@ -147,6 +147,7 @@ impl Deployment {
         self.shared.journal.clear();
         self.shared.chat.clear();
         self.shared.stubs.clear();
+        self.shared.flips.clear();
         self.shared.clock.rejoin_the_real_date();
         *self.since_start.lock() = self.shared.clock.restarted();
         let booted = self.boot().await;

@@ -31,6 +31,10 @@ impl Flips {
         flips.push_back(flip);
     }
 
+    pub(crate) fn clear(&self) {
+        self.0.lock().clear();
+    }
+
     pub fn all(&self) -> Vec<Flip> {
         self.0.lock().iter().cloned().collect()
     }

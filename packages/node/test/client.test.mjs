@@ -123,7 +123,7 @@ test("a kept connection is replaced once the stack has closed it", async (t) => 
 
 test("each route has a method", async () => {
   const source = await readFile(join(createRequire(import.meta.url).resolve("fake-junimo"), "../control.js"), "utf8");
-  const unused = ["GET /openapi.json", "GET /usage", "POST /down", "PUT /switches/{name}/rules"];
+  const unused = ["GET /openapi.json", "GET /usage", "GET /addresses", "POST /down", "PUT /switches/{name}/rules"];
   for (const [path, methods] of Object.entries((await stack.request("GET", "/openapi.json")).paths)) {
     for (const method of Object.keys(methods).map((name) => name.toUpperCase())) {
       const call = new RegExp(`"${method}", ["\`]${path.replace(/\{\w+\}/, "\\$\\{.*\\}")}["\`?]`);

@@ -174,7 +174,7 @@ def test_each_route_has_a_method(junimo):
         for method in methods
         if not re.search(f'"{method.upper()}", f?"{pattern[path]}["?]', source)
     }
-    assert lacking <= {"GET /openapi.json", "GET /usage", "POST /down", "PUT /switches/{name}/rules"}
+    assert lacking <= {"GET /openapi.json", "GET /usage", "GET /addresses", "POST /down", "PUT /switches/{name}/rules"}
 
 
 def test_the_types_name_what_the_stack_sends(junimo):

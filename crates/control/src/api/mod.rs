@@ -98,7 +98,7 @@ impl Control {
     pub async fn reset(&self, to: &Reset) -> Result<(), Error> {
         let arrange = to.prepare(&self.deployment)?;
         arrange();
-        self.runner.stop();
+        self.runner.forget();
         self.deployment.reset().await
     }
 

@@ -47,6 +47,12 @@ impl ScenarioRunner {
         Ok(())
     }
 
+    /// Stops it, and leaves no trace of it.
+    pub(super) fn forget(&self) {
+        self.stop();
+        *self.progress.lock() = Progress::default();
+    }
+
     /// Switches stay as the scenario left them.
     pub(super) fn stop(&self) {
         self.playing.lock().take().inspect(|playing| playing.abort());

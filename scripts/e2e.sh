@@ -42,5 +42,5 @@ sweep() {
 scripts/images.sh --tag "$FAKE_TAG" --binaries "${CARGO_TARGET_DIR:-target}/debug" ||
     scripts/images.sh --tag "$FAKE_TAG"
 [ "${KEEP:-}" = 1 ] || trap sweep EXIT
-[ $# -gt 0 ] || set -- "${applying[@]}"
-cargo test --workspace --test e2e -- --include-ignored "${skipped[@]}" "$@"
+[ $# -gt 0 ] || set -- "${applying[@]}" a_comment_runs_a_play_
+cargo test --workspace --test e2e --test flow -- --include-ignored "${skipped[@]}" "$@"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Lints the Python and the JavaScript, and checks the types of all but their tests.
-# Usage: scripts/lint.sh [python|js]    Needs Debian's eslint and node-typescript.
+# Lints the Python, the JavaScript and the workflows, and checks the types of all but the tests.
+# Usage: scripts/lint.sh [python|js|workflows]    Needs Debian's eslint and node-typescript, and actionlint.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/venv.sh
@@ -42,11 +42,19 @@ lint_js() {
         xargs -0r "${types[@]}" --checkJs --module node16 --typeRoots "$root" --types node
 }
 
+lint_workflows() {
+    use_venv
+    files '.github/workflows/*.yml' 'examples/*.yml' ':!examples/*/*' | xargs -0 actionlint
+    files '.github/workflows/*.yml' 'examples/*.yml' ':!examples/*/*' action/action.yml |
+        xargs -0 zizmor --offline --quiet --config .github/zizmor.yml
+}
+
 case ${1:-} in
-python | js) "lint_$1" ;;
+python | js | workflows) "lint_$1" ;;
 '')
     lint_python
     lint_js
+    lint_workflows
     ;;
-*) echo "usage: scripts/lint.sh [python|js]" >&2 && exit 64 ;;
+*) echo "usage: scripts/lint.sh [python|js|workflows]" >&2 && exit 64 ;;
 esac

@@ -18,7 +18,7 @@ pub enum Ports {
 }
 
 /// A value may be a password, so `Debug` shows only the names.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Variables(pub Vec<(String, String)>);
 
 impl fmt::Debug for Variables {
@@ -44,7 +44,7 @@ impl fmt::Debug for Variables {
 /// assert!(stack.state().farm.is_some());
 /// # Ok::<(), fake_junimo::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use = "a builder does nothing until `start`"]
 pub struct Builder {
     pub(crate) farm: Farm,
@@ -210,6 +210,6 @@ impl Builder {
     /// [`Error::File`] for a file that is missing or wrong, [`Error::PortInUse`], [`Error::ExitedAtBoot`] if a service
     /// refuses its variables, and those of [`Stack::set`].
     pub fn start(self) -> Result<Stack, Error> {
-        crate::wiring::start(self)
+        crate::spares::start(self)
     }
 }

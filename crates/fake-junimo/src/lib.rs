@@ -60,6 +60,7 @@ mod environment;
 pub mod faults;
 mod journal;
 mod players;
+mod spares;
 mod stack;
 mod state;
 mod stubs;

@@ -1,4 +1,4 @@
-# Runs the plays on the fakes' images when a comment on a pull request asks. See docs/pull-requests.md.
+# Runs the plays on the fakes' images when a comment on a pull request asks. See docs/guides/pull-requests.md.
 name: e2e
 # The gate checks who asks, and a fork's code waits for an approval.
 on: # zizmor: ignore[dangerous-triggers]

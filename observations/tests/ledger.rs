@@ -128,13 +128,13 @@ fn every_named_recording_exists() {
 
 #[test]
 fn the_docs_page_is_current() {
-    let path = workspace().join("docs/behaviours.md");
+    let path = workspace().join("docs/reference/behaviours.md");
     let page = page::render(&ledger());
     if std::env::var_os("BLESS").is_some() {
         fs::write(&path, &page).unwrap();
     }
     assert!(
         fs::read_to_string(path).unwrap() == page,
-        "docs/behaviours.md is stale: rerun with BLESS=1"
+        "docs/reference/behaviours.md is stale: rerun with BLESS=1"
     );
 }

@@ -81,7 +81,7 @@ impl Vps {
 
     /// Pastes the steps of the page into a shell, with its first three lines set as it says.
     fn restore(&self, shell: &str, zip: &Path) -> bool {
-        let page = include_str!("../../../docs/backups.md");
+        let page = include_str!("../../../docs/guides/backups.md");
         let steps = page.split("## Restore it").nth(1).unwrap().split("```").nth(1).unwrap();
         let set = |line: &str| match line.split_once('=') {
             Some(("export DOCKER_HOST", _)) => String::new(),

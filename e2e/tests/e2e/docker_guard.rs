@@ -5,8 +5,8 @@ use serde_json::Value;
 use std::{fs, os::unix::fs::MetadataExt, path::PathBuf};
 use tempfile::TempDir;
 
-const OPERATORS: &str = include_str!("../../../docs/operators.md");
-const IMAGE_PAGE: &str = include_str!("../../../docs/smoke-image.md");
+const OPERATORS: &str = include_str!("../../../docs/guides/operators.md");
+const IMAGE_PAGE: &str = include_str!("../../../docs/guides/smoke-image.md");
 /// A webhook that prints what is posted to it. Debian's base has Perl, and no other server.
 const RECEIVER: &str = r#"use IO::Socket::INET; $| = 1;
     $port = IO::Socket::INET->new(LocalPort => 8000, Listen => 5); print "listening\n";

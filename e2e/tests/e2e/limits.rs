@@ -1,4 +1,4 @@
-//! The limits of `docs/limits.md`, each tried under a cap on memory.
+//! The limits of `docs/reference/limits.md`, each tried under a cap on memory.
 
 mod callers;
 mod files;

@@ -125,11 +125,11 @@ fn the_list_of_switches_in_the_docs_is_current() {
         .iter()
         .map(|(group, rows)| format!("\n### Group `{group}`\n\n{head}\n{rows}"))
         .collect();
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/switches.md");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/switches.md");
     let page = fs::read_to_string(path).unwrap();
     let current = format!("{}{tables}", page.split("\n### Group ").next().unwrap());
     match std::env::var_os("BLESS") {
         Some(_) => fs::write(path, current).unwrap(),
-        None => assert!(page == current, "docs/switches.md is stale: rerun with BLESS=1"),
+        None => assert!(page == current, "docs/reference/switches.md is stale: rerun with BLESS=1"),
     }
 }

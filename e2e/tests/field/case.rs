@@ -1,4 +1,4 @@
-//! The format of a case. docs/field-reports.md describes it for those who write one.
+//! The format of a case. docs/reference/field-reports.md describes it for those who write one.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};

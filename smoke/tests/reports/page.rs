@@ -1,4 +1,4 @@
-//! The table in docs/field-reports.md, and the figures there and in the README.
+//! The table in docs/reference/field-reports.md, and the figures there and in the README.
 
 use std::collections::BTreeMap;
 
@@ -53,7 +53,7 @@ fn assert_holds(file: &str, start: &str, end: Option<&str>, text: &str) {
 
 /// `diagnosed` has each report that smoke diagnosed, by its id.
 pub fn assert_the_docs_say(diagnosed: &BTreeMap<String, WithoutLog>) {
-    const PAGE: &str = "docs/field-reports.md";
+    const PAGE: &str = "docs/reference/field-reports.md";
     let reports = reports();
     let rows: String = reports.iter().map(|it| row(it, diagnosed.get(&it.id))).collect();
     assert_holds(PAGE, HEAD, None, &format!("|---|---|---|---|---|---|\n{rows}"));

@@ -25,7 +25,7 @@ fn the_sample_has_its_fixed_ids_and_invite_code() {
 
 #[test]
 fn the_documented_farm_file_loads_however_it_was_saved() {
-    let page = std::fs::read_to_string("../../docs/farm.md").unwrap();
+    let page = std::fs::read_to_string("../../docs/reference/farm.md").unwrap();
     let text = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
     let start = Start::parse(text).unwrap();
     assert_eq!(

@@ -129,7 +129,7 @@ async fn perform(
         };
         // A reset has forgotten it.
         if progress.steps.is_empty() && has_steps {
-            progress.error = Some(Error::Stopped.to_string());
+            progress.error = Some("a reset has stopped it".into());
         }
     }
 }

@@ -1,5 +1,6 @@
 "use strict";
 
+const { rmSync } = require("node:fs");
 const { Control } = require("./control.js");
 const { JunimoError } = require("./error.js");
 const { Fakectl } = require("./fakectl.js");
@@ -33,6 +34,14 @@ class Stack extends Control {
     // By now its port may be another stack's.
     if (!this.#up.running) throw new JunimoError("the stack has stopped");
     return super.request(method, path, body);
+  }
+
+  /** @type {Api["reset"]} */
+  async reset(options) {
+    const state = await super.reset(options);
+    // smoke would take the rewound farm for a lost one.
+    rmSync(this.addresses.env.SMOKE_STATE_DIR, { recursive: true, force: true });
+    return state;
   }
 
   /** @type {Api["stop"]} */

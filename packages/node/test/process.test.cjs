@@ -45,6 +45,18 @@ test("env leads smoke to the fake host", async (t) => {
   assert.match(execFileSync(findBinary("smoke"), ["run", "--target", "docker", "--out", out], { env }).toString(), /fake/);
 });
 
+test("after a reset, smoke remembers no later farm", async (t) => {
+  const stack = await start();
+  t.after(() => stack.stop());
+  const out = join(stack.sshKey, "..", "out");
+  const smoke = () => execFileSync(findBinary("smoke"), ["run", "--target", stack.serverUrl, "--out", out], { env: stack.env });
+  await stack.nextDay(3);
+  smoke();
+  assert.match(smoke().toString(), /pass same-farm/);
+  await stack.reset();
+  assert.match(smoke().toString(), /skip same-farm: no earlier run/);
+});
+
 test("a forgotten stack needs no PATH, lets Node exit, and ends", { timeout }, async () => {
   const key = execFileSync(process.execPath, ["-e", START], { cwd: __dirname, env: { PATH: "" }, timeout });
   assert.match(key.toString(), /fake-junimo-/);

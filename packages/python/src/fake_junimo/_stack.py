@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import IO, TYPE_CHECKING, Any
 from ._control import Control
 from ._errors import JunimoError
 from ._fakectl import command_line, failure
-from .types import Addresses, Options
+from .types import Addresses, AnyPath, Options, State
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -86,6 +87,14 @@ class Stack(Control):
         if not self.running:
             raise JunimoError("the stack has stopped")
         return super().request(method, path, body)
+
+    def reset(self, farm: AnyPath | None = None, *, date: str | None = None) -> State:
+        """Goes back to the start, on the same ports, or to another farm or date."""
+        __tracebackhide__ = True
+        state = super().reset(farm, date=date)
+        # smoke would take the rewound farm for a lost one.
+        shutil.rmtree(self.addresses["env"]["SMOKE_STATE_DIR"], ignore_errors=True)
+        return state
 
     def stop(self) -> None:
         """Waits until the stack has ended, and raises if it failed. A second call does nothing."""

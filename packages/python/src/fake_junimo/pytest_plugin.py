@@ -1,6 +1,5 @@
 """The fixtures `junimo`, `junimo_env` and `junimo_options`, and the marker `junimo`."""
 
-import shutil
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, cast
@@ -10,7 +9,7 @@ import pytest
 from ._errors import JunimoError
 from ._fakectl import FARM_NAMES
 from ._stack import Stack, start
-from .types import Options
+from .types import Call, Options
 
 # A reset neither reads these files again nor rewinds them.
 FILE_OPTIONS = {"env_file", "settings", "observations", "state_dir", "record"}
@@ -30,7 +29,6 @@ class _KeptStack:
             # The last test may have stopped it.
             with suppress(JunimoError):
                 self._stack.reset()
-                shutil.rmtree(self._stack.env["SMOKE_STATE_DIR"], ignore_errors=True)
                 return self._stack
         self.drop()
         self._stack, self._options = start(**options), options
@@ -103,8 +101,12 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
     stack = getattr(item, "funcargs", {}).get("junimo") if report.failed and report.when != "teardown" else None
     if isinstance(stack, Stack):
         with suppress(JunimoError):
-            lines = (
-                f"{call['seq']:>5} {call['service']:<6} {call['status']:>3} {call['method']} {call['path']!r}"
-                for call in stack.calls()[-REPORTED_LINES:]
-            )
+            lines = map(_line, stack.calls()[-REPORTED_LINES:])
             report.sections.append(("The last calls to junimo", "\n".join(lines)))
+
+
+def _line(call: Call) -> str:
+    target = f"{call['path']}?{call['query']}" if call["query"] else call["path"]
+    # Most of the server's refusals have the status 200.
+    note = " [refused]" if call["refused"] else ""
+    return f"{call['seq']:>5} {call['service']:<6} {call['status']:>3} {call['method']} {target!r}{note}"

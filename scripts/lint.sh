@@ -10,9 +10,9 @@ files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
 lint_python() {
     use_venv
-    files 'packages/*.py' 'examples/*.py' 'tools/*.py' 'fake-host/*.py' scripts/publish.py \
-        scripts/tests/{conftest,test_install,test_nightly,test_publish}.py | xargs -0 ruff check --no-cache
-    files 'packages/*.py' 'examples/*.py' 'tools/*.py' scripts/publish.py ':!*/test_*.py' ':!*/conftest.py' |
+    files 'packages/*.py' 'examples/*.py' 'tools/*.py' 'fake-host/*.py' scripts/{links,publish,tutorials}.py \
+        scripts/tests/{conftest,test_install,test_manual,test_nightly,test_publish}.py | xargs -0 ruff check --no-cache
+    files 'packages/*.py' 'examples/*.py' 'tools/*.py' scripts/{links,publish,tutorials}.py ':!*/test_*.py' ':!*/conftest.py' |
         MYPYPATH=packages/python/src xargs -0r mypy --strict --cache-dir "$target/mypy"
 }
 

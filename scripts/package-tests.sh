@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Packs the debug binaries, installs the packages as a user would, and runs their tests and the examples on them.
 #
-# Usage: scripts/package-tests.sh [python|node|go|testcontainers]...    By default, all but the last.
-# Needs Python 3.10, Node.js 18, Go, and Docker's CLI with Compose 2. testcontainers needs the images of $FAKE_TAG.
+# Usage: scripts/package-tests.sh [python|node|go|testcontainers|tutorials]...    By default, the first three.
+# Needs Python 3.10, Node.js 18, Go, and Docker's CLI with Compose 2. The last two need the images of $FAKE_TAG.
 # shellcheck disable=SC2317,SC2329 # The parts are called by name.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -18,8 +18,10 @@ export PIP_DISABLE_PIP_VERSION_CHECK=1
 cp -R examples/{panel,bot,go,testcontainers} packages/python/tests packages/node/test "$work"
 mkdir "$work/binaries"
 # Without their symbols, they pack in half the time.
-for program in fakectl smoke; do strip -o "$work/binaries/$program" "$target/debug/$program"; done
-scripts/pack.sh "$work/binaries" "$work/dist"
+for program in fakectl smoke fake-{server,steam,client}; do strip -o "$work/binaries/$program" "$target/debug/$program"; done
+kinds=(wheel npm)
+[[ " $* " != *" tutorials "* ]] || kinds+=(archive)
+scripts/pack.sh "$work/binaries" "$work/dist" "${kinds[@]}"
 wheel=$(echo "$work"/dist/*.whl)
 
 wanted=()
@@ -69,6 +71,17 @@ test_go() {
 test_testcontainers() {
     # Ryuk, which clears up after a killed run, is an image from a registry.
     TESTCONTAINERS_RYUK_DISABLED=true pytest_in testcontainers
+}
+
+test_tutorials() {
+    # Only the runner uses these tools, so they stay off the PATH.
+    (use_venv)
+    mkdir "$work/archive"
+    tar -xzf "$work"/dist/*.tar.gz -C "$work/archive" --strip-components 1
+    "$target/venv/bin/python" scripts/links.py "$work/archive/share/doc/fake-junimo"
+    SERVER_IMAGE=fake-junimo/server:${FAKE_TAG:-latest} CLIENT_IMAGE=fake-junimo/test-client:${FAKE_TAG:-latest} \
+        STEAM_IMAGE=fake-junimo/steam-service:${FAKE_TAG:-latest} \
+        "$target/venv/bin/python" scripts/tutorials.py "$work/dist" docs/tutorials/*.md
 }
 
 # They mostly wait for other processes, so they run side by side.

@@ -104,7 +104,8 @@ fn the_server_shows_the_contents_of_its_peers_calls_once() {
     let account = [("STEAM_USERNAME", "farmer"), ("STEAM_PASSWORD", "made-up-password")];
     let (_steam, steam_control) = lone("fake-steam", &folder, &account);
     let peers = format!("steam={steam_control}");
-    let variables = [("FAKE_PEERS", peers.as_str()), ("API_KEY", "made-up-key")];
+    let variables =
+        [("FAKE_PEERS", peers.as_str()), ("API_KEY", "made-up-key"), ("VNC_PASSWORD", "made-up")];
     let (_server, control) = lone("fake-server", &folder, &variables);
     let steam = http::get(&format!("{steam_control}/addresses")).json()["steam"].clone();
     let steam = steam.as_str().unwrap();

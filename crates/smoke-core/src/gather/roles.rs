@@ -61,8 +61,9 @@ pub(super) fn sidecar_of<'a>(server: &Container, all: &'a [Container]) -> Option
 
 /// A running test client of the server's own project or network.
 pub(super) fn client_of<'a>(server: &Container, all: &'a [Container]) -> Option<&'a Container> {
-    let is_near = |it: &Container| {
-        it.project == server.project && (it.project.is_some() || share_a_network(server, it))
+    let is_near = |it: &Container| match it.project {
+        Some(_) => it.project == server.project,
+        None => share_a_network(server, it),
     };
     all.iter().find(|it| is_test_client(it) && it.is_running() && is_near(it))
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use ureq::{
     config::RedirectAuthHeaders,
     http::{Method, Request, Response, StatusCode},
+    tls::TlsConfig,
 };
 
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -32,7 +33,11 @@ struct Refusal {
 
 impl Rest {
     pub fn new(root: &str, token: &str) -> Self {
+        #[expect(deprecated, reason = "the provider that rustls prefers needs cmake to build")]
+        let crypto = rustls::crypto::ring::default_provider();
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto.into());
         let config = ureq::Agent::config_builder()
+            .tls_config(tls.build())
             .http_status_as_error(false)
             .redirect_auth_headers(RedirectAuthHeaders::SameHost)
             .timeout_global(Some(TIMEOUT))
@@ -154,4 +159,20 @@ fn a_limit_that_names_no_time_is_waited_out_for_longer_each_time() {
     assert_eq!(wait(429, "", 4), Some(240));
     assert_eq!(wait(403, "Resource not accessible by integration", 1), None);
     assert_eq!(wait(502, "", 1), None);
+}
+
+#[test]
+fn an_https_root_is_greeted_with_a_tls_handshake() {
+    use std::io::Read;
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("https://{}/", listener.local_addr().unwrap());
+    let (sender, first_bytes) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let mut start = [0; 2];
+        listener.accept().unwrap().0.read_exact(&mut start).unwrap();
+        sender.send(start).unwrap();
+    });
+    let direct = Rest::new(&url, "token").agent.get(&url).config().proxy(None).build();
+    direct.call().unwrap_err();
+    assert_eq!(first_bytes.recv_timeout(TIMEOUT), Ok([0x16, 3]));
 }

@@ -22,7 +22,7 @@ run_dir() { python3 -c 'import json, sys; print(json.load(sys.stdin)["run_dir"])
 # shellcheck source=scripts/nightly-conformance.sh
 . scripts/nightly-conformance.sh
 
-bench() { scripts/bench.sh | tee "$out/bench.txt"; }
+bench() { NIGHTLY_DIR=$out scripts/bench.sh | tee "$out/bench.txt"; }
 
 long() {
     local status=0 seconds soak fuzzers=(tools/fuzz/fuzz_targets/*.rs)

@@ -11,7 +11,7 @@ if [ "${1:-}" != --docker ]; then
     # Chromium, the Docker CLI, floods, prompts at a terminal and the whole conformance loop take seconds each.
     # A FILTER reaches them, and so does `cargo test --workspace`.
     [ $# -gt 0 ] || set -- --skip dashboard:: --skip chromium --skip host::docker:: --skip limits:: --skip a_drift_ \
-        --skip host::compose:: --skip host::files:: --skip smoke_logins::
+        --skip host::compose:: --skip host::files:: --skip host::switches:: --skip smoke_logins::
     # The tests mostly wait for other processes.
     RUST_TEST_THREADS=${RUST_TEST_THREADS:-8} exec cargo test --workspace --test e2e -- "$@"
 fi

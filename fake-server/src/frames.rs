@@ -3,7 +3,7 @@
 use bytes::{Buf, Bytes, BytesMut};
 use std::io::Cursor;
 use tokio::io::{AsyncRead, AsyncReadExt};
-use tokio_tungstenite::tungstenite::protocol::{
+use tungstenite::protocol::{
     CloseFrame,
     frame::{
         Frame, FrameHeader,

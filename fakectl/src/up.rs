@@ -159,7 +159,7 @@ fn banner(addresses: &Addresses, how_to_stop: &str) -> String {
         );
     }
     text += "Try, in another terminal:\n";
-    if !control.ends_with(&format!(":{}", control::standalone::DEFAULT_CONTROL_PORT)) {
+    if !control.ends_with(&format!(":{}", control::DEFAULT_CONTROL_PORT)) {
         text += &format!("  export FAKECTL_URL={control}\n");
     }
     text + &format!(

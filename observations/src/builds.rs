@@ -71,6 +71,7 @@ pub struct Findings {
     pub changes: Vec<Change>,
 }
 
+#[cfg(feature = "conformance")]
 impl Findings {
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("findings hold only texts, numbers and lists")

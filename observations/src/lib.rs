@@ -2,6 +2,7 @@
 
 pub mod builds;
 mod change;
+#[cfg(feature = "conformance")]
 pub mod conformance;
 mod error;
 mod evidence;

@@ -7,19 +7,27 @@
 pub mod actions;
 mod api;
 pub mod image;
+#[cfg(feature = "cli")]
 pub mod logging;
 pub mod next_day;
 pub mod reset;
 pub mod scenario;
+#[cfg(feature = "cli")]
 pub mod shutdown;
+#[cfg(feature = "cli")]
 pub mod standalone;
+#[cfg(feature = "cli")]
 pub mod stdio;
 pub mod switches;
 pub mod uplink;
 mod variables;
 
-pub use api::{Client, ClientError, Control, views};
+#[cfg(feature = "cli")]
+pub use api::{Client, ClientError};
+pub use api::{Control, views};
 pub use variables::variable;
+
+pub const DEFAULT_CONTROL_PORT: u16 = 9999;
 
 /// Every fake masks them all, since one `.env` file often feeds all the containers.
 pub const SECRET_VARIABLES: &[&str] =

@@ -1,7 +1,7 @@
 //! Runs one fake as a program of its own, configured by the environment.
 
 use crate::{
-    Control,
+    Control, DEFAULT_CONTROL_PORT,
     api::{Peers, Programs},
     image,
     logging::Logging,
@@ -19,8 +19,6 @@ use std::{
     sync::Arc,
 };
 use tracing::level_filters::LevelFilter;
-
-pub const DEFAULT_CONTROL_PORT: u16 = 9999;
 
 pub struct Standalone {
     pub program: Program,

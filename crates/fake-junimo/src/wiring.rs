@@ -1,7 +1,7 @@
 //! Puts the fakes together: ports, volumes, variables, and the order of their boots.
 
 use crate::{Addresses, Builder, Error, Ports, Stack, environment::Environment};
-use control::{Control, standalone::DEFAULT_CONTROL_PORT};
+use control::{Control, DEFAULT_CONTROL_PORT};
 use fake_server::{GAME_DIR, SAVES_DIR, SETTINGS_DIR};
 use farm::settings::Settings;
 use runtime::{

@@ -1,13 +1,17 @@
 //! A deployment on a thread of its own, for callers that are synchronous or have another runtime.
 
 use crate::{Deployment, Error};
+use futures_util::future::BoxFuture;
 use std::{
+    any::Any,
     sync::{Arc, mpsc},
     thread::JoinHandle,
 };
 use tokio::{runtime, sync::oneshot, task::JoinSet};
 
 const PANICKED: &str = "a fake panicked; its message is above";
+
+type Outcome = Box<dyn Any + Send>;
 
 /// Dropping it stops the containers, closes their ports and ends the thread.
 pub struct Background {
@@ -81,8 +85,14 @@ impl Background {
         T: Send + 'static,
         F: Future<Output = T> + Send + 'static,
     {
-        let (done, result) = mpsc::sync_channel(1);
         let work = work(self.deployment.clone());
+        let result = self.run_boxed(Box::pin(async { Box::new(work.await) as Outcome }));
+        *result.downcast().expect("the work gave a `T`")
+    }
+
+    /// Not generic, so that the channel and the task are compiled once.
+    fn run_boxed(&self, work: BoxFuture<'static, Outcome>) -> Outcome {
+        let (done, result) = mpsc::sync_channel(1);
         self.runtime.spawn(async move { done.send(work.await).ok() });
         result.recv().expect(PANICKED)
     }

@@ -5,7 +5,7 @@ use crate::{
     socket,
 };
 use runtime::{Call, Key, Service};
-use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
+use tungstenite::protocol::frame::coding::{Data, OpCode};
 
 fn messages(rig: &Rig) -> Vec<Call> {
     rig.calls(Service::Server).into_iter().filter(|call| call.method.starts_with("WS")).collect()

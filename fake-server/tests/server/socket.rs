@@ -4,7 +4,7 @@ use crate::rig::Rig;
 use replay::Wire;
 use serde_json::{Value, json};
 use std::io::Cursor;
-use tokio_tungstenite::tungstenite::protocol::frame::{
+use tungstenite::protocol::frame::{
     Frame, FrameHeader,
     coding::{Control, Data, OpCode},
 };

@@ -8,7 +8,7 @@ use replay::{Case, Wire, assert_followed, load};
 use runtime::Service;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, Data, OpCode};
+use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 
 #[derive(Deserialize)]
 struct Session {

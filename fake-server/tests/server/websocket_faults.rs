@@ -8,7 +8,7 @@ use replay::Wire;
 use runtime::Service;
 use serde_json::{Value, json};
 use std::io::Read;
-use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, OpCode};
+use tungstenite::protocol::frame::coding::{Control, OpCode};
 
 const PING: &str = r#"{"type":"ping"}"#;
 

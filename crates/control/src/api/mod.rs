@@ -1,15 +1,19 @@
 //! The control API: HTTP and JSON on a port of its own, which no fault touches.
 
+#[cfg(feature = "cli")]
 mod client;
 mod dashboard;
 mod guard;
 mod openapi;
+#[cfg(feature = "cli")]
 mod peers;
 mod routes;
 mod runner;
 pub mod views;
 
+#[cfg(feature = "cli")]
 pub use client::{Client, ClientError};
+#[cfg(feature = "cli")]
 pub use peers::{Peers, Programs};
 
 use crate::reset::Reset;
@@ -17,6 +21,10 @@ use bytes::Bytes;
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::{StatusCode, body::Incoming, header, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
+#[cfg(feature = "cli")]
+use peers::answer;
+#[cfg(not(feature = "cli"))]
+use routes::answer;
 use runtime::{
     Deployment, Error, Port, accept_all,
     descriptors::Headroom,
@@ -38,6 +46,7 @@ pub struct Control {
     port: Port,
     down: watch::Sender<bool>,
     runner: runner::ScenarioRunner,
+    #[cfg(feature = "cli")]
     peers: Peers,
     addresses: parking_lot::Mutex<serde_json::Value>,
 }
@@ -45,27 +54,36 @@ pub struct Control {
 impl Control {
     /// Serves until the runtime ends.
     pub fn serve(deployment: Arc<Deployment>, port: Port) -> Result<Arc<Self>, Error> {
-        Self::serve_for(deployment, port, Peers::default())
+        Self::new(deployment, port).listen()
     }
 
     /// The deployment must hold the peers' twins.
+    #[cfg(feature = "cli")]
     pub(crate) fn serve_for(
         deployment: Arc<Deployment>,
         port: Port,
         peers: Peers,
     ) -> Result<Arc<Self>, Error> {
-        let listener = port.listen().map_err(|error| {
-            Error::Refused(format!("cannot listen on {}: {error}", port.address()))
-        })?;
-        let control = Arc::new(Self {
+        Self { peers, ..Self::new(deployment, port) }.listen().inspect(peers::follow)
+    }
+
+    fn new(deployment: Arc<Deployment>, port: Port) -> Self {
+        Self {
             deployment,
             port,
             down: watch::Sender::new(false),
             runner: Default::default(),
-            peers,
+            #[cfg(feature = "cli")]
+            peers: Peers::default(),
             addresses: serde_json::json!({}).into(),
-        });
-        peers::follow(&control);
+        }
+    }
+
+    fn listen(self) -> Result<Arc<Self>, Error> {
+        let listener = self.port.listen().map_err(|error| {
+            Error::Refused(format!("cannot listen on {}: {error}", self.address()))
+        })?;
+        let control = Arc::new(self);
         let serving = control.clone();
         tokio::spawn(accept_all(listener, Headroom::OF_THE_CONTROL_PORT, move |stream, _| {
             let control = serving.clone();
@@ -122,7 +140,7 @@ impl Control {
             );
         };
         let (clock, body) = (&self.deployment.shared.clock, body.to_bytes());
-        let (outcome, settled) = clock.settling(peers::answer(self, &head, &body)).await;
+        let (outcome, settled) = clock.settling(answer(self, &head, &body)).await;
         let mut response = outcome.unwrap_or_else(|error| {
             let status = match error {
                 Error::NoSuchStub(_) => StatusCode::NOT_FOUND,

@@ -1,13 +1,16 @@
 //! What a lone fake does only inside one of our images, where `/tmp` is its own.
 
+#[cfg(feature = "cli")]
 mod ballast;
+#[cfg(feature = "cli")]
 mod console;
+#[cfg(feature = "cli")]
 mod style;
 pub mod terminal;
 
 use crate::variable;
-use console::Console;
-use runtime::{Env, Error, Program};
+use runtime::{Env, Error};
+#[cfg(feature = "cli")]
 pub(crate) use style::Style;
 
 pub const CONSOLE_PIPE: &str = "/tmp/smapi-input";
@@ -22,11 +25,12 @@ pub fn is_inside(env: &Env) -> Result<bool, Error> {
 }
 
 /// Fits a program to its container. The console is to be attached once the program runs.
-pub(crate) fn fit(program: &mut Program) -> Result<Console, Error> {
+#[cfg(feature = "cli")]
+pub(crate) fn fit(program: &mut runtime::Program) -> Result<console::Console, Error> {
     let boot = std::mem::replace(&mut program.boot, Box::new(|_| Ok(())));
     program.boot = Box::new(move |process| {
         ballast::fill_small_disks(process);
         boot(process)
     });
-    Console::open(program.service)
+    console::Console::open(program.service)
 }

@@ -6,7 +6,7 @@ use runtime::{
     journal::{Entry, Input, WS, WS_OUT},
 };
 use std::io::Cursor;
-use tokio_tungstenite::tungstenite::protocol::frame::{
+use tungstenite::protocol::frame::{
     FrameHeader,
     coding::{Control, Data, OpCode},
 };

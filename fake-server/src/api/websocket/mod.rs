@@ -17,7 +17,7 @@ use hyper::{
 use hyper_util::rt::TokioIo;
 use runtime::http::{Request, StatusCode, linger};
 use tokio::sync::broadcast;
-use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
+use tungstenite::handshake::derive_accept_key;
 
 pub fn is_upgrade(request: &Request) -> bool {
     let lists = |name: HeaderName, token: &str| {

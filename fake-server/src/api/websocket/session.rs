@@ -14,7 +14,7 @@ use runtime::{Cites, Key, Sleep, cite, journal::Entry};
 use serde_json::json;
 use std::time::Duration;
 use tokio::{io::ReadHalf, sync::broadcast};
-use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::frame::coding::CloseCode;
 
 const AUTH: Cites = cite!("server.ws-auth");
 const MESSAGES: Cites = cite!("server.ws-messages");

@@ -39,7 +39,7 @@ const LOBBY_GATE: Cites = cite!("login.lobby-limits");
 
 pub(crate) fn hear(farm: &mut Farm, speaker: FarmerId, typed: &str) {
     // The rules see only what a record keeps, so a replay takes the same path.
-    let text = secrets::conceal(typed, farm.config.password.as_ref());
+    let text = secrets::conceal(typed, farm.config.password.as_ref(), farm.is_admin(speaker));
     let line = ChatLine { kind: ChatKind::Public, from: farm.name_of(speaker), text };
     if farm.roster.waits_in_lobby(speaker) && !is_allowed_in_lobby(&line.text) {
         return hold_back(farm, speaker, line);
@@ -55,7 +55,7 @@ pub(crate) fn hear(farm: &mut Farm, speaker: FarmerId, typed: &str) {
 
 pub(crate) fn relay_from_web(farm: &mut Farm, author: &str, message: &str) {
     farm.cite(WEB);
-    let message = secrets::conceal(message, farm.config.password.as_ref());
+    let message = secrets::conceal(message, farm.config.password.as_ref(), false);
     if let Some((from, text)) = web::tidied(author, &message) {
         messages::announce(farm, format!("(Web) {from}: {text}"));
         farm.outbox.emit(Event::Said { from, text });

@@ -179,12 +179,14 @@ fn the_password_reaches_no_event_state_or_record() {
         "!login blue parsnip -p 2",
         "!logn blue parsnip",
         "!help blue parsnip",
+        "!admin blue parsnip",
         "It is 'blue parsnip'.",
     ];
     let says = chat.map(|text| Command::PlayerSay { name: "Alice".into(), text: text.into() });
-    let from_web = Command::WebChat { author: "Bot".into(), text: PASSWORD.into() };
+    let from_web = [PASSWORD, "!admin blue parsnip"]
+        .map(|text| Command::WebChat { author: "Bot".into(), text: text.into() });
     let mut seen = String::new();
-    for command in setup.into_iter().chain(says).chain([from_web]) {
+    for command in setup.into_iter().chain(says).chain(from_web) {
         let outcome = farm.apply(command.clone());
         recorder.step(&command, &farm).unwrap();
         seen += &format!("{outcome:?} {farm:?} {}", serde_json::to_string(&farm).unwrap());

@@ -7,7 +7,11 @@ use crate::{
 };
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
 use tokio::task::AbortHandle;
 
 pub const MAX_ADVANCE: Duration = Duration::from_secs(366 * 24 * 3600);
@@ -148,6 +152,7 @@ impl Deployment {
         self.shared.chat.clear();
         self.shared.stubs.clear();
         self.shared.flips.clear();
+        self.shared.resets.fetch_add(1, Relaxed);
         self.shared.clock.rejoin_the_real_date();
         *self.since_start.lock() = self.shared.clock.restarted();
         let booted = self.boot().await;

@@ -2,7 +2,7 @@
 
 use crate::{Clock, ClockMode, Error, HostId, Journal, Secrets, journal::Chat};
 use observations::{FAKE_HEADER, FAKE_HOST_HEADER};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, atomic::AtomicU64};
 
 /// What every container of a deployment sees.
 pub struct Shared {
@@ -20,6 +20,8 @@ pub struct Shared {
     pub flips: crate::flips::Flips,
     /// Why the record stops short, if it does.
     pub record_failure: OnceLock<String>,
+    /// Lets a boot tell a reset from a restart.
+    pub resets: AtomicU64,
 }
 
 impl Shared {
@@ -41,6 +43,7 @@ impl Shared {
             host_id: OnceLock::new(),
             flips: Default::default(),
             record_failure: OnceLock::new(),
+            resets: AtomicU64::new(0),
         })
     }
 

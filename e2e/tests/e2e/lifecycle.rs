@@ -184,6 +184,28 @@ fn the_same_seed_and_commands_give_the_same_hash_and_replay() {
 }
 
 #[test]
+fn a_record_keeps_what_came_before_a_restart_until_a_reset() {
+    let stack = Stack::sample(&["--record", "record"]);
+    let text = |name| fs::read_to_string(stack.folder().join(name)).unwrap();
+    stack.ctl(&["player", "join", "Ann"]);
+    stack.ctl(&["player", "say", "Ann", "before the crash"]);
+    stack.ctl(&["set", "boot-crash", "smapi-install"]);
+    stack.advance("10m");
+    stack.ctl(&["set", "boot-crash", "off"]);
+    stack.ctl(&["player", "join", "Ben"]);
+
+    let replayed = stack.ctl(&["replay", "record", "--rewrite", "copy"]);
+    assert_eq!(replayed["hash"], stack.ctl(&["state"])["hash"]);
+    assert!(text("record").contains("before the crash"));
+    assert_eq!(text("record").matches("fake_junimo").count(), 2);
+    assert_eq!(text("copy"), text("record"));
+
+    let hash = stack.ctl(&["reset"])["hash"].take();
+    assert_eq!(stack.ctl(&["replay", "record"])["hash"], hash);
+    assert!(!text("record").contains("before the crash"));
+}
+
+#[test]
 fn a_save_survives_kill_9_and_the_unsaved_day_does_not() {
     let state = tempfile::tempdir().unwrap();
     let flags = ["--state-dir", state.path().to_str().unwrap()];

@@ -73,7 +73,7 @@ pub fn boot(
     }
     let found = storage.boot_command()?;
     config.earlier_boots = storage.count_boot();
-    let record = record.map(|file| file.start(&config)).transpose()?;
+    let record = record.map(|file| file.start(&config, process.shared())).transpose()?;
     let game = {
         let process = process.clone();
         move || Game::new(&process, Farm::new(config), start, storage, record)

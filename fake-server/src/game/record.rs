@@ -3,13 +3,14 @@
 use super::Game;
 use farm::{Command, Config, record::Recorder};
 use parking_lot::Mutex;
-use runtime::Error;
+use runtime::{Error, Shared};
 use serde::Deserialize;
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Read, Seek},
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
+    ops::Range,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, atomic::Ordering::Relaxed},
 };
 
 const MAX_HEADER_LENGTH: u64 = 64 << 10;
@@ -64,29 +65,50 @@ impl Game {
 /// It stays open and locked from one run to the next.
 pub struct RecordFile {
     path: PathBuf,
-    file: Mutex<Option<Arc<File>>>,
+    last_run: Mutex<Option<Run>>,
+}
+
+/// What one boot of the server has written to.
+struct Run {
+    file: Arc<File>,
+    resets: u64,
+    header: Range<u64>,
 }
 
 impl RecordFile {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, file: Mutex::default() }
+        Self { path, last_run: Mutex::default() }
     }
 
-    /// Each run starts the record anew. Its first steps hold the saves that the run found.
-    pub fn start(&self, config: &Config) -> Result<Record, Error> {
-        let started = self.emptied().and_then(|file| Recorder::start(file, config));
-        let recorder = started
+    /// A restart adds a run to the record, and a reset starts it anew. A run's first steps hold the saves that it found.
+    pub fn start(&self, config: &Config, shared: &Shared) -> Result<Record, Error> {
+        let recorder = self
+            .add_run(config, shared.resets.load(Relaxed))
             .map_err(|cause| Error::file(&self.path, format!("cannot record to it: {cause}")))?;
         Ok(Record { recorder, passed_ms: 0 })
     }
 
-    fn emptied(&self) -> io::Result<Arc<File>> {
-        let mut kept = self.file.lock();
-        let mut file = kept.clone().map_or_else(|| open(&self.path).map(Arc::new), Ok)?;
-        *kept = Some(file.clone());
-        file.set_len(0)?;
-        file.rewind()?;
-        Ok(file)
+    fn add_run(&self, config: &Config, resets: u64) -> io::Result<Recorder<Arc<File>>> {
+        let mut last_run = self.last_run.lock();
+        let (mut file, start) = match &mut *last_run {
+            Some(run) if run.resets == resets => (run.file.clone(), run.end()?),
+            Some(run) => (run.file.clone(), 0),
+            None => (Arc::new(open(&self.path)?), 0),
+        };
+        file.set_len(start)?;
+        file.seek(SeekFrom::Start(start))?;
+        let recorder = Recorder::start(file.clone(), config)?;
+        let header = start..file.stream_position()?;
+        *last_run = Some(Run { file, resets, header });
+        Ok(recorder)
+    }
+}
+
+impl Run {
+    /// A run without a step is not kept, or a restart loop would fill the disk with headers.
+    fn end(&mut self) -> io::Result<u64> {
+        let end = self.file.stream_position()?;
+        Ok(if end == self.header.end { self.header.start } else { end })
     }
 }
 

@@ -7,6 +7,7 @@ use super::lines::Lines;
 use super::writer::{END, FORMAT, Header, OUR_VERSION, RULES, Step, Writer};
 use crate::format::{FormatError, Versioned, to_json};
 use crate::hash::StepHasher;
+use crate::state::Farm;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replayed {
@@ -73,51 +74,70 @@ fn play(
     mut copy: Option<Writer<impl Write + Seek>>,
 ) -> Result<Replayed, ReplayError> {
     let mut lines = Lines::new(record);
-    let header = read_header(&mut lines, allow_other_build)?;
-    if let Some(copy) = &mut copy {
-        copy.write(&header.renewed()).map_err(ReplayError::Write)?;
-    }
-    let (mut farm, recorded_rules) = (header.farm(), header.rules());
+    lines.require("the record is empty")?;
+    let mut run = Run::begin(&lines, allow_other_build, &mut copy)?;
     let (mut steps, mut first_change) = (0, None);
-    let mut hasher = StepHasher::default();
     while lines.require("the record is cut short: its end mark is missing")? != END {
-        let Step { step, command, hash: recorded } = lines.parse()?;
+        let Step { step, command, hash: recorded } = match lines.parse() {
+            Ok(step) => step,
+            Err(_) if lines.parse::<Versioned>().is_ok() => {
+                run = Run::begin(&lines, allow_other_build, &mut copy)?;
+                continue;
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let Run { header, farm, hasher, steps: expected } = &mut run;
         steps += 1;
-        if step != steps {
-            return Err(lines.error(format!("expected step {steps}, found step {step}")).into());
+        *expected += 1;
+        if step != *expected {
+            return Err(lines.error(format!("expected step {expected}, found step {step}")).into());
         }
         farm.apply(command.clone());
-        let hash = if header.hashes_every_save() { farm.hash() } else { hasher.hash(&farm) };
+        let hash = if header.hashes_every_save() { farm.hash() } else { hasher.hash(farm) };
         if hash != recorded && first_change.is_none() {
             let command = to_json(&command).chars().take(200).collect();
             let difference =
                 Difference { step, line: lines.number(), command, recorded, replayed: hash };
-            if recorded_rules == RULES {
+            if header.rules() == RULES {
                 return Err(ReplayError::Differs(difference));
             }
             first_change = Some(difference);
         }
         if let Some(copy) = &mut copy {
-            copy.write(&Step { step, command, hash: hasher.hash(&farm) })
+            copy.write(&Step { step, command, hash: hasher.hash(farm) })
                 .map_err(ReplayError::Write)?;
         }
     }
     if lines.advance()? {
         return Err(lines.error("there is more after the end mark").into());
     }
-    Ok(Replayed { steps, hash: farm.hash(), recorded_rules, first_change })
+    Ok(Replayed { steps, hash: run.farm.hash(), recorded_rules: run.header.rules(), first_change })
 }
 
-fn read_header(
-    lines: &mut Lines<impl BufRead>,
-    allow_other_build: bool,
-) -> Result<Header, ReplayError> {
-    lines.require("the record is empty")?;
-    lines.parse::<Versioned>()?.check(FORMAT).map_err(|cause| lines.error(cause))?;
-    let header: Header = lines.parse()?;
-    let is_older = header.rules() < RULES;
-    if header.fake_junimo != OUR_VERSION && !is_older && !allow_other_build {
-        return Err(ReplayError::OtherBuild { recorded: header.fake_junimo });
+/// One boot of the server. It has a header of its own, and numbers its steps from 1.
+struct Run {
+    header: Header,
+    farm: Farm,
+    hasher: StepHasher,
+    steps: u64,
+}
+
+impl Run {
+    /// `lines` stands at the header.
+    fn begin(
+        lines: &Lines<impl BufRead>,
+        allow_other_build: bool,
+        copy: &mut Option<Writer<impl Write + Seek>>,
+    ) -> Result<Self, ReplayError> {
+        lines.parse::<Versioned>()?.check(FORMAT).map_err(|cause| lines.error(cause))?;
+        let header: Header = lines.parse()?;
+        let is_older = header.rules() < RULES;
+        if header.fake_junimo != OUR_VERSION && !is_older && !allow_other_build {
+            return Err(ReplayError::OtherBuild { recorded: header.fake_junimo });
+        }
+        if let Some(copy) = copy {
+            copy.write(&header.renewed()).map_err(ReplayError::Write)?;
+        }
+        Ok(Self { farm: header.farm(), header, hasher: StepHasher::default(), steps: 0 })
     }
-    Ok(header)
 }

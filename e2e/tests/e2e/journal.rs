@@ -124,6 +124,27 @@ fn the_server_shows_the_contents_of_its_peers_calls_once() {
     assert!(body.ends_with("x… [cut: 70000 bytes]") && large["request"]["cut"] == true);
     assert_eq!((&large["refused"], calls()), (&json!(true), copied.clone()));
 
+    // The server cannot see behind the sidecar's masks, so it must not confirm that no such call came.
+    let login = format!("{steam}/login?token=made-up-token");
+    http::request(
+        "POST",
+        &login,
+        &[("Cookie", "made-up")],
+        r#"{"password":"made-up","user":"Ann"}"#,
+    );
+    let none_of = |path: &str, flags: &[&str]| {
+        let verify = ["--ctl", &control, "verify", "--times", "0", "--path", path];
+        e2e::command("fakectl").args(verify).args(flags).assert()
+    };
+    for refused in [
+        none_of("/login?token=made-up-token", &[]),
+        none_of("/login", &["--header", "Cookie=made-up"]),
+        none_of("/login", &["--body-json", r#"{"password":"made-up"}"#]),
+    ] {
+        refused.code(1).stderr(contains("1 more may have matched"));
+    }
+    none_of("/login", &["--body-json", r#"{"password":"made-up","user":"Ben"}"#]).success();
+
     http::request("DELETE", &format!("{control}/calls"), &[], "");
     assert_eq!(calls(), json!([]));
 }

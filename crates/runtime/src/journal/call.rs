@@ -135,6 +135,7 @@ impl Call {
             *extent = Extent::new(size, if says_so { Kept::Noted } else { extent.kept });
         }
         entry.took = Duration::from_millis(self.took_ms);
+        entry.is_masked = true;
         entry.cites = cites.into_iter().collect();
         (entry.status, entry.said_no) = (self.status, self.refused);
         (entry.key, entry.stubbed) = (self.key, self.stubbed);

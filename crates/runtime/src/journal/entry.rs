@@ -94,6 +94,8 @@ pub struct Entry {
     pub(crate) input_extent: Extent,
     pub(crate) answer_extent: Extent,
     pub(crate) has_lost_headers: bool,
+    /// It came from the journal of another process, which has masked its secrets.
+    pub(crate) is_masked: bool,
     /// Noted when the part of the answer that says so is let go.
     pub(super) said_no: bool,
 }
@@ -137,6 +139,7 @@ impl Entry {
             input_extent: Extent::of(body),
             answer_extent: Extent::default(),
             has_lost_headers: false,
+            is_masked: false,
             said_no: false,
         }
     }

@@ -4,7 +4,7 @@ use super::{named, spelling::Spelling};
 use memchr::memmem::Finder;
 use std::{cell::RefCell, collections::HashMap, ops::Range};
 
-pub(super) const MASK: &str = "***";
+pub(crate) const MASK: &str = "***";
 /// A shorter secret is masked only where it stands alone, or it would blank out parts of ordinary words.
 pub(super) const SHORTEST_MASKED_ANYWHERE: usize = 6;
 /// A shorter line that ends in `…` was written so, and not cut.

@@ -4,9 +4,9 @@ mod masker;
 mod named;
 mod spelling;
 
-pub(crate) use masker::Masker;
+pub(crate) use masker::{MASK, Masker};
 
-use masker::{MASK, SHORTEST_MASKED_ANYWHERE};
+use masker::SHORTEST_MASKED_ANYWHERE;
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 

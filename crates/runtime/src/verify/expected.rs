@@ -108,6 +108,15 @@ impl Expected {
         Self { within: wait, ..self }
     }
 
+    /// Its matchers, with the parameters that follow its path among them.
+    pub(super) fn all_matchers(&self) -> Matchers {
+        let mut matchers = self.matchers.clone();
+        matchers
+            .query
+            .extend(form_urlencoded::parse(self.filter.target().1.as_bytes()).into_owned());
+        matchers
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         if self.at_most.is_some_and(|most| most < self.at_least) {
             return Err(Error::Usage("the most calls expected is below the least".into()));

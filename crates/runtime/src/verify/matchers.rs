@@ -3,8 +3,10 @@
 use crate::{
     Error,
     journal::{Entry, Kept, Key, values_of},
+    secrets::MASK,
 };
 use hyper::header::{HeaderName, HeaderValue};
+use memchr::memmem;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -109,19 +111,22 @@ impl Matchers {
 
     pub(super) fn differences(&self, entry: &Entry) -> Vec<Difference<'_>> {
         let mut found = Vec::new();
+        let is_masked =
+            |sent: &[u8]| entry.is_masked && memmem::find(sent, MASK.as_bytes()).is_some();
         for (name, wanted) in &self.query {
             if !values_of(entry.query(), name).any(|value| value == *wanted) {
-                let is_cut = entry.query().ends_with('…');
+                let is_cut = entry.query().ends_with('…')
+                    || values_of(entry.query(), name).any(|value| is_masked(value.as_bytes()));
                 let differs = Difference::Query { name, wanted };
                 found.push(if is_cut { Difference::Unknown("query") } else { differs });
             }
         }
         for (name, wanted) in &self.headers {
-            let mut sent = entry.headers().filter(|(sent, _)| sent.eq_ignore_ascii_case(name));
-            if entry.has_lost_headers {
-                found.push(Difference::Unknown("headers"));
-            } else if !sent.any(|(_, value)| value == wanted.as_bytes()) {
-                found.push(Difference::Header { name, wanted });
+            let sent = || entry.headers().filter(|(sent, _)| sent.eq_ignore_ascii_case(name));
+            if !sent().any(|(_, value)| value == wanted.as_bytes()) {
+                let is_lost = entry.has_lost_headers || sent().any(|(_, value)| is_masked(value));
+                let differs = Difference::Header { name, wanted };
+                found.push(if is_lost { Difference::Unknown("headers") } else { differs });
             }
         }
         if let Some(wanted) = &self.body_json {
@@ -129,7 +134,7 @@ impl Matchers {
                 _ if entry.input_extent.kept != Kept::Whole => {
                     found.push(Difference::Unknown("body"))
                 }
-                Some(body) => compare(wanted, Some(&body), &mut Vec::new(), &mut found),
+                Some(body) => compare(wanted, Some(&body), &is_masked, &mut Vec::new(), &mut found),
                 None => found.push(Difference::NoJson),
             }
         }
@@ -155,12 +160,13 @@ pub(super) fn parse(body: &[u8]) -> Option<Value> {
 fn compare<'a>(
     wanted: &'a Value,
     sent: Option<&Value>,
+    is_masked: &impl Fn(&[u8]) -> bool,
     place: &mut Vec<String>,
     found: &mut Vec<Difference<'a>>,
 ) {
     let mut descend = |step: String, wanted, sent| {
         place.push(step);
-        compare(wanted, sent, place, found);
+        compare(wanted, sent, is_masked, place, found);
         place.pop();
     };
     match (wanted, sent) {
@@ -178,6 +184,9 @@ fn compare<'a>(
         (Value::Number(a), Some(Value::Number(b)))
             if (a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64() => {}
         _ if Some(wanted) == sent => {}
+        (_, Some(Value::String(sent))) if is_masked(sent.as_bytes()) => {
+            found.push(Difference::Unknown("body"));
+        }
         _ => found.push(Difference::Body {
             place: place.clone(),
             wanted,

@@ -9,7 +9,7 @@ mod report;
 pub use expected::Expected;
 pub use matchers::{Matchers, Outcome};
 
-use crate::{Call, Error, Journal};
+use crate::{Call, CallFilter, Error, Journal};
 use matchers::Difference;
 
 impl Journal {
@@ -44,7 +44,7 @@ impl Journal {
     pub async fn verify(&self, expected: &Expected) -> Result<Vec<Call>, Error> {
         let calls = self.wait_for(expected).await?;
         let found = calls.len();
-        // What was dropped or cut may have matched, so it counts against an upper bound.
+        // What was dropped, cut or masked may have matched, so it counts against an upper bound.
         let complete = self.holds_all_after(expected.filter.after);
         let undecided = self.undecided(expected);
         let enough = found >= expected.at_least;
@@ -68,8 +68,11 @@ impl Journal {
 
     /// How many calls match in all that is known of them, but not all is known.
     fn undecided(&self, expected: &Expected) -> usize {
-        let undecided = self.pick(&expected.filter, |entry, _| {
-            let differences = expected.matchers.differences(entry);
+        let path = Some(expected.filter.target().0.to_owned());
+        let (filter, matchers) =
+            (CallFilter { path, ..expected.filter.clone() }, expected.all_matchers());
+        let undecided = self.pick(&filter, |entry, _| {
+            let differences = matchers.differences(entry);
             let is_unknown = |it: &Difference| matches!(it, Difference::Unknown(_));
             (!differences.is_empty() && differences.iter().all(is_unknown)).then_some(())
         });

@@ -68,11 +68,7 @@ pub(super) fn describe(expected: &Expected, masker: &Masker) -> String {
 /// The calls that come closest, the newest first among equals. If calls are `lacking`, the nearest one that does not
 /// match is followed by its differences.
 pub(super) fn nearest(journal: &Journal, expected: &Expected, lacking: bool) -> String {
-    // The query of the path is compared like any other, parameter by parameter.
-    let mut matchers = expected.matchers.clone();
-    matchers
-        .query
-        .extend(form_urlencoded::parse(expected.filter.target().1.as_bytes()).into_owned());
+    let matchers = expected.all_matchers();
     let since = |after| CallFilter { after, ..CallFilter::default() };
     let mut ranked = journal.pick(&since(expected.filter.after), |entry, seq| {
         Some((likeness(&expected.filter, entry), matchers.distance(entry), seq))

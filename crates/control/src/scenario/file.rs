@@ -96,13 +96,15 @@ fn setting(name: &str, words: &[&str]) -> Result<Setting, Error> {
     let mut value = Vec::new();
     let mut words = words.iter().copied();
     while let Some(word) = words.next() {
-        match word.to_ascii_lowercase().as_str() {
-            "--only" => setting.only = Some(words.next().unwrap_or_default().parse()?),
-            "--for" => {
-                setting.lasting =
-                    Some(parse_duration(&words.next().unwrap_or_default().to_ascii_lowercase())?)
+        let (flag, joined) = word.split_once('=').map_or((word, None), |(a, b)| (a, Some(b)));
+        let mut argument = || joined.or_else(|| words.next()).unwrap_or_default();
+        match flag.to_ascii_lowercase().as_str() {
+            "--only" => setting.only = Some(argument().parse()?),
+            "--for" => setting.lasting = Some(parse_duration(&argument().to_ascii_lowercase())?),
+            flag @ ("--route" | "--count" | "--chance") => {
+                value.push(format!("{}={}", &flag[2..], argument()));
             }
-            _ => value.push(word),
+            _ => value.push(word.to_owned()),
         }
     }
     Ok(Setting { value: value.join(" "), ..setting })
@@ -172,6 +174,17 @@ mod tests {
         );
         assert_eq!(scenario.steps[1].at, Duration::from_secs(90));
         assert_eq!(scenario.to_string().parse(), Ok(scenario));
+    }
+
+    #[test]
+    fn a_switch_takes_the_flags_of_the_command_line() {
+        let step = |text: &str| text.parse::<Scenario>().unwrap().steps.remove(0);
+        assert_eq!(
+            step(
+                "0s set http-status 503 --route /Status --count=2 --chance 0.5 --for=3s --only=steam"
+            ),
+            step("0s set http-status 503 route=/Status count=2 chance=0.5 --for 3s --only steam")
+        );
     }
 
     #[test]

@@ -155,7 +155,7 @@ impl Builder {
 
     /// Reads variables from a Compose `.env` file.
     pub fn env_file(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
-        self.env.0.extend(runtime::env_file::read(path.as_ref())?);
+        self.env.0.extend(runtime::env_file::read_for_stack(path.as_ref())?);
         Ok(self)
     }
 

@@ -4,7 +4,10 @@
 //! Errors never quote a value, since values are passwords.
 
 use crate::Error;
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+};
 
 /// The limit on all values together, after `$NAME` is expanded.
 const MAX_BYTES: usize = 4 << 20;
@@ -21,11 +24,34 @@ pub fn read(path: &Path) -> Result<Vec<(String, String)>, Error> {
     parse(&crate::text_file::read(path)?).map_err(|error| Error::file(path, error))
 }
 
+/// As [`read`], for a stack on this machine. It warns of each variable that Compose would take from the environment.
+pub fn read_for_stack(path: &Path) -> Result<Vec<(String, String)>, Error> {
+    let text = crate::text_file::read(path)?;
+    let pairs = parse(&text).map_err(|error| Error::file(path, error))?;
+    let environment = std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+    let ours: HashMap<_, _> = pairs.iter().cloned().collect();
+    let composes = BTreeMap::from_iter(parse_in(&text, environment.collect()).unwrap_or_default());
+    for (name, _) in composes.iter().filter(|&(name, value)| ours.get(name) != Some(value)) {
+        tracing::warn!(
+            "{}: {name} refers to your environment, which a stack does not read; pass it with --env",
+            path.display()
+        );
+    }
+    Ok(pairs)
+}
+
 /// The assignments in file order; a later one overrides an earlier one.
 pub fn parse(text: &str) -> Result<Vec<(String, String)>, ParseError> {
+    parse_in(text, HashMap::new())
+}
+
+fn parse_in(
+    text: &str,
+    mut known: HashMap<String, String>,
+) -> Result<Vec<(String, String)>, ParseError> {
     let mut lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
     let mut pairs = Vec::new();
-    let mut known = HashMap::new();
     let mut bytes = 0;
     while let Some((text, line)) = lines.next() {
         let fail = |cause: String| ParseError { line, cause };
@@ -37,8 +63,14 @@ pub fn parse(text: &str) -> Result<Vec<(String, String)>, ParseError> {
             .strip_prefix("export")
             .filter(|rest| rest.starts_with([' ', '\t']))
             .unwrap_or(text);
-        // A bare name takes its value from the caller's environment, which a file never reads here.
+        // A bare name keeps the value that it has, if any.
         if is_name(text.trim()) {
+            if let Some((name, value)) = known.get_key_value(text.trim())
+                && bytes + value.len() <= MAX_BYTES
+            {
+                bytes += value.len();
+                pairs.push((name.clone(), value.clone()));
+            }
             continue;
         }
         let Some((key, rest)) = text.split_once(['=', ':']).map(|(key, rest)| (key.trim(), rest))

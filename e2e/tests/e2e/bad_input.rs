@@ -52,6 +52,20 @@ fn malformed_files_give_file_line_and_cause() {
 }
 
 #[test]
+fn an_env_file_that_counts_on_the_environment_is_told_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join(".env");
+    std::fs::write(&file, "API_KEY=${MY_KEY}\nSERVER_PASSWORD\nSERVER_FPS=${MY_FPS:-5}\n").unwrap();
+    command("fakectl")
+        .envs([("MY_KEY", "made-up"), ("SERVER_PASSWORD", "made-up"), ("FAKE_LOG", "warn")])
+        .args(["exec", "--env-file", file.to_str().unwrap(), "--", "true"])
+        .assert()
+        .success()
+        .stderr(contains("API_KEY refers to your environment").and(contains("SERVER_PASSWORD")))
+        .stderr(contains("SERVER_FPS").not().and(contains("made-up").not()));
+}
+
+#[test]
 fn an_insecure_set_up_is_refused_as_by_the_real_server() {
     up(&["--env", "ALLOW_INSECURE_SETUP="])
         .code(1)

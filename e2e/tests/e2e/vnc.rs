@@ -10,6 +10,7 @@ use std::{collections::VecDeque, net::TcpStream, path::Path};
 use tokio_tungstenite::tungstenite::{self, ClientRequestBuilder, Message, WebSocket};
 
 const SPRING: [u8; 3] = [106, 176, 76];
+const WINTER: [u8; 3] = [226, 234, 242];
 const WHOLE_SCREEN: [u8; 8] = [0, 0, 0, 0, 5, 0, 2, 0xd0];
 
 struct Viewer(WebSocket<TcpStream>, VecDeque<u8>);
@@ -96,6 +97,20 @@ fn a_viewer_gets_the_picture_and_then_only_its_changes() {
 
     Viewer::watching(&stack.at.vnc, false);
     viewer.expect_the_end();
+}
+
+#[test]
+fn after_a_reset_to_another_farm_a_viewer_sees_that_farm() {
+    let stack = Stack::sample(&["--env", "SERVER_FPS=10"]);
+    let corner = || {
+        let (mut viewer, _) = Viewer::watching(&stack.at.vnc, true);
+        let (_, pixel) = viewer.update(false, [0, 0, 0, 0, 0, 1, 0, 1]);
+        [pixel[2], pixel[1], pixel[0]]
+    };
+    stack.ctl(&["reset", "--farm", "new", "--date", "winter 3"]);
+    assert_eq!(corner(), WINTER);
+    stack.ctl(&["reset"]);
+    assert_eq!(corner(), SPRING);
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn exec_says_what_the_answers_rested_on_and_can_refuse_guesses() {
 fn the_list_of_switches_in_the_docs_is_current() {
     let mut groups = std::collections::BTreeMap::<String, String>::new();
     for switch in Stack::sample(&[]).ctl(&["faults"]).as_array().unwrap() {
-        let text = |value: &serde_json::Value| value.as_str().unwrap().replace('|', "\\|");
+        let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
         let quoted = |list: &str| {
             let items = switch[list].as_array().unwrap().iter();
             items.map(|item| format!("`{}`", text(item))).collect::<Vec<_>>().join(", ")
@@ -110,24 +110,24 @@ fn the_list_of_switches_in_the_docs_is_current() {
         let more = if switch["takes_parameters"] == true { ", …" } else { "" };
         let services: Vec<_> =
             switch["services"].as_object().unwrap().keys().map(String::as_str).collect();
+        let hides = match quoted("hides") {
+            none if none.is_empty() => none,
+            some => format!(" Hides: {some}."),
+        };
         *groups.entry(text(&switch["group"])).or_default() += &format!(
-            "| `{}` | {}{more} | {} | {} | {} | {} |\n",
+            "\n#### `{}`\n\n{}\n\n- Values: {}{more}\n- Acts on: {}. Kind: {}.{hides}\n",
             text(&switch["name"]),
+            text(&switch["effect"]),
             quoted("values"),
             services.join(", "),
             text(&switch["kind"]),
-            quoted("hides"),
-            text(&switch["effect"])
         );
     }
-    let head = "| Switch | Values, the default first | Acts on | Kind | Hides | Effect |\n|---|---|---|---|---|---|";
-    let tables: String = groups
-        .iter()
-        .map(|(group, rows)| format!("\n### Group `{group}`\n\n{head}\n{rows}"))
-        .collect();
+    let entries: String =
+        groups.iter().map(|(group, entries)| format!("\n### Group `{group}`\n{entries}")).collect();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/switches.md");
     let page = fs::read_to_string(path).unwrap();
-    let current = format!("{}{tables}", page.split("\n### Group ").next().unwrap());
+    let current = format!("{}{entries}", page.split("\n### Group ").next().unwrap());
     match std::env::var_os("BLESS") {
         Some(_) => fs::write(path, current).unwrap(),
         None => assert!(page == current, "docs/reference/switches.md is stale: rerun with BLESS=1"),

@@ -22,10 +22,10 @@ impl Switch for ApiPort {
         default: "8080",
         group: COMPOSE,
         kind: Kind::Cause,
-        effect: "A number is API_PORT inside the container, while the mapping still leads to \
-                 8080. dead maps the published port to one where nothing listens, and unpublished \
-                 drops the mapping. In each case callers from outside get no reply, and curl \
-                 inside works.",
+        effect: "Breaks the mapping of the API's port. A number sets API_PORT inside the \
+                 container, while the mapping still leads to 8080. `dead` maps the published port \
+                 to one where nothing listens, and `unpublished` drops the mapping. In each case, \
+                 callers from outside get no reply, while curl inside works.",
         cites: cite!("host.api-port-mapping"),
     };
     const EXAMPLES: &[&str] = &["9090", "dead", "unpublished"];

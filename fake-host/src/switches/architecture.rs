@@ -18,8 +18,8 @@ impl Switch for Architecture {
         default: "amd64",
         group: HOST,
         kind: Kind::Text,
-        effect: "The host's processor. The images are for amd64, so on arm64 the server and the \
-                 sidecar exit at every start with an exec format error.",
+        effect: "Sets the host's processor. The images are for amd64, so on `arm64` the server \
+                 and the sidecar exit at every start with an exec format error.",
         cites: cite!("host.wrong-architecture", "host.wrong-architecture-error"),
     };
     const CHOICES: &[(&str, Self)] = &[("arm64", Self::Arm64)];

@@ -24,8 +24,8 @@ impl Switch for ClockSkew {
         default: "0s",
         group: HOST,
         kind: Kind::Shown,
-        effect: "The host's clock is ahead by this much, or behind. It shows in every time that \
-                 Docker and date give.",
+        effect: "The host's clock is ahead or behind by this much. It shows in every time that \
+                 Docker and `date` give.",
         cites: cite!("host.clock-skew"),
     };
     const EXAMPLES: &[&str] = &["10m", "behind:2h"];

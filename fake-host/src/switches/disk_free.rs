@@ -21,7 +21,8 @@ impl Switch for DiskFree {
         default: "40G",
         group: HOST,
         kind: Kind::Shown,
-        effect: "The free space that df shows. Writes still succeed; disk-full makes them fail.",
+        effect: "Sets the free space that `df` shows. Writes still succeed; `disk-full` makes \
+                 them fail.",
         cites: cite!("host.low-disk"),
     };
     const EXAMPLES: &[&str] = &["300M"];

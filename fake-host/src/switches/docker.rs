@@ -24,8 +24,8 @@ impl Switch for Docker {
         default: "on",
         group: HOST,
         kind: Kind::Cause,
-        effect: "When off, the daemon's socket is gone and its open connections end, while the \
-                 containers run on. When denied, the SSH user has no right to the socket.",
+        effect: "With `off`, the daemon's socket is gone and its open connections end, while the \
+                 containers run on. With `denied`, the SSH user has no right to the socket.",
         cites: cite!("host.docker-down"),
     };
     const CHOICES: &[(&str, Self)] = &[("off", Self::Off), ("denied", Self::Denied)];

@@ -32,7 +32,7 @@ impl Switch for DockerDrop {
         group: HOST,
         kind: Kind::Cause,
         effect: "Docker carries out a call, and the connection drops halfway through the answer. \
-                 A part of a path limits this to the calls that hold it.",
+                 A value such as `/logs` limits this to the calls whose path contains it.",
         cites: cite!("host.connection-cut"),
     };
     const EXAMPLES: &[&str] = &["on", "/logs", "/exec"];

@@ -20,8 +20,8 @@ impl Switch for GamePort {
         default: "udp",
         group: COMPOSE,
         kind: Kind::Cause,
-        effect: "How ports 24642 and 27015 are published. Unless it is udp, HTTP stays healthy \
-                 and nobody can join by address.",
+        effect: "Sets how ports 24642 and 27015 are published. With any value but `udp`, nobody \
+                 can join by address, while HTTP stays healthy.",
         cites: cite!("host.game-port-mapping"),
     };
     const CHOICES: &[(&str, Self)] = &[("tcp", Self::Tcp), ("unpublished", Self::Unpublished)];

@@ -23,7 +23,7 @@ impl Switch for ImageTag {
         group: COMPOSE,
         kind: Kind::Shown,
         effect: "Docker shows this tag for the server's and the sidecar's images. What runs stays \
-                 the same, so a version here disagrees with serverVersion. auto is the build's \
+                 the same, so a version here disagrees with serverVersion. `auto` is the build's \
                  own tag.",
         cites: cite!("host.tag-and-mod-disagree"),
     };

@@ -21,7 +21,7 @@ impl Switch for Memory {
         default: "8G",
         group: HOST,
         kind: Kind::Shown,
-        effect: "The host's memory, as docker info and docker stats show it.",
+        effect: "Sets the host's memory, as `docker info` and `docker stats` show it.",
         cites: cite!("host.small-host"),
     };
     const EXAMPLES: &[&str] = &["1600M"];

@@ -21,9 +21,10 @@ impl Switch for ModsMount {
         default: "off",
         group: COMPOSE,
         kind: Kind::Symptom,
-        effect: "When on, a mount over /data/Mods hides the server's own mod: the game runs \
-                 without it, and the published port accepts and closes. With old-mod the mount \
-                 covers only that mod, which runs on; image-tag then makes the versions disagree.",
+        effect: "With `on`, a mount over /data/Mods hides the server's own mod. The game runs \
+                 without it, and the published port accepts connections and closes them. With \
+                 `old-mod`, the mount covers only that mod, which runs on; add `image-tag` to \
+                 make the versions disagree.",
         cites: cite!(
             "host.mount-over-mods",
             "host.mount-over-mods-log",

@@ -25,9 +25,9 @@ impl Switch for Oom {
         default: "off",
         group: HOST,
         kind: Kind::Symptom,
-        effect: "The server is killed for memory at every start: exit code 137 and OOMKilled. \
-                 With once it is killed now and comes back. With steam the sidecar is killed \
-                 instead.",
+        effect: "The server is killed for lack of memory at every start, with exit code 137 and \
+                 OOMKilled. With `once`, it is killed now and comes back. With `steam`, the \
+                 sidecar is killed instead.",
         cites: cite!("host.out-of-memory"),
     };
     const CHOICES: &[(&str, Self)] =

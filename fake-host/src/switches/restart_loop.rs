@@ -41,8 +41,8 @@ impl Switch for RestartLoop {
         group: COMPOSE,
         kind: Kind::Text,
         effect: "The server exits at every start, before its API opens, and Docker restarts it \
-                 ever more slowly. The value picks its last line; with say:TEXT it is TEXT. With \
-                 steam the sidecar loops instead.",
+                 ever more slowly. The value picks the log's last line, and `say:TEXT` sets your \
+                 own. With `steam`, the sidecar loops instead.",
         cites: cite!(
             "host.restart-loop",
             "host.loop-empty-mods",

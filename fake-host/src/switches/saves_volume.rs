@@ -20,8 +20,8 @@ impl Switch for SavesVolume {
         default: "named",
         group: COMPOSE,
         kind: Kind::Shown,
-        effect: "What Docker shows at the saves' path: the compose file's volume, a nameless one, \
-                 or no mount. The fake's saves stay where they are.",
+        effect: "Sets what Docker shows at the saves' path: the compose file's volume, a nameless \
+                 one, or no mount. The fake's saves stay where they are.",
         cites: cite!("host.saves-not-on-a-volume", "host.saves-lost-without-a-volume"),
     };
     const CHOICES: &[(&str, Self)] = &[("anonymous", Self::Anonymous), ("none", Self::None)];

@@ -22,7 +22,7 @@ impl Switch for SidecarTag {
         default: "auto",
         group: COMPOSE,
         kind: Kind::Shown,
-        effect: "Docker shows this tag, and another revision, for the sidecar's image. auto is \
+        effect: "Docker shows this tag, and another revision, for the sidecar's image. `auto` is \
                  the server's tag.",
         cites: cite!("host.sidecar-disagrees"),
     };

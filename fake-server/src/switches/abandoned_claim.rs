@@ -22,8 +22,8 @@ impl Switch for AbandonedClaim {
         default: "off",
         group: WORLD,
         kind: Kind::Symptom,
-        effect: "A free slot, or this many, carries a user id but no character, also after a \
-                 restart. /cabins counts it as available, and no client can take it.",
+        effect: "One free slot, or the given number of them, carries a user id but no character, \
+                 also after a restart. /cabins counts it as available, but no client can take it.",
         cites: cite!("fault.abandoned-claim"),
     };
     const EXAMPLES: &[&str] = &["on", "3"];

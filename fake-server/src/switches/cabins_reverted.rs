@@ -16,8 +16,8 @@ impl Switch for CabinsReverted {
         default: "off",
         group: WORLD,
         kind: Kind::Symptom,
-        effect: "As after a bad restart, the players are dropped and the cabins that they moved \
-                 are back in the hidden stack. Nothing is written to disk meanwhile, and off \
+        effect: "As after a bad restart, the players are dropped, and the cabins that they moved \
+                 are back in the hidden stack. Nothing is written to disk meanwhile, and `off` \
                  brings the true farm back.",
         cites: cite!("fault.cabins-reverted"),
     };

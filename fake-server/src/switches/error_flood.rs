@@ -56,9 +56,9 @@ impl Switch for ErrorFlood {
         default: "off",
         group: MOD,
         kind: Kind::Text,
-        effect: "The game logs one error on every frame while the process stays up: rate= times a \
-                 second (60), or once every= so often. It is an audio cue's \
-                 NullReferenceException, or your own say:TEXT, in which \\n starts a line.",
+        effect: "The game logs the same error again and again while the process stays up. `rate=` \
+                 sets how many times a second (60 by default), or `every=` sets the time between \
+                 two. The error is an audio cue's NullReferenceException, or your own `say:TEXT`.",
         cites: cite!("fault.error-flood", "fault.error-flood-text"),
     };
     const EXAMPLES: &[&str] = &["on", "on every=7s", "on rate=20 say:System.OutOfMemoryException"];

@@ -28,9 +28,10 @@ impl Switch for Galaxy {
         default: "on",
         group: MOD,
         kind: Kind::Cause,
-        effect: "Both invite codes come from Galaxy's lobby, so they vanish while Steam stays \
-                 connected. off: the sign-in is lost. no-library: Galaxy's library does not load, \
-                 as under a sidecar that is older than the server. The same codes return with on.",
+        effect: "Galaxy's lobby is gone, and both invite codes vanish with it, while Steam stays \
+                 connected. With `off`, the sign-in is lost. With `no-library`, Galaxy's library \
+                 does not load, as when the sidecar is older than the server. `on` brings the \
+                 same codes back.",
         cites: cite!("fault.galaxy-down", "fault.galaxy-library-lines"),
     };
     const CHOICES: &[(&str, Self)] = &[("off", Self::Off), ("no-library", Self::NoLibrary)];

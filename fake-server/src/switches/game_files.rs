@@ -62,8 +62,8 @@ impl Switch for GameFiles {
         group: MOD,
         kind: Kind::Text,
         effect: "An asset fails to load, now and at every boot, although the download is marked \
-                 complete. asset= names it, and say:TEXT logs your own error. whole is the new \
-                 download that cures it, and restarts the server.",
+                 complete. `asset=` names it, and `say:TEXT` logs your own error. `whole` stands \
+                 for the new download that cures it, and restarts the server.",
         cites: cite!("fault.damaged-game-file"),
     };
     const EXAMPLES: &[&str] = &["damaged", "missing", "damaged asset=Maps/Town"];

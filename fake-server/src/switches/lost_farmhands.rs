@@ -22,9 +22,9 @@ impl Switch for LostFarmhands {
         default: "off",
         group: WORLD,
         kind: Kind::Symptom,
-        effect: "As after a bad restart, the players are dropped and the oldest farmhand, or this \
-                 many, is gone with their cabin. Nothing is written to disk meanwhile, and off \
-                 brings the true farm back.",
+        effect: "As after a bad restart, the players are dropped, and the oldest farmhand is gone \
+                 with their cabin. A number removes that many. Nothing is written to disk \
+                 meanwhile, and `off` brings the true farm back.",
         cites: cite!("fault.lost-farmhands"),
     };
     const EXAMPLES: &[&str] = &["on", "3"];

@@ -29,10 +29,10 @@ impl Switch for LostSave {
         default: "off",
         group: WORLD,
         kind: Kind::Symptom,
-        effect: "As after a bad restart, the players are dropped and the server hosts a new farm \
-                 under the settings' name (new-farm), a farm of another name (swapped), or this \
-                 one with its date days= earlier (rolled-back). Nothing is written to disk \
-                 meanwhile, and off brings the true farm back.",
+        effect: "As after a bad restart, the players are dropped, and the server hosts the wrong \
+                 farm. That is a new farm under the settings' name (`new-farm`), a farm of \
+                 another name (`swapped`), or the same farm some `days=` earlier (`rolled-back`). \
+                 Nothing is written to disk meanwhile, and `off` brings the true farm back.",
         cites: cite!("fault.lost-save", "fault.lost-save-ways"),
     };
     const EXAMPLES: &[&str] =

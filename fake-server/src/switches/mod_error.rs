@@ -69,10 +69,11 @@ impl Switch for ModError {
         default: "off",
         group: MOD,
         kind: Kind::Text,
-        effect: "SMAPI logs an error about another mod, now and at every boot, and the API stays \
-                 healthy. missing-library: the image lacks the native library name= \
-                 (libSkiaSharp). skipped: the mod name= is not loaded. say:TEXT logs your own \
-                 error. off restarts the server.",
+        effect: "SMAPI logs an error about another mod, now and at every boot, while the API \
+                 stays healthy. With `missing-library`, the image lacks a native library, \
+                 libSkiaSharp by default. With `skipped`, a mod is not loaded. `name=` names the \
+                 library or the mod, and `say:TEXT` logs your own error. `off` restarts the \
+                 server.",
         cites: cite!("fault.mod-load-error"),
     };
     const EXAMPLES: &[&str] = &["missing-library", "missing-library name=libgdiplus", "skipped"];

@@ -39,7 +39,8 @@ impl Switch for RunawayClock {
         group: WORLD,
         kind: Kind::Symptom,
         effect: "The farm does not pause when nobody is online. Its days pass and are saved like \
-                 any others, so they stay used. say:TEXT is the reason that the log gives.",
+                 any others, so `off` does not bring them back. `say:TEXT` sets the reason that \
+                 the log gives.",
         cites: cite!("fault.runaway-clock"),
     };
     const EXAMPLES: &[&str] = &["on"];

@@ -38,10 +38,10 @@ impl Switch for SaveFile {
         group: SAVES,
         kind: Kind::Cause,
         effect: "The active save's main file is cut in half, zero-filled from the middle, or \
-                 gone, also after each night, while the game plays on. A restart or a reload \
-                 falls back to the _old file; with files=all that is damaged too, and no farm \
-                 loads. unwritable makes the saves volume read-only. Only a fake's own files are \
-                 damaged, and whole mends them.",
+                 missing. The game plays on, and each night's save is damaged in turn. A restart \
+                 or a reload falls back to the `_old` file. With `files=all`, that is damaged \
+                 too, and no farm loads. `unwritable` makes the saves volume read-only. Only a \
+                 fake's own files are damaged, and `whole` mends them.",
         cites: cite!("fault.damaged-save"),
     };
     const EXAMPLES: &[&str] = &["cut", "zero-filled", "missing", "cut files=all", "unwritable"];

@@ -18,10 +18,10 @@ impl Switch for SavePointer {
         default: "right",
         group: MOD,
         kind: Kind::Shown,
-        effect: "Read through Docker, SaveNameToLoad in junimohost.gameloader.json has the save's \
-                 number under another farm's name, while the game plays on. The file on disk \
-                 stays right, so a restart still loads the farm; lost-save shows what would \
-                 follow.",
+        effect: "When junimohost.gameloader.json is read through Docker, its SaveNameToLoad has \
+                 the save's number under another farm's name. The game plays on, and the file on \
+                 disk stays right, so a restart still loads the farm. `lost-save` shows what \
+                 would follow on a real server.",
         cites: cite!("fault.dangling-save-pointer"),
     };
     const CHOICES: &[(&str, Self)] = &[("dangling", Self::Dangling)];

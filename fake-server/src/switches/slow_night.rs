@@ -37,10 +37,10 @@ impl Switch for SlowNight {
         default: "off",
         group: SAVES,
         kind: Kind::Cause,
-        effect: "Each night takes this long. No snapshot is taken meanwhile, so /status shows the \
-                 evening and only its age grows, while /health says at once that the game is not \
-                 available. block= first holds the game thread for that long, on top. off brings \
-                 the morning.",
+        effect: "Each night takes this long. No snapshot is taken meanwhile, so /status keeps \
+                 showing the evening, while /health says at once that the game is not available. \
+                 `block=` adds a time at the start during which the game thread is held. `off` \
+                 brings the morning.",
         cites: cite!("server.slow-night", "server.slow-night-length"),
     };
     const EXAMPLES: &[&str] = &["20s", "20s block=8s", "40m"];

@@ -35,9 +35,9 @@ impl Switch for StaleInvite {
         default: "off",
         group: MOD,
         kind: Kind::Symptom,
-        effect: "/tmp/invite-code.txt is older than the process, and the API serves its code, \
-                 which leads nowhere. The value can be that code. off is the moment at which the \
-                 new lobby exists.",
+        effect: "/tmp/invite-code.txt is left over from an earlier process, and the API serves \
+                 its code, which leads nowhere. You can give that code as the value. With `off`, \
+                 the new lobby exists and its code is served.",
         cites: cite!("fault.stale-invite"),
     };
     const EXAMPLES: &[&str] = &["on", "S0LDC0DE1234"];

@@ -26,9 +26,9 @@ impl Switch for StaleLobby {
         group: WORLD,
         kind: Kind::Symptom,
         effect: "The log shows a short outage, after which this platform's lobby is not made \
-                 again. The invite codes stay as they were, and joins through that platform fail. \
-                 The test client joins through Galaxy, whichever code it is given. off is a \
-                 second outage, after which it is.",
+                 again. The invite codes stay as they were, but joins through that platform fail. \
+                 The test client joins through Galaxy, whichever code it is given. `off` causes a \
+                 second outage, after which the lobby is back.",
         cites: cite!("fault.stale-lobby"),
     };
     const CHOICES: &[(&str, Self)] = &[("steam", Self::Steam), ("galaxy", Self::Galaxy)];

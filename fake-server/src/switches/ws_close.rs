@@ -34,8 +34,8 @@ impl Switch for WsClose {
         default: "off",
         group: WEBSOCKET,
         kind: Kind::Symptom,
-        effect: "The open WebSockets get a close frame with this code, and say:TEXT as its \
-                 reason. It acts once, and is then off.",
+        effect: "The open WebSockets get a close frame with this code, and with `say:TEXT` as its \
+                 reason. The switch acts once, and is then off.",
         cites: cite!("wire.websocket"),
     };
     const HOLDS: Holds = Holds::Nothing;

@@ -26,7 +26,7 @@ impl Switch for WsDelay {
         group: WEBSOCKET,
         kind: Kind::Cause,
         effect: "Each WebSocket frame from the server arrives this much later in real time, and \
-                 in order. off lets through what has waited.",
+                 in order. `off` lets the waiting frames through.",
         cites: cite!("wire.websocket"),
     };
     const EXAMPLES: &[&str] = &["200ms", "2s"];

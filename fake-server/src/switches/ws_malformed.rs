@@ -23,8 +23,9 @@ impl Switch for WsMalformed {
         default: "off",
         group: WEBSOCKET,
         kind: Kind::Symptom,
-        effect: "The open WebSockets get one frame with a reserved opcode (on), text that is not \
-                 UTF-8 (utf8), or JSON that breaks off (json). It acts once, and is then off.",
+        effect: "The open WebSockets get one frame with a reserved opcode (`on`), text that is \
+                 not UTF-8 (`utf8`), or JSON that breaks off (`json`). The switch acts once, and \
+                 is then off.",
         cites: cite!("wire.websocket"),
     };
     const HOLDS: Holds = Holds::Nothing;

@@ -16,7 +16,7 @@ impl Switch for WsSilence {
         group: WEBSOCKET,
         kind: Kind::Cause,
         effect: "WebSockets open and stay open, but no frame passes either way, not even a pong. \
-                 off lets through what has waited.",
+                 `off` lets the waiting frames through.",
         cites: cite!("wire.websocket"),
     };
     const CHOICES: &[(&str, Self)] = &[("on", Self)];

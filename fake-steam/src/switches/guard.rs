@@ -42,9 +42,9 @@ impl Switch for SteamGuard {
         default: "off",
         group: STEAM,
         kind: Kind::Cause,
-        effect: "A password login needs Steam Guard, and waits at its prompt. With a code after \
-                 the colon, any other code is wrong. `unapproved`: nobody approves in the app. A \
-                 saved session is not asked.",
+        effect: "A password login needs Steam Guard, and waits at its prompt. If a code follows \
+                 the colon, any other code is wrong. With `unapproved`, nobody approves the login \
+                 in the app. A login from a saved session is not affected.",
         cites: cite!("switch.steam-guard"),
     };
     const EXAMPLES: &[&str] = &["email", "mobile", "unapproved", "email:ABCDE"];

@@ -20,9 +20,9 @@ impl Switch for SteamNetwork {
         default: "open",
         group: STEAM,
         kind: Kind::Cause,
-        effect: "The sidecar alone loses its way to Steam. `blocked`: connections fail. `silent`: \
-                 logins get no answer, so /steam/ready hangs for minutes while /health stays \
-                 fast.",
+        effect: "Only the sidecar loses its way to Steam. With `blocked`, its connections fail. \
+                 With `silent`, logins get no answer, so /steam/ready hangs for minutes while \
+                 /health stays fast.",
         cites: cite!("switch.steam-network-blocked", "switch.steam-network-silent"),
     };
     const CHOICES: &[(&str, Self)] = &[("blocked", Self::Blocked), ("silent", Self::Silent)];

@@ -21,11 +21,11 @@ impl Switch for SteamToken {
         default: "valid",
         group: STEAM,
         kind: Kind::Cause,
-        effect: "Refresh tokens have expired, or do after the given time. The sidecar stays up \
-                 and healthy, logged out. A valid token lasts 200 days on the fake's clock. \
-                 After valid, the sidecar logs in at its next retry, of which the first comes 10 s \
-                 after the loss. After about 10 min it retries no more, and waits for a request \
-                 that needs Steam, or a restart.",
+        effect: "Refresh tokens have expired, or will expire after the given time. The sidecar \
+                 stays up and healthy, but logged out. A valid token lasts 200 days on the fake's \
+                 clock. Once you set `valid`, the sidecar logs in at its next retry. Retries \
+                 begin 10 s after the loss and end after about 10 min. From then on, it takes a \
+                 request that needs Steam, or a restart.",
         cites: cite!("switch.steam-token-expired", "switch.steam-token-ends-login"),
     };
     const EXAMPLES: &[&str] = &["expired", "3d"];

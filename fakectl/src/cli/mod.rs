@@ -93,7 +93,7 @@ pub enum Command {
 pub enum PortChoice {
     /// Free ports
     Auto,
-    /// Server 8080, steam 3001, clients from 5123, control 9999, ssh 2222
+    /// Server 8080, steam 3001, clients from 5123, game 24642, VNC from 5800, control 9999, ssh 2222
     Usual,
 }
 
@@ -135,7 +135,7 @@ pub struct StackArgs {
     /// A server-settings.json to start with; it is only read
     #[arg(long, value_name = "FILE")]
     pub settings: Option<PathBuf>,
-    /// Keep the farm in this folder across restarts
+    /// Keep the farm in this folder from one run to the next; a save there wins over --farm and --date
     #[arg(long, value_name = "DIR")]
     pub state_dir: Option<PathBuf>,
     /// The compose project that the fake host shows [default: junimoserver]

@@ -19,7 +19,7 @@ pub enum Remote {
     Freeze(OnOff),
     /// Hold the server at a stage of its boot
     Boot {
-        #[arg(value_name = "ready|loading|downloading")]
+        #[arg(value_name = "ready|loading|launching|downloading")]
         value: String,
         #[command(flatten)]
         scope: Scope,

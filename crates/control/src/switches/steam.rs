@@ -17,7 +17,7 @@ impl Switch for Steam {
         default: "on",
         group: STEAM,
         kind: Kind::Cause,
-        effect: "Steam's servers can be reached, or not. The sidecar itself stays up.",
+        effect: "With `off`, Steam's servers cannot be reached. The sidecar itself stays up.",
         cites: cite!("switch.steam-unreachable"),
     };
     const CHOICES: &[(&str, Self)] = &[("off", Self::Off)];

@@ -23,10 +23,10 @@ impl Switch for SteamLobby {
         default: "granted",
         group: STEAM,
         kind: Kind::Cause,
-        effect: "Steam refuses to create or to update lobbies. `lost`: it forgets those that \
-                 exist, whose updates then fail with NoMatch. `no-match`: it forgets new ones \
-                 too. At each flip the server updates its lobby, and makes a new one if it is \
-                 lost.",
+        effect: "Steam refuses to create or to update lobbies. With `lost`, it forgets the \
+                 existing lobbies, whose updates then fail with NoMatch. With `no-match`, it \
+                 forgets new ones too. Whenever the switch changes, the server updates its lobby, \
+                 and makes a new one if that is lost.",
         cites: cite!(
             "switch.steam-lobby-refused",
             "switch.steam-lobby-result",

@@ -22,10 +22,10 @@ impl Switch for Boot {
         default: "ready",
         group: BOOT,
         kind: Kind::Symptom,
-        effect: "How far the server gets. loading: the API is up and no save is loaded. \
-                 launching: the API is up and the game has not ticked yet. \
-                 downloading: the game waits for its files and the API port is closed. Leaving \
-                 ready loses the unsaved day, as a restart does.",
+        effect: "Holds the server at a stage of its boot. With `loading`, the API is up and no \
+                 save is loaded. With `launching`, the API is up and the game has not ticked yet. \
+                 With `downloading`, the game waits for its files and the API port is closed. \
+                 Leaving `ready` loses the unsaved day, as a restart does.",
         cites: cite!("server.no-save", "server.before-first-tick", "server.waits-for-game-files"),
     };
     const CHOICES: &[(&str, Self)] = &[

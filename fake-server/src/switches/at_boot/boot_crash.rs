@@ -37,10 +37,10 @@ impl Switch for BootCrash {
         default: "off",
         group: BOOT,
         kind: Kind::Text,
-        effect: "Each boot exits at this stage (time-sync, smapi-install, game, mods), and the \
-                 container is restarted ever more slowly. smapi-install cannot reach GitHub. \
-                 say:TEXT, alone or after a stage, is the log's last line. A flip restarts the \
-                 server.",
+        effect: "Each boot exits at the given stage (`time-sync`, `smapi-install`, `game` or \
+                 `mods`), and the container is restarted ever more slowly. At `smapi-install`, \
+                 the cause is that GitHub cannot be reached. `say:TEXT`, alone or after a stage, \
+                 sets the log's last line. Changing the switch restarts the server.",
         cites: cite!("fault.failing-boot", "fault.failing-boot-words"),
     };
     const EXAMPLES: &[&str] = &["smapi-install", "game", "mods say:Segmentation fault"];

@@ -38,9 +38,10 @@ impl Switch for BootHang {
         default: "off",
         group: BOOT,
         kind: Kind::Text,
-        effect: "Each boot stops at this stage, with the container running and the API port \
-                 closed. crash-prompt is SMAPI waiting for a key after a crash. say:TEXT, alone \
-                 or after a stage, is the log's last line. A flip restarts the server.",
+        effect: "Each boot stops at the given stage, with the container running and the API port \
+                 closed. With `crash-prompt`, SMAPI waits for a key after a crash. `say:TEXT`, \
+                 alone or after a stage, sets the log's last line. Changing the switch restarts \
+                 the server.",
         cites: cite!("fault.hung-boot"),
     };
     const EXAMPLES: &[&str] =

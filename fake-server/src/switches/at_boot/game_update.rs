@@ -34,8 +34,8 @@ impl Switch for GameUpdate {
         group: BOOT,
         kind: Kind::Text,
         effect: "Steam has delivered this version of the game, which the server's mod does not \
-                 fit. SMAPI skips the mod, so the game runs and the API port stays closed. A flip \
-                 restarts the server.",
+                 fit. SMAPI skips the mod, so the game runs and the API port stays closed. \
+                 Changing the switch restarts the server.",
         cites: cite!("fault.game-newer-than-mod"),
     };
     const EXAMPLES: &[&str] = &["1.7.0"];

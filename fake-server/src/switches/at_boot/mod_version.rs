@@ -24,7 +24,7 @@ impl Switch for ModVersion {
         group: MOD,
         kind: Kind::Shown,
         effect: "The mod reports this as serverVersion, whatever the image's tag says, and \
-                 behaves as before. A flip restarts the server.",
+                 behaves as before. Changing the switch restarts the server.",
         cites: cite!("fault.old-mod"),
     };
     const EXAMPLES: &[&str] = &["1.5.0-preview.121"];

@@ -40,9 +40,9 @@ impl Switch for SlowBoot {
         default: "off",
         group: BOOT,
         kind: Kind::Cause,
-        effect: "Each boot takes this long before the API opens: spread over its stages, or all \
-                 at one stage= (time-sync, smapi-install, game, mods). A flip restarts the \
-                 server.",
+        effect: "Each boot takes this long before the API opens. The time is spread over the \
+                 stages, unless `stage=` names one (`time-sync`, `smapi-install`, `game` or \
+                 `mods`). Changing the switch restarts the server.",
         cites: cite!("fault.slow-boot"),
     };
     const EXAMPLES: &[&str] = &["6m", "90s stage=smapi-install"];

@@ -27,7 +27,8 @@ impl Switch for SteamSdk {
         group: BOOT,
         kind: Kind::Cause,
         effect: "The game volume has no steamclient.so. The farm runs with a GOG code and without \
-                 a Steam code, and the log fills with one error. A flip restarts the server.",
+                 a Steam code, and the log fills with one error. Changing the switch restarts the \
+                 server.",
         cites: cite!("fault.missing-sdk", "fault.missing-sdk-keeps-gog-code"),
     };
     const CHOICES: &[(&str, Self)] = &[("missing", Self::Missing)];

@@ -53,13 +53,14 @@ impl Switch for WorldStuck {
         default: "off",
         group: WORLD,
         kind: Kind::Symptom,
-        effect: "The game ticks and /health stays ok, but the clock stands. A night never ends \
-                 (event, night, new-day-crash; new-game also makes POST /newgame and /reload \
-                 answer 504), a scene never ends (festival, wedding, ready-check), a player \
-                 (sleep) or the host (host-awake) keeps the rest waiting at 2:00, the host has a \
-                 menu open, or each ten-minute step throws (clock-error). since= is how long \
-                 /wait/status says that it has lasted already, 1h by default. say:TEXT logs your \
-                 own error. off lets the day go on where it stopped.",
+        effect: "The game ticks and /health stays ok, but the clock stands still. With `event`, \
+                 `night`, `new-day-crash` or `new-game`, a night never ends, and the last also \
+                 makes POST /newgame and /reload answer 504. With `festival`, `wedding` or \
+                 `ready-check`, a scene never ends. A player (`sleep`) or the host (`host-awake`) \
+                 can keep the others waiting at 2:00. With `menu`, the host has a menu open, and \
+                 with `clock-error`, each ten-minute step throws. `since=` sets how long \
+                 /wait/status says that it has lasted already, 1h by default. `say:TEXT` logs \
+                 your own error. `off` lets the day go on where it stopped.",
         cites: cite!("fault.world-stuck", "fault.world-stuck-signs"),
     };
     const EXAMPLES: &[&str] = &[

@@ -41,8 +41,8 @@ impl Switch for CutReply {
         default: "off",
         group: WIRE,
         kind: Kind::Cause,
-        effect: "The request takes effect, but the connection closes after `percent` of the \
-                 answer's body (50).",
+        effect: "The request takes effect, but the connection closes partway through the answer's \
+                 body. `percent=` sets how much of it is sent, 50 by default.",
         cites: cite!("wire.broken"),
     };
     const HOLDS: Holds = Holds::Rules;

@@ -4,6 +4,13 @@ use super::Stream;
 use std::{iter::Peekable, str::Chars};
 
 const DEEPEST_GROUP: usize = 16;
+/// The shell's own words, which decide what the commands after them do. Were they taken for unknown
+/// programs, the rest would run all the same: both branches of an `if`, or an `rm` in the wrong folder.
+const STEERING_WORDS: &[&str] = &[
+    "if", "then", "elif", "else", "fi", "for", "while", "until", "do", "done", "case", "esac", "!",
+    "[[", "function", "cd", "export", "unset", "read", "shift", "trap", "eval", "exec", ".",
+    "source",
+];
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Piece {
@@ -48,6 +55,23 @@ fn push(word: &mut Word, letter: char) {
     match word.last_mut() {
         Some(Piece::Text(text)) => text.push(letter),
         _ => word.push(Piece::Text(letter.into())),
+    }
+}
+
+fn is_in_a_name(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
+}
+
+fn check_first_word(word: &Word) -> Result<(), String> {
+    let Some(Piece::Text(text)) = word.first() else { return Ok(()) };
+    match text.split_once('=') {
+        Some((name, _)) if name.chars().all(is_in_a_name) => {
+            Err(format!("an assignment to {name} in a script"))
+        }
+        _ if word.len() == 1 && STEERING_WORDS.contains(&text.as_str()) => {
+            Err(format!("`{text}` in a script"))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -121,6 +145,7 @@ impl Parser<'_> {
                 command.words.push(self.word()?);
             }
         }
+        command.words.first().map_or(Ok(()), check_first_word)?;
         if command.words.is_empty() == command.group.is_some() {
             Ok(command)
         } else {
@@ -166,7 +191,7 @@ impl Parser<'_> {
         let braced = self.take("{");
         let name = match self.0.next_if(|letter| letter.is_ascii_digit() || *letter == '?') {
             Some(letter) => letter.into(),
-            None => self.take_while(|letter| letter.is_ascii_alphanumeric() || letter == '_'),
+            None => self.take_while(is_in_a_name),
         };
         let has_fallback = braced && self.take(":-");
         let fallback = self.take_while(|letter| has_fallback && !"}$'\"".contains(letter));
@@ -205,5 +230,19 @@ mod tests {
         {
             assert!(parse(script).is_err(), "{script}");
         }
+    }
+
+    #[test]
+    fn a_script_that_is_steered_is_refused_whole() {
+        for (script, what) in [
+            ("if false; then\n rm a\nfi", "`if`"),
+            ("true; { for it in a b; do\n rm $it\ndone; }", "`for`"),
+            ("cd /tmp; rm -r a", "`cd`"),
+            ("! false || rm a", "`!`"),
+            ("save=$1; rm -r /saves/$save", "an assignment to save"),
+        ] {
+            assert_eq!(parse(script), Err(format!("{what} in a script")));
+        }
+        assert!(parse("echo if a=b done").is_ok());
     }
 }

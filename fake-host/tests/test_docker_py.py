@@ -116,9 +116,14 @@ def test_an_unmodelled_upload_always_gets_its_501(client):
 
 
 def test_other_images_are_refused_by_name(client):
-    answer = '501 not modelled by fake-host: the image "alpine:3.20"; the images are sdvd/server'
-    assert refusal(client.images.pull, "alpine:3.20").startswith(answer)
-    assert refusal(client.containers.run, "alpine:3.20", "true").startswith(answer)
+    answer = '501 not modelled by fake-host: the image "nginx:1.27"; the images are sdvd/server'
+    assert refusal(client.images.pull, "nginx:1.27").startswith(answer)
+    assert refusal(client.containers.run, "nginx:1.27", "true").startswith(answer)
+
+
+def test_a_toolbox_loses_no_output(client):
+    outputs = {client.containers.run("alpine:3.20", ["echo", "a"], remove=True) for _ in range(50)}
+    assert outputs == {b"a\n"}
 
 
 def test_a_container_is_replaced_by_one_with_other_variables(client, server):

@@ -1,9 +1,10 @@
-//! `docker create`, of the project's own images.
+//! `docker create`, of the project's own images and of a toolbox.
 
 use super::{
     call::{Answer, DockerRequest, Refusal, json, with_status},
     images,
     lifecycle::{bring_down, check_name, name_taken},
+    toolbox,
     wishes::Wishes,
 };
 use crate::project::{Container, PROJECT_LABEL, Spec};
@@ -32,6 +33,9 @@ pub(super) async fn answer(call: &mut DockerRequest) -> Answer {
     let machine = &call.machine;
     let (kind, tag) = images::runnable(machine, wishes.image())?;
     let (spec, aliases) = wishes.into_spec(machine, &machine.tagged(kind, &tag), tag)?;
+    if kind.is_toolbox() {
+        toolbox::check(kind, &spec).map_err(Refusal::not_modelled)?;
+    }
     let slot = machine.slots.iter().find(|slot| slot.kind == kind);
     let slot = slot.ok_or_else(|| Refusal::not_modelled(kind.repository()))?;
     let id = machine.new_id();

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     machine::{Image, Machine, published_as},
-    project::{HealthCheck, Kind, Labels},
+    project::{CommandLine, HealthCheck, Kind, Labels},
 };
 use jiff::Timestamp;
 use serde::Serialize;
@@ -17,24 +17,28 @@ use std::collections::BTreeMap;
 #[serde(rename_all = "PascalCase")]
 pub(super) struct Config {
     env: Vec<String>,
-    cmd: &'static [&'static str],
+    #[serde(flatten)]
+    command: CommandLine,
     #[serde(skip_serializing_if = "Option::is_none")]
     healthcheck: Option<HealthCheck>,
     working_dir: &'static str,
     volumes: (),
-    entrypoint: Option<&'static [&'static str]>,
     labels: Labels,
 }
 
 impl Config {
-    pub fn new(image: &Image, env: &BTreeMap<String, String>, labels: Labels) -> Self {
+    pub fn new(
+        image: &Image,
+        command: CommandLine,
+        env: &BTreeMap<String, String>,
+        labels: Labels,
+    ) -> Self {
         Self {
             env: env.iter().map(|(key, value)| format!("{key}={value}")).collect(),
-            cmd: image.arguments(),
+            command,
             healthcheck: HealthCheck::of(image.kind),
             working_dir: image.kind.working_folder(),
             volumes: (),
-            entrypoint: image.entrypoint(),
             labels,
         }
     }
@@ -140,7 +144,8 @@ pub(super) fn runnable(machine: &Machine, name: &str) -> Result<(Kind, String), 
 pub(super) fn inspect(call: &DockerRequest) -> Answer {
     let missing = || Refusal::not_found(format!("No such image: {}", tagged(&call.subject)));
     let image = find(&call.machine, &call.subject).ok_or_else(missing)?;
-    let config = || Config::new(&image, &image.environment(), image.labels.clone());
+    let config =
+        || Config::new(&image, image.command(), &image.environment(), image.labels.clone());
     Ok(json(&Inspection {
         names: Names::of(&image),
         created: call.machine.created(),

@@ -21,8 +21,8 @@ pub(super) const NEVER: Timestamp = Timestamp::constant(-62_135_596_800, 0);
 struct Inspection<'a> {
     id: &'a str,
     created: Timestamp,
-    path: &'static str,
-    args: &'a [&'static str],
+    path: &'a str,
+    args: &'a [String],
     state: State,
     image: &'a str,
     name: String,
@@ -61,6 +61,7 @@ struct HostConfig<'a> {
     network_mode: &'a str,
     port_bindings: Ports,
     restart_policy: &'a RestartPolicy,
+    auto_remove: bool,
     cap_add: Option<&'a [String]>,
     memory: u64,
     log_config: LogConfig,
@@ -179,13 +180,14 @@ pub(super) fn answer(call: &DockerRequest) -> Answer {
     let (machine, container) = (&call.machine, &call.container()?);
     let (image, status) = (machine.image(container), container.status());
     let (mounts, mappings, command) =
-        (machine.mounts(container), machine.mappings(container), image.command_line());
+        (machine.mounts(container), machine.mappings(container), machine.command(container));
+    let words = command.words();
     let spec = &container.spec;
     Ok(json(&Inspection {
         id: &container.id,
         created: machine.shown(container.created),
-        path: command[0],
-        args: &command[1..],
+        path: &words[0],
+        args: &words[1..],
         state: state(machine, container, &status),
         image: &image.id,
         name: format!("/{}", container.name()),
@@ -200,6 +202,7 @@ pub(super) fn answer(call: &DockerRequest) -> Answer {
                 |it| &it.host_ip,
             ),
             restart_policy: &spec.restart_policy,
+            auto_remove: spec.removes_itself,
             cap_add: spec.cap_add.as_deref(),
             memory: spec.memory,
             log_config: LogConfig { kind: "json-file", config: BTreeMap::new() },
@@ -212,6 +215,7 @@ pub(super) fn answer(call: &DockerRequest) -> Answer {
             image: &image.name,
             shared_with_images: Config::new(
                 &image,
+                command,
                 &machine.environment(container),
                 machine.labels(container),
             ),

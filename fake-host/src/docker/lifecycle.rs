@@ -2,7 +2,7 @@
 
 use super::{
     call::{Answer, DockerRequest, JSON, Refusal, empty, json_line},
-    networks,
+    networks, toolbox,
 };
 use crate::{
     machine::{CannotStart, Machine},
@@ -68,10 +68,14 @@ pub(super) async fn bring_down(machine: &Machine, container: &Container, patienc
 
 async fn bring_up(call: &DockerRequest, container: &Container) -> Result<(), Refusal> {
     // Somebody may have removed it while it was stopping.
-    call.container_called(&container.id)?;
+    let container = &call.container_called(&container.id)?;
     let joined = container.aliases.lock().clone();
     joined.keys().try_for_each(|name| networks::find(&call.machine, name).map(drop))?;
+    let is_a_new_run = !container.is_up();
     let started = call.machine.start(container);
+    if started.is_ok() && is_a_new_run && container.kind().is_toolbox() {
+        toolbox::run(&call.machine, container);
+    }
     call.machine.process.clock().settle().await;
     Ok(started?)
 }

@@ -108,7 +108,7 @@ fn summary<'a>(machine: &Machine, container: &'a Container) -> Summary<'a> {
     Summary {
         id: &container.id,
         names: [format!("/{}", container.name())],
-        command: image.command_line().join(" "),
+        command: machine.command(container).words().join(" "),
         created: machine.shown(container.created).as_second(),
         ports: ports.collect(),
         labels: machine.labels(container),

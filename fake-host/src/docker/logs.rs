@@ -15,8 +15,9 @@ use tokio::{io::AsyncWriteExt, sync::mpsc};
 struct Selection {
     machine: Arc<Machine>,
     container: Arc<Container>,
-    /// The fakes write nothing to stderr.
     stdout: bool,
+    /// Only a toolbox writes there.
+    stderr: bool,
     timestamps: bool,
     since: Timestamp,
     until: Timestamp,
@@ -28,6 +29,7 @@ impl Selection {
             machine: call.machine.clone(),
             container: call.container()?,
             stdout: call.is_set("stdout"),
+            stderr: call.is_set("stderr"),
             timestamps: call.is_set("timestamps"),
             since: call.time("since")?.unwrap_or(Timestamp::MIN),
             until: call.time("until")?.unwrap_or(Timestamp::MAX),
@@ -38,14 +40,48 @@ impl Selection {
         Framing { tty: self.container.spec.tty }
     }
 
+    /// What stands before a line of that time, or `None` if the line was not asked for.
+    fn stamp(&self, at: Timestamp) -> Option<String> {
+        let at = self.machine.shown(at);
+        let stamp = || if self.timestamps { format!("{at:.9} ") } else { String::new() };
+        (self.since..=self.until).contains(&at).then(stamp)
+    }
+
+    fn past(&self, tail: u64) -> Bytes {
+        if self.container.kind().is_toolbox() {
+            self.render_printed(0, tail)
+        } else {
+            self.render(&self.container.log_tail(tail))
+        }
+    }
+
+    /// The last lines of a toolbox's output, from its piece `first` on.
+    fn render_printed(&self, first: usize, tail: u64) -> Bytes {
+        let (printed, mut wire) = (self.container.printed.lock(), Vec::new());
+        let lines = printed[first..].iter().flat_map(|piece| {
+            piece.bytes.split_inclusive(|byte| *byte == b'\n').map(move |line| (piece, line))
+        });
+        let left_out = (lines.clone().count() as u64).saturating_sub(tail);
+        for (piece, line) in lines.skip(left_out as usize) {
+            // A terminal has one stream.
+            let (channel, is_wanted) = if piece.is_error && !self.container.spec.tty {
+                (Channel::Stderr, self.stderr)
+            } else {
+                (Channel::Stdout, self.stdout)
+            };
+            if let Some(stamp) = self.stamp(piece.at).filter(|_| is_wanted) {
+                self.framing().append(&mut wire, channel, &[stamp.as_bytes(), line].concat());
+            }
+        }
+        wire.into()
+    }
+
     fn render(&self, lines: &[LogLine]) -> Bytes {
         let mut wire = Vec::new();
         for line in lines.iter().filter(|_| self.stdout) {
-            let at = self.machine.shown(line.at);
-            if (self.since..=self.until).contains(&at)
+            if let Some(stamp) = self.stamp(line.at)
                 && let Some(text) = terminal::tagged(line)
             {
-                let stamp = if self.timestamps { format!("{at:.9} ") } else { String::new() };
                 let text = self.machine.as_printed_inside(&self.container, &text);
                 let text = format!("{stamp}{text}\n");
                 self.framing().append(&mut wire, Channel::Stdout, text.as_bytes());
@@ -60,7 +96,8 @@ impl Selection {
         let started = (!container.status().running)
             .then(|| events.next_of(&container, &["start", "destroy"]));
         let ended = events.next_of(&container, &["die", "destroy"]);
-        let (past, mut next) = (self.render(&container.log_tail(tail)), container.fake().log.end());
+        let (past, mut next) = (self.past(tail), container.fake().log.end());
+        let printed_before = container.printed.lock().len();
         let had_the_fake = container.has_the_fake();
         async move {
             wire.send(past).await.ok()?;
@@ -68,6 +105,10 @@ impl Selection {
                 started.await.filter(|(action, _)| *action == "start")?;
                 // It came with an empty log.
                 next = if had_the_fake { next } else { 0 };
+            }
+            if container.kind().is_toolbox() {
+                ended.await;
+                return wire.send(self.render_printed(printed_before, u64::MAX)).await.ok();
             }
             let mut ended = pin!(ended);
             while self.machine.now() <= self.until && container.has_the_fake() {
@@ -92,7 +133,7 @@ pub(super) fn answer(call: &DockerRequest) -> Answer {
     let content_type = selection.framing().content_type();
     let tail = call.query("tail").and_then(|tail| tail.parse().ok()).unwrap_or(u64::MAX);
     if !call.is_set("follow") || !selection.container.status().running {
-        return Ok(bytes(content_type, selection.render(&selection.container.log_tail(tail))));
+        return Ok(bytes(content_type, selection.past(tail)));
     }
     Ok(call.stream(content_type, |_, wire| selection.follow(tail, wire)))
 }
@@ -104,7 +145,7 @@ pub(super) async fn attach(call: &mut DockerRequest) -> Answer {
     let tail = if call.is_set("logs") { u64::MAX } else { 0 };
     let (wire, mut pieces) = mpsc::channel(4);
     if !call.is_set("stream") {
-        let past = selection.render(&selection.container.log_tail(tail));
+        let past = selection.past(tail);
         if !hijack::is_asked_for(call) {
             return Ok(bytes(content_type, past));
         }

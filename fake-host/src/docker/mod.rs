@@ -19,6 +19,7 @@ mod networks;
 mod routes;
 mod stats;
 mod system;
+mod toolbox;
 mod unpack;
 mod upload;
 mod volumes;

@@ -64,7 +64,7 @@ fn sample<'a>(machine: &Machine, container: &'a Container) -> Sample<'a> {
     let status = container.status();
     let Some(started_at) = status.started_at.filter(|_| status.running) else { return sample };
     let (threads, percent_of_a_cpu, mebibytes) =
-        if matches!(container.kind(), Kind::Sidecar | Kind::Bot) {
+        if !matches!(container.kind(), Kind::Server | Kind::Client) {
             (20, 1, 120)
         } else {
             (90, 20, 900)

@@ -3,7 +3,7 @@
 use super::call::Refusal;
 use crate::{
     machine::{Image, Machine, absolute},
-    project::{Aliases, Labels, Mapping, Mount, RestartPolicy, Spec, is_name},
+    project::{Aliases, CommandLine, Labels, Mapping, Mount, RestartPolicy, Spec, is_name},
 };
 use serde::{Deserialize, de::IgnoredAny};
 use std::collections::BTreeMap;
@@ -20,6 +20,7 @@ pub(super) struct Wishes {
     env: Option<Vec<String>>,
     labels: Option<Labels>,
     hostname: Option<String>,
+    working_dir: Option<String>,
     tty: Option<bool>,
     open_stdin: Option<bool>,
     stop_timeout: Option<i32>,
@@ -82,11 +83,24 @@ pub(super) fn aliases_of(endpoint: Option<Endpoint>) -> Vec<String> {
     endpoint.and_then(|endpoint| endpoint.aliases).unwrap_or_default()
 }
 
-fn is_the_images(words: Option<&Words>, own: &[&str]) -> bool {
-    match words {
-        None => true,
-        Some(Words::One(word)) => word.is_empty() || own == [word],
-        Some(Words::Many(words)) => words.is_empty() || words == own,
+impl Words {
+    fn into_list(self) -> Vec<String> {
+        match self {
+            Self::One(word) => vec![word],
+            Self::Many(words) => words,
+        }
+    }
+}
+
+/// An entrypoint that is given drops the image's arguments too, unless it is the image's own.
+fn command_line(image: &Image, entrypoint: Option<Words>, cmd: Option<Words>) -> CommandLine {
+    let given = |words: Option<Words>| {
+        words.map(Words::into_list).filter(|words| words.iter().any(|word| !word.is_empty()))
+    };
+    let own = image.command();
+    match given(entrypoint).filter(|words| Some(words) != own.entrypoint.as_ref()) {
+        None => CommandLine { arguments: given(cmd).unwrap_or(own.arguments), ..own },
+        entrypoint => CommandLine { entrypoint, arguments: given(cmd).unwrap_or_default() },
     }
 }
 
@@ -158,17 +172,20 @@ impl Wishes {
         image: &Image,
         tag: String,
     ) -> Result<(Spec, Aliases), Refusal> {
-        if !is_the_images(self.cmd.as_ref(), image.arguments())
-            || !is_the_images(self.entrypoint.as_ref(), image.entrypoint().unwrap_or_default())
-        {
-            let own = image.command_line().join(" ");
+        let command = command_line(image, self.entrypoint, self.cmd);
+        let host = self.host_config.unwrap_or_default();
+        let removes_itself = host.auto_remove == Some(true);
+        if image.kind.is_toolbox() {
+            if self.working_dir.is_some_and(|folder| !["", "/"].contains(&folder.as_str())) {
+                return Err(Refusal::not_modelled(format_args!("{} with --workdir", image.name)));
+            }
+        } else if command.words() != image.command().words() {
+            let own = image.command().words().join(" ");
             return Err(Refusal::not_modelled(format_args!(
                 "{} with a command other than `{own}`",
                 image.name
             )));
-        }
-        let host = self.host_config.unwrap_or_default();
-        if host.auto_remove == Some(true) {
+        } else if removes_itself {
             return Err(Refusal::not_modelled("a container that removes itself (--rm)"));
         }
         let mut mounts = host.mounts(machine)?;
@@ -192,6 +209,8 @@ impl Wishes {
         let spec = Spec {
             is_preset: false,
             tag: Some(tag),
+            command: Some(command),
+            removes_itself,
             env: env.map(|(name, value)| (name.into(), value.into())).collect(),
             labels: self.labels.unwrap_or_default(),
             mounts,

@@ -1,7 +1,7 @@
 //! The image that a container was made from.
 
 use super::Machine;
-use crate::project::{Container, Kind, Labels, digest};
+use crate::project::{CommandLine, Container, Kind, Labels, digest};
 use std::collections::BTreeMap;
 
 const SOURCE: &str = "https://github.com/stardew-valley-dedicated-server/server";
@@ -20,9 +20,10 @@ pub(crate) struct Image {
     commit: String,
 }
 
-/// The kind and the tag, if `name` is one of the compose file's images.
+/// The kind and the tag, if `name` is one of the images that the host can pull.
 pub(crate) fn published_as(name: &str) -> Option<(Kind, &str)> {
     let name = name.strip_prefix("docker.io/").unwrap_or(name);
+    let name = name.strip_prefix("library/").unwrap_or(name);
     let (repository, tag) = name.split_once(':').unwrap_or((name, DEFAULT_TAG));
     let is_tag = (1..=128).contains(&tag.len())
         && !tag.starts_with(['.', '-'])
@@ -52,9 +53,14 @@ impl Machine {
             Kind::Server | Kind::Bot => project_tag,
             Kind::Sidecar => setup.sidecar_tag.as_deref().unwrap_or(project_tag),
             Kind::Client => LOCAL_TAG,
+            Kind::Busybox | Kind::Alpine => container.spec.tag.as_deref().unwrap_or(DEFAULT_TAG),
         };
         let is_another_build = setup.old_image || (kind == Kind::Sidecar && tag != project_tag);
         Image::new(kind, tag, own_commit.filter(|_| !is_another_build))
+    }
+
+    pub fn command(&self, container: &Container) -> CommandLine {
+        container.spec.command.clone().unwrap_or_else(|| self.image(container).command())
     }
 
     /// Those of the containers, and those that were pulled.
@@ -88,13 +94,15 @@ impl Machine {
 
 impl Image {
     fn new(kind: Kind, tag: &str, commit: Option<&str>) -> Self {
+        let commit = commit.filter(|_| !kind.is_toolbox());
         let commit = commit.map_or_else(|| digest(tag)[..40].to_owned(), str::to_owned);
         let labels = [("revision", commit.as_str()), ("source", SOURCE), ("version", tag)];
         let labels = labels
             .map(|(key, value)| (format!("org.opencontainers.image.{key}"), value.to_owned()));
+        let labels = if kind.is_toolbox() { Labels::new() } else { labels.into() };
         let name = format!("{}:{tag}", kind.repository());
         let id = format!("sha256:{}", digest(&format!("{name} {commit}")));
-        Self { kind, name, id, labels: labels.into(), commit }
+        Self { kind, name, id, labels, commit }
     }
 
     /// What a registry calls its content.
@@ -102,20 +110,17 @@ impl Image {
         format!("sha256:{}", digest(&self.id))
     }
 
-    pub fn entrypoint(&self) -> Option<&'static [&'static str]> {
-        (self.kind == Kind::Sidecar).then_some(&["dotnet", "SteamService.dll"])
-    }
-
-    pub fn arguments(&self) -> &'static [&'static str] {
-        match self.kind {
-            Kind::Server | Kind::Client => &["/init"],
-            Kind::Sidecar => &["serve"],
-            Kind::Bot => &["bun", "run", "src/index.ts"],
-        }
-    }
-
-    pub fn command_line(&self) -> Vec<&'static str> {
-        [self.entrypoint().unwrap_or_default(), self.arguments()].concat()
+    pub fn command(&self) -> CommandLine {
+        let words = |text: &str| text.split(' ').map(str::to_owned).collect();
+        let arguments = words(match self.kind {
+            Kind::Server | Kind::Client => "/init",
+            Kind::Sidecar => "serve",
+            Kind::Bot => "bun run src/index.ts",
+            Kind::Busybox => "sh",
+            Kind::Alpine => "/bin/sh",
+        });
+        let entrypoint = (self.kind == Kind::Sidecar).then(|| words("dotnet SteamService.dll"));
+        CommandLine { entrypoint, arguments }
     }
 
     /// What its Dockerfile sets.
@@ -138,7 +143,7 @@ impl Image {
                 ("GAME_DIR", "/data/game"),
             ],
             Kind::Client => vec![("APP_NAME", "Stardew Test Client"), ("JUNIMO_TEST_PORT", "5123")],
-            Kind::Bot => Vec::new(),
+            Kind::Bot | Kind::Busybox | Kind::Alpine => Vec::new(),
         };
         variables.push(("PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"));
         if matches!(self.kind, Kind::Server | Kind::Client) {

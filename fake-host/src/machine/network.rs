@@ -26,7 +26,7 @@ impl Container {
         let (variable, default) = match self.kind() {
             Kind::Server => ("API_PORT", API_PORT),
             Kind::Sidecar => ("PORT", SIDECAR_PORT),
-            Kind::Client | Kind::Bot => return self.spec.ports.first().map_or(0, |it| it.inside),
+            _ => return self.spec.ports.first().map_or(0, |it| it.inside),
         };
         self.spec.variable(variable).and_then(|port| port.trim().parse().ok()).unwrap_or(default)
     }

@@ -6,6 +6,14 @@ use parking_lot::Mutex;
 use runtime::{LogLine, Status};
 use std::sync::Arc;
 
+/// A piece of what a toolbox's command wrote.
+pub(crate) struct Printed {
+    /// On the true clock.
+    pub at: Timestamp,
+    pub is_error: bool,
+    pub bytes: Vec<u8>,
+}
+
 pub(crate) struct Container {
     pub id: String,
     pub spec: Spec,
@@ -14,6 +22,8 @@ pub(crate) struct Container {
     pub created: Timestamp,
     pub name: Mutex<String>,
     pub aliases: Mutex<Aliases>,
+    /// A toolbox has this for a log, since its callers read exact bytes from two streams.
+    pub printed: Mutex<Vec<Printed>>,
     /// What it shows while another container has the fake.
     past: Mutex<(Status, Vec<LogLine>)>,
 }
@@ -28,7 +38,8 @@ impl Container {
         created: Timestamp,
     ) -> Arc<Self> {
         let (slot, name, aliases) = (slot.clone(), name.into(), aliases.into());
-        Arc::new(Self { id, spec, slot, created, name, aliases, past: Mutex::default() })
+        let (printed, past) = Default::default();
+        Arc::new(Self { id, spec, slot, created, name, aliases, printed, past })
     }
 
     pub fn kind(&self) -> Kind {

@@ -25,7 +25,7 @@ impl HealthCheck {
             }
             Kind::Sidecar => ("dotnet SteamService.dll healthcheck", [30, 3, 10], 3),
             Kind::Client => ("curl -sf http://localhost:${JUNIMO_TEST_PORT}/ping", [2, 2, 60], 60),
-            Kind::Bot => return None,
+            Kind::Bot | Kind::Busybox | Kind::Alpine => return None,
         };
         Some(Self {
             test: ["CMD-SHELL", command],

@@ -8,7 +8,7 @@ mod setup;
 mod slot;
 mod spec;
 
-pub(crate) use container::Container;
+pub(crate) use container::{Container, Printed};
 pub(crate) use health::{Health, HealthCheck};
 pub(crate) use mount::{Mount, below};
 pub(crate) use preset::{
@@ -16,7 +16,7 @@ pub(crate) use preset::{
 };
 pub(crate) use setup::{ApiPort, GamePort, SavesMount, Setup};
 pub(crate) use slot::{Kind, Slot};
-pub(crate) use spec::{Aliases, Mapping, RestartPolicy, Spec};
+pub(crate) use spec::{Aliases, CommandLine, Mapping, RestartPolicy, Spec};
 
 use sha2::{Digest, Sha256};
 use std::{collections::BTreeMap, net::Ipv4Addr};

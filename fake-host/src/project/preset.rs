@@ -47,7 +47,7 @@ fn variables(slot: &Slot) -> BTreeMap<String, String> {
     let defaults = match slot.kind {
         Kind::Server => SERVER_DEFAULTS,
         Kind::Sidecar => SIDECAR_DEFAULTS,
-        Kind::Client | Kind::Bot => &[],
+        _ => &[],
     };
     let given = slot.fake.env.iter().map(|(key, value)| match key {
         "STEAM_AUTH_URL" if !value.is_empty() => (key, "http://steam-auth:3001"),
@@ -91,7 +91,7 @@ fn spec(slot: &Slot, project: &str, service: &str) -> Spec {
             mounts.push(volume("steam-session", "/data/steam-session"));
             vec![Mapping::new(SIDECAR_PORT, "tcp", None)]
         }
-        Kind::Client | Kind::Bot => vec![published(CLIENT_PORT, "tcp")],
+        _ => vec![published(CLIENT_PORT, "tcp")],
     };
     // The compose file has no test client. With the project's label, Compose would take one for an orphan.
     let is_composed = slot.kind != Kind::Client;
@@ -126,7 +126,7 @@ impl Container {
                 Kind::Server => "server".to_owned(),
                 Kind::Sidecar => "steam-auth".to_owned(),
                 Kind::Client => format!("test-client-{}", clients.next()?),
-                Kind::Bot => return None,
+                Kind::Bot | Kind::Busybox | Kind::Alpine => return None,
             };
             let (id, name) = (digest(&format!("{seed} {service}")), format!("sdvd-{service}"));
             let spec = spec(slot, project, &service);

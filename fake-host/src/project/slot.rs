@@ -12,11 +12,19 @@ pub(crate) enum Kind {
     Sidecar,
     Client,
     Bot,
+    Busybox,
+    Alpine,
 }
 
 impl Kind {
-    /// Those of the compose file, which are the ones in a registry.
-    pub const PUBLISHED: [Self; 3] = [Self::Server, Self::Sidecar, Self::Bot];
+    /// Those in a registry.
+    pub const PUBLISHED: [Self; 5] =
+        [Self::Server, Self::Sidecar, Self::Bot, Self::Busybox, Self::Alpine];
+
+    /// An image without a service, in which a panel runs a command of its own.
+    pub fn is_toolbox(self) -> bool {
+        matches!(self, Self::Busybox | Self::Alpine)
+    }
 
     pub fn repository(self) -> &'static str {
         match self {
@@ -24,6 +32,8 @@ impl Kind {
             Self::Sidecar => "sdvd/steam-service",
             Self::Client => "sdvd/test-client",
             Self::Bot => "sdvd/discord-bot",
+            Self::Busybox => "busybox",
+            Self::Alpine => "alpine",
         }
     }
 
@@ -31,6 +41,7 @@ impl Kind {
         match self {
             Self::Server | Self::Client => "/data",
             Self::Sidecar | Self::Bot => "/app",
+            Self::Busybox | Self::Alpine => "/",
         }
     }
 }
@@ -48,53 +59,55 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    /// One for each of the stack's fakes, and last one for the Discord bot.
+    /// One for each of the stack's fakes, and then one for each image that the host runs itself.
     pub fn all(fakes: &[Arc<runtime::Container>], shared: &Arc<Shared>) -> Vec<Arc<Self>> {
         let kinds = fakes.iter().map(|fake| match fake.service() {
             Service::Server => (Kind::Server, fake.clone()),
             Service::Steam => (Kind::Sidecar, fake.clone()),
             _ => (Kind::Client, fake.clone()),
         });
-        let slots =
-            kinds.chain([(Kind::Bot, bot(shared))]).zip(1..).map(|((kind, fake), number)| {
-                Arc::new(Self {
-                    kind,
-                    fake,
-                    ip: Ipv4Addr::from_bits(GATEWAY.to_bits() + number),
-                    occupant: Mutex::default(),
-                    stand_ins: Mutex::default(),
-                    unfinished_console_line: Mutex::default(),
-                })
-            });
+        let own =
+            [Kind::Bot, Kind::Busybox, Kind::Alpine].map(|kind| (kind, own_fake(kind, shared)));
+        let slots = kinds.chain(own).zip(1..).map(|((kind, fake), number)| {
+            Arc::new(Self {
+                kind,
+                fake,
+                ip: Ipv4Addr::from_bits(GATEWAY.to_bits() + number),
+                occupant: Mutex::default(),
+                stand_ins: Mutex::default(),
+                unfinished_console_line: Mutex::default(),
+            })
+        });
         slots.collect()
     }
 }
 
 impl Drop for Slot {
-    /// The bot is in no deployment, so nothing else would end it.
+    /// The host's own are in no deployment, so nothing else would end them.
     fn drop(&mut self) {
-        if self.kind == Kind::Bot {
+        if self.fake.service() == Service::Host {
             self.fake.stop(0);
         }
     }
 }
 
-/// The compose file's third service. It is here so that `compose up` succeeds.
-fn bot(shared: &Arc<Shared>) -> Arc<runtime::Container> {
+/// A toolbox boots nothing: whoever starts it runs its command.
+fn own_fake(kind: Kind, shared: &Arc<Shared>) -> Arc<runtime::Container> {
     let program = Program {
         service: Service::Host,
         switches: Vec::new(),
         secret_variables: &["API_KEY", "DISCORD_BOT_TOKEN"],
         routes: Vec::new,
-        boot: Box::new(boot_bot),
+        boot: if kind.is_toolbox() { Box::new(|_| Ok(())) } else { Box::new(boot_bot) },
     };
     let (env, files, ports) = Default::default();
     runtime::Container::new(
         shared,
-        ContainerSpec { name: "bot".into(), program, env, files, ports },
+        ContainerSpec { name: kind.repository().into(), program, env, files, ports },
     )
 }
 
+/// The compose file's third service. It is here so that `compose up` succeeds.
 fn boot_bot(process: &Process) -> Result<(), Error> {
     if process.env().get("DISCORD_BOT_TOKEN").is_some() {
         process.log("not modelled by fake-host: the Discord bot; this container calls nobody");

@@ -48,12 +48,29 @@ impl RestartPolicy {
     }
 }
 
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "PascalCase")]
+pub(crate) struct CommandLine {
+    pub entrypoint: Option<Vec<String>>,
+    #[serde(rename = "Cmd")]
+    pub arguments: Vec<String>,
+}
+
+impl CommandLine {
+    pub fn words(&self) -> Vec<String> {
+        self.entrypoint.iter().flatten().chain(&self.arguments).cloned().collect()
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Spec {
     /// The stack began with it, and no caller created it.
     pub is_preset: bool,
     /// `None` is the tag that goes with the build.
     pub tag: Option<String>,
+    /// `None` is the image's.
+    pub command: Option<CommandLine>,
+    pub removes_itself: bool,
     pub env: BTreeMap<String, String>,
     pub labels: Labels,
     pub mounts: Vec<Mount>,

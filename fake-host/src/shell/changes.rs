@@ -2,6 +2,7 @@
 
 use super::{Ending, Run, Shell, Stop, options::Options};
 use crate::machine::{Denied, Node, absolute};
+use bytes::Bytes;
 use runtime::cite;
 
 const MISSING: &str = "No such file or directory";
@@ -60,6 +61,33 @@ impl Shell<'_> {
             Some(_) => self.machine.delete(self.container, &whole),
         };
         removed.map_err(|denied| denied.into_stop(1, &format!("cannot remove '{path}'")))
+    }
+
+    pub(super) fn touch(&self, run: Run) -> Ending {
+        let options = Options::parse(run.arguments, &[])?;
+        if options.operands.is_empty() {
+            let complaint = "missing file operand\nTry 'touch --help' for more information.";
+            return Err(Stop::Failed(1, complaint.into()));
+        }
+        let mut code = 0;
+        // What is there already keeps its date: to write a save again would count as a restore.
+        for path in options.operands.iter().filter(|path| self.node(path).is_none()) {
+            if let Err(denied) = self.make_file(path) {
+                let stop = denied.into_stop(1, &format!("cannot touch '{path}'"));
+                code = self.complain("touch", stop, run.output);
+            }
+        }
+        Ok(code)
+    }
+
+    fn make_file(&self, path: &str) -> Result<(), Denied> {
+        let whole = absolute(self.folder, path);
+        let has_parent = matches!(self.node(&absolute(&whole, "..")), Some(Node::Folder(_)));
+        if path.is_empty() || !has_parent {
+            return Err(system(self.why_missing(path)));
+        }
+        self.machine.journal("WRITE", &whole, 200, cite!("host.exec-commands"));
+        self.machine.place(self.container, &[(whole, Some(Bytes::new()))])
     }
 
     pub(super) fn mkdir(&self, run: Run) -> Ending {

@@ -31,6 +31,7 @@ enum Program {
     Tail,
     Tee,
     Test,
+    Touch,
     True,
     Wc,
 }
@@ -50,6 +51,7 @@ static PROGRAMS: &[Route<Program>] = &[
     tool("ls", "Lists a folder.", Program::Ls),
     tool("mkdir", "Makes folders.", Program::Mkdir),
     tool("rm", "Removes files and folders.", Program::Rm),
+    tool("touch", "Makes empty files.", Program::Touch),
     tool("stat", "Prints a file's size, kind or date.", Program::Stat),
     tool("wc", "Counts lines, words and bytes.", Program::Wc),
     tool("tail", "Prints the last lines.", Program::Tail),
@@ -165,6 +167,7 @@ impl Shell<'_> {
             Program::Tail => self.head_or_tail(run, true).await,
             Program::Tee => self.tee(run).await,
             Program::Test => self.test(run),
+            Program::Touch => self.touch(run),
             Program::True => Ok(0),
             Program::Wc => self.wc(run).await,
         }

@@ -160,6 +160,28 @@ fn the_first_other_project_gets_the_farm_and_later_ones_have_their_own() {
 }
 
 #[test]
+fn the_server_waits_for_a_toolbox_that_prepares_it() {
+    let prepared = "
+services:
+  prepare:
+    image: busybox:1.36
+    entrypoint: [sh, -c, 'mkdir -p /data/game/Mods && touch /data/game/Mods/a && echo prepared']
+  server:
+    depends_on:
+      prepare: { condition: service_completed_successfully }
+";
+    with_each_compose(&[], |panel| {
+        fs::write(panel.stack.folder().join("docker-compose.override.yml"), prepared).unwrap();
+        for _ in 0..2 {
+            panel.compose("kit", "up -d");
+            assert!(panel.ask("/status", "first-key").is_some());
+            panel.compose("kit", "logs prepare").stdout(contains("prepared"));
+            panel.compose("kit", "down");
+        }
+    });
+}
+
+#[test]
 fn a_project_name_that_compose_would_refuse_is_refused() {
     let mut up = e2e::command("fakectl");
     up.args(["up", "--ports", "auto", "--project", "My Farm"]);

@@ -168,8 +168,14 @@ fn what_docker_does_not_model_says_so() {
     assert!(!file.exists());
     for call in [
         &["pause", SERVER][..],
-        &["pull", "busybox"],
-        &["run", "--rm", "busybox", "true"],
+        &["pull", "nginx"],
+        &["run", "--rm", "nginx"],
+        &["run", "--rm", "busybox", "tmux"],
+        &["run", "--rm", "-i", "busybox", "cat"],
+        &["run", "--rm", "-w", "/tmp", "busybox", "ls"],
+        &["run", "--restart", "always", "busybox", "true"],
+        &["run", "--rm", "-v", "junimoserver_saves:/saves", "alpine", "ls", "/saves"],
+        &["exec", SERVER, "sh", "-c", "if false; then\n echo never\nfi || true"],
         &["run", "-d", "sdvd/server"],
         &["run", "sdvd/steam-service", "setup"],
         &["exec", SERVER, "tmux"],
@@ -182,6 +188,32 @@ fn what_docker_does_not_model_says_so() {
         docker.run(call).failure().stderr(contains("not modelled by fake-host"));
     }
     assert!(host_calls(&stack).contains(&"POST /containers/sdvd-server/pause 501".into()));
+}
+
+#[test]
+fn a_toolbox_runs_one_command_and_ends() {
+    let Some((stack, docker)) = stack_with_docker(&[]) else { return };
+    let containers = || docker.text(&["ps", "-aq"]);
+    let before = containers();
+    let bind = format!("{}:/bound", stack.folder().display());
+    let script = "ls /tmp; touch /tmp/a /bound/a; printf $WORD; echo complaint >&2; exit 3";
+    for image in ["busybox:1.36", "busybox:1.36", "docker.io/library/alpine"] {
+        let run = ["run", "--rm", "-e", "WORD=said", "-v", &bind, image, "sh", "-c", script];
+        docker.run(&run).code(3).stdout("said").stderr("complaint\n");
+    }
+    assert_eq!(containers(), before);
+    assert!(!stack.folder().join("a").exists());
+
+    docker.run(&["run", "--name", "kept", "--entrypoint", "echo", "alpine", "a"]).stdout("a\n");
+    docker.run(&["start", "-a", "kept"]).success().stdout("a\n");
+    docker.run(&["logs", "kept"]).stdout("a\na\n");
+    docker.run(&["logs", "--tail", "1", "kept"]).stdout("a\n");
+    let shown = "{{.State.Status}} {{.Config.Entrypoint}} {{.Config.Cmd}}";
+    assert_eq!(inspect(&docker, "kept", shown), "exited [echo] [a]");
+
+    docker.run(&["run", "-d", "--name", "slow", "alpine", "sleep", "600"]).success();
+    docker.run(&["kill", "slow"]).success();
+    assert_eq!(docker.text(&["wait", "slow"]), "137");
 }
 
 #[test]

@@ -79,6 +79,7 @@ fn file_commands_give_what_coreutils_give() {
         mkdir a; mkdir a; mkdir -p a a/b/c; mkdir x/y; mkdir; ls a/b
         printf 'one two\n  three\n\nfour' > a/f; printf '' > a/empty; echo 12345678901234567890 > g
         mkdir a/f; mkdir -p a/f; mkdir a/f/z; mkdir -p a/f/z/y
+        touch; touch new a/f a x/y a/f/z ''; echo $?; wc new; rm new
         wc a/f; wc -l a/f; wc -c a/f g a/empty; wc -w -l a/f; wc --bytes g; wc -l none g; wc a
         cat a/f | wc; cat a/f | wc -l; cat g | wc -c - g; wc none; echo $?
         stat -c '%n %s %F 100%%' a/f a/empty; stat --format=%F a; stat -c %s none a/f/z; stat

@@ -1,5 +1,6 @@
 //! The command line, and the exit status.
 
+mod explain;
 mod monitor;
 mod notify;
 mod verify;
@@ -28,6 +29,8 @@ struct Cli {
 enum Command {
     /// Check a deployment. By default this only reads.
     Run(RunArgs),
+    /// Say what a check means and what to do about it, or list the checks
+    Explain(explain::ExplainArgs),
     /// Check a deployment at an interval, and tell of each change
     Monitor(monitor::MonitorArgs),
     /// Hold back the monitor's alerts for a while, as for maintenance
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
     };
     let done = match cli.command {
         Command::Run(args) => run(args),
+        Command::Explain(args) => explain::main(args),
         Command::Monitor(args) => monitor::main(args),
         Command::Mute(args) => monitor::mute::main(args),
         Command::Verify(args) => crate::verify::main(args),

@@ -3,7 +3,7 @@
 use base64::Engine;
 use serde::Deserialize;
 
-use crate::judge::{CheckResult, Judged, Verdict};
+use crate::judge::{CheckResult, Extra, Judged, Verdict};
 use crate::mask::{Media, MediaKind, Played};
 use crate::plays::Play;
 use crate::reach::{Api, Budget, Exchange};
@@ -18,8 +18,8 @@ pub(crate) struct Extras {
 }
 
 impl Extras {
-    pub fn add(&mut self, id: &str, judged: Judged) {
-        self.checks.push(CheckResult::new(id, judged));
+    pub fn add(&mut self, check: Extra, judged: Judged) {
+        self.checks.push(CheckResult::new(&check.id(), judged));
     }
 
     pub fn append(&mut self, other: Self) {
@@ -37,18 +37,18 @@ impl Extras {
         self.add_unplayed(play, CheckResult::held_up(&play.check(), cause));
     }
 
-    pub async fn screenshot(&mut self, api: &Api, budget: &Budget, name: &'static str) {
+    pub async fn screenshot(&mut self, api: &Api, budget: &Budget, check: Extra) {
         match picture(&api.get(budget, "/screenshot").await) {
             Ok(bytes) => self.media.push(Media {
                 kind: MediaKind::Screenshot,
-                name: name.into(),
+                name: check.id().trim_start_matches("screenshot-").into(),
                 play: None,
                 bytes,
             }),
             Err(why) => {
                 let fix = "The game draws only when SERVER_FPS is above 0.";
                 let verdict = Verdict::warn("no screenshot could be taken", fix).evidence([why]);
-                self.add(&format!("screenshot-{name}"), Ok(verdict));
+                self.add(check, Ok(verdict));
             }
         }
     }

@@ -11,6 +11,7 @@ pub mod command;
 mod disposable;
 pub mod escape;
 pub mod events;
+pub mod explain;
 mod extras;
 pub mod gather;
 mod image;

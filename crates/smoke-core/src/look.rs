@@ -1,6 +1,7 @@
 //! Looks at one deployment, and does to it what the flags ask for.
 
 use crate::gather::{self, Found};
+use crate::judge::Extra;
 use crate::options::Screenshots;
 use crate::reach::{Api, Budget, Exchange, FailureKind, Host, Service, Unreached};
 use crate::visit::{Seen, Visit};
@@ -66,7 +67,7 @@ async fn go_further(visit: &Visit<'_>, seen: &mut Seen, api: &Api, budget: &Budg
     let is_online = seen.facts.status().is_ok_and(|status| status.is_online);
     let Seen { facts, extras, .. } = seen;
     if is_online && options.screenshots == Screenshots::All {
-        extras.screenshot(api, budget, "start").await;
+        extras.screenshot(api, budget, Extra::ScreenshotStart).await;
     }
     if let Some(length) = options.watch.filter(|_| facts.status().is_ok()) {
         visit.emit("wait", format!("watching for {} s", length.as_secs()));
@@ -87,6 +88,6 @@ async fn go_further(visit: &Visit<'_>, seen: &mut Seen, api: &Api, budget: &Budg
         write(visit, api, budget, facts, extras).await;
     }
     if is_online && options.screenshots != Screenshots::None {
-        extras.screenshot(api, budget, "done").await;
+        extras.screenshot(api, budget, Extra::ScreenshotDone).await;
     }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::extras::Extras;
 use crate::gather::Facts;
-use crate::judge::{Judged, Restart, Verdict};
+use crate::judge::{Extra, Judged, Restart, Verdict};
 use crate::reach::Budget;
 use crate::reach::{Api, Exchange};
 use crate::text::text;
@@ -18,7 +18,7 @@ const UNDO_RETRY: Duration = Duration::from_millis(500);
 
 /// A number that one route reads and another sets.
 struct Setting {
-    id: &'static str,
+    check: Extra,
     name: &'static str,
     read: &'static str,
     field: &'static str,
@@ -29,7 +29,7 @@ struct Setting {
 
 const SETTINGS: [Setting; 2] = [
     Setting {
-        id: "write-rendering",
+        check: Extra::WriteRendering,
         name: "the frame rate",
         read: "/rendering",
         field: "fps",
@@ -37,7 +37,7 @@ const SETTINGS: [Setting; 2] = [
         is_harmless: |fps| (0..1000).contains(&fps),
     },
     Setting {
-        id: "write-auth-timeout",
+        check: Extra::WriteAuthTimeout,
         name: "the password timeout",
         read: "/auth",
         field: "timeoutSeconds",
@@ -58,12 +58,12 @@ pub(crate) async fn write(
         && facts.health().is_ok_and(|health| !health.is_frozen);
     for setting in &SETTINGS {
         if !is_ready {
-            extras.add(setting.id, Err("nothing is changed unless the game is running".into()));
+            extras.add(setting.check, Err("nothing is changed unless the game is running".into()));
             continue;
         }
         let mut trial = Trial { visit, api, setting, exchanges: &mut facts.exchanges };
         let judged = trial.run(budget).await;
-        extras.add(setting.id, judged);
+        extras.add(setting.check, judged);
     }
 }
 

@@ -30,6 +30,7 @@ fn the_terminal_answers_first_and_gives_a_command_a_line_of_its_own() {
     let stack = Stack::sample(&[]);
     let Some(report) = stopped(&stack) else { return };
     assert_eq!(report.with("fail")[0]["commands"], json!([START]));
+    assert!(report.file("summary.md").contains("<br>More: `smoke explain container` |"));
     let printed = |flags: &[&str]| {
         let mut plain = e2e::command("smoke");
         plain.current_dir(stack.folder()).env("DOCKER_HOST", &stack.at.docker);
@@ -46,6 +47,7 @@ fn the_terminal_answers_first_and_gives_a_command_a_line_of_its_own() {
         "✗✗✗  The last 4 runs: container failing since 2",
         "What to do",
         &format!("    {START}\n"),
+        "More: smoke explain container\n",
         "Not checked",
         "Passed",
         "are masked",
@@ -73,4 +75,26 @@ fn in_chromium_the_page_fits_a_phone_and_folds_the_passes() {
         );
         assert_eq!(seen, json!([true, true, 3, false]), "at {width} pixels");
     }
+}
+
+#[test]
+fn in_chromium_each_checks_name_leads_to_its_entry() {
+    let stack = Stack::sample(&[]);
+    let Some(report) = stopped(&stack) else { return };
+    let url = format!("file://{}/report.html", report.folder.display());
+    let Some(browser) = Browser::open(&url) else { return };
+    browser.wait_for_text(".command", START);
+    browser.resize(360, 700);
+    let followed = browser.evaluate(
+        "[...document.querySelectorAll('a[href^=\"#check-\"]')].map(link => {
+            link.click();
+            const shown = [...document.querySelectorAll('.entry')].filter(it => it.checkVisibility());
+            const fits = document.documentElement.scrollWidth <= innerWidth;
+            return fits && shown.length == 1 && shown[0].querySelector('h2').textContent == link.textContent
+                && shown[0].textContent.includes('What to do:') && link.textContent;
+        }).sort()",
+    );
+    let mut ids: Vec<_> = report.checks().map(|check| check["id"].as_str()).collect();
+    ids.sort();
+    assert_eq!(followed, json!(ids));
 }

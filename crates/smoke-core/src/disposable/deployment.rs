@@ -8,7 +8,7 @@ use super::steps::{self, Step};
 use super::sweep::{self, CLEAN_UP_LIMIT, Removal};
 use super::{kept, rehearse, vnc};
 use crate::extras::Extras;
-use crate::judge::{self, Status};
+use crate::judge::{self, Extra, Status};
 use crate::mask::MediaKind;
 use crate::plays::Play;
 use crate::reach::{Budget, Failure};
@@ -47,7 +47,7 @@ pub async fn run(maker: Maker<'_>, kit: &Kit<'_>, part: Part<'_>, budget: &Budge
                 let done = rehearse::same_farm(&rig, server, backup, budget).await;
                 steps::note(extras, Step::SameFarm, done, budget).ok();
             }
-            extras.add(vnc::CHECK, vnc::check(&rig, budget).await);
+            extras.add(Extra::DisposableVnc, vnc::check(&rig, budget).await);
         }
     };
     for &play in part.plays {
@@ -77,6 +77,9 @@ pub async fn run(maker: Maker<'_>, kit: &Kit<'_>, part: Part<'_>, budget: &Budge
     }
     let budget = budget.for_clean_up(CLEAN_UP_LIMIT);
     let still_logged_in = rig.stop_sidecar(&budget).await.err();
-    extras.add(kept::CHECK, Ok(kept::verdict(&rig, &budget).await.evidence(still_logged_in)));
+    extras.add(
+        Extra::DisposableKept,
+        Ok(kept::verdict(&rig, &budget).await.evidence(still_logged_in)),
+    );
     Ended { extras, seen, lacks, removal: None }
 }

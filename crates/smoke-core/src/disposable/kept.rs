@@ -8,7 +8,6 @@ use crate::judge::Verdict;
 use crate::reach::Budget;
 use crate::text::Text;
 
-pub const CHECK: &str = "disposable-kept";
 /// After this, a later run takes it for abandoned.
 pub const LIFETIME: Duration = Duration::from_secs(24 * 3600);
 

@@ -25,7 +25,7 @@ use steps::Step;
 use sweep::{CLEAN_UP_LIMIT, Owner, Removal};
 
 use crate::extras::Extras;
-use crate::judge::{CheckResult, Restart, Verdict};
+use crate::judge::{CheckResult, Extra, Restart, Verdict};
 use crate::mask::{MediaKind, Private};
 use crate::options::{Clips, Disposable};
 use crate::plays::Share;
@@ -71,7 +71,7 @@ pub(crate) async fn run(
     note_lacks(&mut extras, &lacks);
     let has_cleaned_up = removals.iter().all(|it| it.count.is_ok());
     visit.emit("server_disposed", if has_cleaned_up { "cleaned up" } else { "clean-up failed" });
-    extras.add("disposable-clean-up", Ok(clean_up_verdict(removals)));
+    extras.add(Extra::DisposableCleanUp, Ok(clean_up_verdict(removals)));
     seen.extras = extras;
     seen
 }
@@ -140,10 +140,10 @@ fn note_lacks(extras: &mut Extras, lacks: &[(MediaKind, Text)]) {
     if of(MediaKind::Screenshot).next().is_some() {
         let fix = "The game must answer /screenshot. --screenshots none leaves them out.";
         let verdict = Verdict::warn("a play lacks a screenshot", fix);
-        extras.add("disposable-screenshots", Ok(verdict.evidence(of(MediaKind::Screenshot))));
+        extras.add(Extra::DisposableScreenshots, Ok(verdict.evidence(of(MediaKind::Screenshot))));
     }
     if let Some(why) = of(MediaKind::Clip).next() {
-        extras.add("clip", Err(text!("no video {why}", why).into()));
+        extras.add(Extra::Clip, Err(text!("no video {why}", why).into()));
     }
 }
 

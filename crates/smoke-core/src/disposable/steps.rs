@@ -1,7 +1,7 @@
 //! The steps of a disposable run, and what the failure of each means.
 
 use crate::extras::Extras;
-use crate::judge::{CheckResult, Judged, Restart, Verdict};
+use crate::judge::{CheckResult, Extra, Judged, Restart, Verdict};
 use crate::plays::Play;
 use crate::reach::{Budget, Failure};
 use crate::text::Text;
@@ -22,10 +22,10 @@ pub enum Step {
 impl Step {
     pub fn check(self) -> String {
         match self {
-            Self::Backup => "disposable-backup".into(),
-            Self::Images => "disposable-images".into(),
-            Self::Download => "disposable-download".into(),
-            Self::SameFarm => "disposable-same-farm".into(),
+            Self::Backup => Extra::DisposableBackup.id(),
+            Self::Images => Extra::DisposableImages.id(),
+            Self::Download => Extra::DisposableDownload.id(),
+            Self::SameFarm => Extra::DisposableSameFarm.id(),
             Self::Play(play) => play.check(),
         }
     }

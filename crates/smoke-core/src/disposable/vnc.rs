@@ -7,8 +7,6 @@ use crate::reach::rfb::Login;
 use crate::reach::{Budget, Failure, Service};
 use crate::text::{Text, text};
 
-pub const CHECK: &str = "disposable-vnc";
-
 /// The port on the host's loopback. Docker picks another at each start.
 pub async fn port(rig: &Rig<'_>, side: Side, budget: &Budget) -> Result<u16, Failure> {
     let container = rig.inspect(side, budget).await?;

@@ -3,6 +3,7 @@
 mod advice;
 mod checks;
 mod errors;
+mod extra;
 mod outcome;
 mod playable;
 mod questions;
@@ -13,6 +14,7 @@ mod verdict;
 
 pub use advice::fit;
 pub use checks::{CHECKS, gone};
+pub use extra::Extra;
 pub use outcome::{Outcome, first_unseen};
 pub use playable::unproven;
 pub use questions::{Answer, answers};

@@ -3,12 +3,11 @@
 
 use maud::{Markup, PreEscaped, html};
 
+use super::entries;
 use crate::escape;
-use crate::judge::{CheckResult, Outcome, Status, Verdict};
+use crate::judge::{CheckResult, Extra, Outcome, Status, Verdict};
 use crate::mask::Checked;
 
-/// The check of a comparison that found no discrepancy.
-const WHOLE: &str = "diff";
 /// Starts the id of each discrepancy's check.
 const PREFIX: &str = "diff: ";
 /// Of each table. GitHub takes 65,536 characters in a comment.
@@ -72,7 +71,7 @@ impl Comparison {
         if status == Status::Skip {
             checked.outcome = checked.outcome.max(Outcome::Unknown);
         }
-        checked.checks.push(check(WHOLE, with_status(status, Verdict::pass(words))));
+        checked.checks.push(check(&Extra::Diff.id(), with_status(status, Verdict::pass(words))));
     }
 
     fn headline(&self) -> (Status, String) {
@@ -115,7 +114,7 @@ pub(super) fn html(comparisons: &[Comparison]) -> Markup {
         @for comparison in comparisons {
             @let (status, headline) = comparison.headline();
             section.discrepancies {
-                h2 { (comparison.target) " " span.quiet { "against its fake" } }
+                h2 { (comparison.target) " " span.quiet { (entries::link(&Extra::Diff.id(), "against its fake")) } }
                 p.headline.(status.word()) { (headline) "." }
                 @if let Some(note) = &comparison.note { p.quiet { (note) } }
                 @for (heading, rows, more) in comparison.tables() {
@@ -157,6 +156,9 @@ pub(super) fn markdown(comparisons: &[Comparison]) -> String {
     for comparison in comparisons {
         let (target, headline) = (text(&comparison.target), text(&comparison.headline().1));
         page += &format!("\n## {target} against its fake\n\n**{headline}.**\n");
+        if !comparison.changed.is_empty() {
+            page += "\nMore: `smoke explain diff`\n";
+        }
         page.extend(comparison.note.iter().map(|note| format!("\n{}\n", text(note))));
         for (heading, rows, more) in comparison.tables() {
             page.extend(heading.map(|heading| format!("\n### {heading}\n")));

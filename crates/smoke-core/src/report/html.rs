@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::outline::{self, Step};
-use super::{Run, Summary, TargetSummary, discrepancies, plays, timing_plot};
+use super::{Run, Summary, TargetSummary, discrepancies, entries, plays, timing_plot};
 use crate::judge::{CheckResult, Status, Verdict, answers};
 use crate::mask::{Checked, MediaKind};
 
@@ -42,8 +42,9 @@ pub(super) fn render(summary: &Summary, run: &Run) -> String {
     page.into_string()
 }
 
-/// Comes after the search for credentials, which could find one in any picture by chance.
-pub(super) fn embed_pictures(mut page: String, summary: &Summary, run: &Run) -> String {
+/// Adds the pictures and the checks' entries. That comes after the search for credentials, which
+/// could find one in either by chance.
+pub(super) fn complete(mut page: String, summary: &Summary, run: &Run) -> String {
     for (target, checked) in summary.targets.iter().zip(&run.checked) {
         for (media, path) in checked.media.iter().zip(&target.media) {
             if media.kind == MediaKind::Screenshot {
@@ -53,7 +54,7 @@ pub(super) fn embed_pictures(mut page: String, summary: &Summary, run: &Run) -> 
             }
         }
     }
-    page
+    page.replacen("</body>", &(entries::html(summary).into_string() + "</body>"), 1)
 }
 
 fn section(target: &TargetSummary, checked: &Checked) -> Markup {
@@ -91,7 +92,7 @@ fn section(target: &TargetSummary, checked: &Checked) -> Markup {
                 details {
                     summary { (passed) " passed" }
                     dl.checks {
-                        @for check in target.with(Status::Pass) { (row(&check.id, &check.verdict.message)) }
+                        @for check in target.with(Status::Pass) { (row(&[&check.id], &check.verdict.message)) }
                     }
                 }
             }
@@ -125,7 +126,7 @@ fn alarm(check: &CheckResult<String>, is_flaky: bool) -> Markup {
     let Verdict { status, message, evidence, restart, .. } = &check.verdict;
     html! {
         article.(status.word()) {
-            h4 { span.word { (status.word()) } " " (check.id) @if is_flaky { " (flaky)" } }
+            h4 { span.word { (status.word()) } " " (entries::link(&check.id, &check.id)) @if is_flaky { " (flaky)" } }
             p { (message) }
             @if let Some(restart) = restart { p { b { (restart.advice()) } } }
             @for step in outline::steps(&check.verdict) {
@@ -139,6 +140,11 @@ fn alarm(check: &CheckResult<String>, is_flaky: bool) -> Markup {
     }
 }
 
-fn row(ids: &str, words: &str) -> Markup {
-    html! { div { dt { (ids) } dd { (words) } } }
+fn row(ids: &[&str], words: &str) -> Markup {
+    html! {
+        div {
+            dt { @for (index, id) in ids.iter().enumerate() { @if index > 0 { ", " } (entries::link(id, id)) } }
+            dd { (words) }
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! `summary.md`, for a CI job's summary page.
 
 use super::terminal::details;
-use super::{Run, Summary, discrepancies};
+use super::{Run, Summary, discrepancies, entries};
 use crate::escape::markdown;
 
 pub(super) fn render(summary: &Summary, run: &Run) -> String {
@@ -15,7 +15,8 @@ pub(super) fn render(summary: &Summary, run: &Run) -> String {
         page += "| Check | Status | What was seen |\n|---|---|---|\n";
         for check in target.checks.iter().filter(|check| !discrepancies::is_one(check)) {
             let lines = [check.verdict.message.clone()].into_iter().chain(details(&check.verdict));
-            let lines: Vec<_> = lines.map(|line| markdown(&line)).collect();
+            let mut lines: Vec<_> = lines.map(|line| markdown(&line)).collect();
+            lines.extend(entries::command(check).map(|command| format!("More: `{command}`")));
             let status = check.verdict.status.word();
             page += &format!("| {} | {status} | {} |\n", check.id, lines.join("<br>"));
         }

@@ -2,6 +2,7 @@
 
 mod ctrf;
 pub mod discrepancies;
+mod entries;
 mod flakiness;
 mod folder;
 mod html;
@@ -96,7 +97,7 @@ fn fill(
     folder.write("summary.md", &markdown::render(summary, run))?;
     let page = html::render(summary, run);
     if folder.admits("report.html", &page) {
-        folder.write_bytes("report.html", html::embed_pictures(page, summary, run).as_bytes())?;
+        folder.write_bytes("report.html", html::complete(page, summary, run).as_bytes())?;
     }
     summary.withhold(&folder.withheld);
     folder.write(seal::SUMMARY, &pretty(summary))?;

@@ -50,14 +50,14 @@ pub(super) fn steps(verdict: &Verdict<String>) -> Vec<Step<'_>> {
 }
 
 /// The ids of the skipped checks that share a reason, and that reason.
-pub(super) fn unchecked(target: &TargetSummary) -> Vec<(String, String)> {
-    let mut groups: Vec<(String, String)> = Vec::new();
+pub(super) fn unchecked(target: &TargetSummary) -> Vec<(Vec<&str>, String)> {
+    let mut groups: Vec<(Vec<&str>, String)> = Vec::new();
     for check in target.with(Status::Skip) {
         let cause = check.skipped_for.as_ref();
         let why = cause.map_or(check.verdict.message.clone(), |id| format!("see {id}"));
         match groups.iter_mut().find(|(_, other)| *other == why) {
-            Some((ids, _)) => *ids += &format!(", {}", check.id),
-            None => groups.push((check.id.clone(), why)),
+            Some((ids, _)) => ids.push(&check.id),
+            None => groups.push((vec![&check.id], why)),
         }
     }
     groups

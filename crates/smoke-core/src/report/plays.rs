@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
+use super::entries;
 use crate::escape::markdown;
 use crate::judge::{CheckResult, Status, Verdict};
 use crate::mask::{Checked, Media, MediaKind};
@@ -94,7 +95,7 @@ pub(super) fn html(rows: &[Row], media: &[Media], paths: &[String]) -> Markup {
         @for (play, verdict) in rows {
             details.play.(verdict.status.word()) open[verdict.status == Status::Fail] {
                 summary {
-                    span.word { (verdict.status.word()) } " " (play.name) " "
+                    span.word { (verdict.status.word()) } " " (entries::link(&play.check, &play.name)) " "
                     span.quiet { (format!("{:.1} s: {}", play.seconds(), verdict.message)) }
                 }
                 @for line in &verdict.evidence { p.seen.quiet { "Seen: " (line) } }

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::outline::{self, Step};
-use super::{Summary, TargetSummary, plays};
+use super::{Summary, TargetSummary, entries, plays};
 use crate::escape::printable;
 use crate::judge::{CheckResult, Status, Verdict, answers};
 
@@ -57,7 +57,8 @@ fn target_lines(target: &TargetSummary, folds_passes: bool) -> Vec<String> {
     let note = outline::where_to_run(&alarms).map(|note| format!("  {note}"));
     part("What to do", note.into_iter().chain(alarms.into_iter().flat_map(alarm_lines)).collect());
     part("Plays", target.play_rows().into_iter().flat_map(play_lines).collect());
-    let skip = |(ids, why)| format!("  {} {ids}: {why}", badge(Status::Skip));
+    let skip =
+        |(ids, why): (Vec<&str>, _)| format!("  {} {}: {why}", badge(Status::Skip), ids.join(", "));
     part("Not checked", outline::unchecked(target).into_iter().map(skip).collect());
     part("Passed", pass_lines(target, folds_passes));
     lines.push(String::new());
@@ -76,6 +77,7 @@ fn alarm_lines(check: &CheckResult<String>) -> Vec<String> {
             Step::Command(command) => format!("{INDENT}    {BOLD}{command}{BOLD:#}"),
         });
     }
+    lines.extend(entries::command(check).map(|command| format!("{INDENT}More: {command}")));
     lines
 }
 

@@ -1,8 +1,9 @@
 //! Wrong usage, and things at the target's address that are not a JunimoServer.
 
 use crate::smoke_support::{Report, reply, serve, smoke};
+use e2e::Stack;
 use predicates::str::contains;
-use std::{io::Write, net::TcpStream};
+use std::{fs, io::Write, net::TcpStream, os::unix::fs::PermissionsExt};
 
 fn against(flags: &[&str], answer: fn(&str, TcpStream)) -> Report {
     let (folder, url) = (tempfile::tempdir().unwrap(), serve(answer));
@@ -64,4 +65,22 @@ fn an_endless_answer_is_cut_off_at_the_limit_and_a_stalled_one_at_the_timeout() 
         stream.peek(&mut [0]).ok();
     });
     stalled.exits(2).has("reach", "fail", "no complete answer");
+}
+
+#[test]
+fn a_pasted_key_logs_in_and_a_file_that_is_no_key_is_named() {
+    let Some(stack) = e2e::tool("ssh").map(|_| Stack::sample(&[])) else { return };
+    let key = fs::read_to_string(&stack.at.ssh_key).unwrap();
+    let with_key = |text: &str| {
+        let file = stack.folder().join("pasted");
+        fs::write(&file, text).unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
+        let hosts = stack.at.known_hosts.to_str().unwrap();
+        let flags = ["--target", &stack.at.ssh, "--identity", "pasted", "--known-hosts", hosts];
+        Report::of(&mut smoke(stack.folder(), &flags))
+    };
+    for pasted in [format!("\u{feff}{}", key.replace('\n', " \r\n")), key.trim_end().into()] {
+        with_key(&pasted).exits(0);
+    }
+    with_key(&key[..key.len() / 2]).exits(2).fails_first("reach", "not a private key");
 }

@@ -89,7 +89,7 @@ fn target(entry: Entry, base: &Path) -> Result<Target, String> {
 
 fn ssh_key(text: &str, base: &Path) -> Result<SshKey, String> {
     if text.starts_with("-----BEGIN") {
-        return Ok(SshKey::Inline(text.replace("\r\n", "\n") + "\n"));
+        return Ok(SshKey::Inline(super::key_file::tidy(text)));
     }
     let path = match (text.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),

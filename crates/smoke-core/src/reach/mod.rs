@@ -14,6 +14,7 @@ mod game_port;
 mod host;
 pub mod hosts;
 mod http;
+mod key_file;
 mod log_stream;
 mod pool;
 mod proxy;

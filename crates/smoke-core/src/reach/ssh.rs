@@ -20,8 +20,9 @@ use tokio::sync::Mutex;
 use super::askpass::Askpass;
 use super::budget::Budget;
 use super::dial::Dial;
+use super::key_file::tidied;
 use super::ssh_options::{OPTIONS, configured, file_option, private_folder, ssh_to};
-use super::ssh_refusal::{is_locked, refusal};
+use super::ssh_refusal::{flaw_of_key, refusal};
 use super::{Failure, SshKey, SshRefusal, SshTarget, Unreached};
 
 const LOGIN_LIMIT: Duration = Duration::from_secs(15);
@@ -72,28 +73,26 @@ impl Ssh {
                 Err(Unreached::Ssh(SshRefusal::Password, said))
             }
             Unreached::Ssh(SshRefusal::Login, said) => {
-                let locked = budget.step(async { Ok(ssh.has_locked_key(key_file.as_ref()).await) });
-                let is_locked = locked.await.unwrap_or_default();
-                Err(Unreached::Ssh(
-                    if is_locked { SshRefusal::LockedKey } else { SshRefusal::Login },
-                    said,
-                ))
+                let flaw = budget.step(async { Ok(ssh.flaw_of_keys(key_file.as_ref()).await) });
+                Err(Unreached::Ssh(flaw.await.ok().flatten().unwrap_or(SshRefusal::Login), said))
             }
             other => Err(other),
         }
     }
 
-    async fn has_locked_key(&self, inline: Option<&NamedTempFile>) -> bool {
+    async fn flaw_of_keys(&self, inline: Option<&NamedTempFile>) -> Option<SshRefusal> {
         let in_home = |path: String| match (path.strip_prefix("~/"), std::env::home_dir()) {
             (Some(rest), Some(home)) => home.join(rest),
             _ => path.into(),
         };
-        let keys = match (&self.target.key, inline) {
-            (Some(SshKey::File(path)), _) => vec![path.clone()],
-            (_, Some(file)) => vec![file.path().to_owned()],
+        let keys: Vec<PathBuf> = match (&self.target.key, inline) {
+            (_, Some(file)) => return flaw_of_key(file.path()).await,
+            (Some(SshKey::File(path)), _) => return flaw_of_key(path).await,
             _ => configured(&self.target, "identityfile").await.into_iter().map(in_home).collect(),
         };
-        join_all(keys.iter().map(|key| is_locked(key))).await.contains(&true)
+        // The settings may name a public key, to pick one of an agent's.
+        let flaws = join_all(keys.iter().map(|key| flaw_of_key(key))).await;
+        flaws.into_iter().flatten().find(|flaw| *flaw == SshRefusal::LockedKey)
     }
 
     /// The host that an alias stands for.
@@ -106,7 +105,11 @@ impl Ssh {
         let (folder, mut command) = (private_folder()?, ssh_to(target));
         let mut key_file = None;
         if let Some(key) = &target.key {
-            let path = match key {
+            let tidied = match key {
+                SshKey::File(path) => tidied(path).map(SshKey::Inline),
+                SshKey::Inline(_) => None,
+            };
+            let path = match tidied.as_ref().unwrap_or(key) {
                 SshKey::File(path) => path,
                 SshKey::Inline(text) => {
                     let file = key_file.insert(NamedTempFile::new_in(&folder)?);

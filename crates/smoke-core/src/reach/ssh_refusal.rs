@@ -13,17 +13,23 @@ pub enum SshRefusal {
     /// It was asked for, and was wrong or not given.
     Password,
     LockedKey,
+    /// The file that was named holds no private key that ssh can read.
+    UnreadableKey,
     /// Others may read its file, so ssh ignores it.
     UnprotectedKey,
     NoProgram,
 }
 
-/// Whether the key in this file has a passphrase.
-pub(super) async fn is_locked(key: &Path) -> bool {
+/// Why ssh could not use the key in this file.
+pub(super) async fn flaw_of_key(key: &Path) -> Option<SshRefusal> {
     let mut command = tokio::process::Command::new("ssh-keygen");
     command.args(["-y", "-P", "", "-f"]).arg(key).stdin(Stdio::null()).kill_on_drop(true);
     let said = command.output().await.map(|output| output.stderr).unwrap_or_default();
-    String::from_utf8_lossy(&said).contains("incorrect passphrase")
+    let has = |words| String::from_utf8_lossy(&said).contains(words);
+    if has("incorrect passphrase") {
+        return Some(SshRefusal::LockedKey);
+    }
+    (has("invalid format") || has("error in libcrypto")).then_some(SshRefusal::UnreadableKey)
 }
 
 pub(super) fn refusal(said: &str) -> Unreached {

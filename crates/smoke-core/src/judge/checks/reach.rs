@@ -75,6 +75,10 @@ fn ssh_refused(refusal: SshRefusal) -> Verdict {
             "the SSH login was refused: the key is locked with a passphrase, which smoke asks for only at a terminal",
             "Unlock it for your agent with: ssh-add FILE. If it is there already, check the user.",
         ),
+        SshRefusal::UnreadableKey => (
+            "the SSH login was refused: the key that was given is not a private key that ssh can read",
+            "Give the whole private key, and not its .pub file. Export a PuTTY key in OpenSSH's format first.",
+        ),
         SshRefusal::UnprotectedKey => (
             "the SSH login was refused: ssh ignores a key whose file others can read",
             "Run: chmod 600 FILE",

@@ -27,7 +27,7 @@ struct Question {
     words: &'static str,
     /// A yes takes a pass of each.
     needs: Vec<&'static str>,
-    /// Those of them whose words are the reason for a yes.
+    /// Those of them whose words are the reason for a yes. A partial pass of one is no yes.
     quotes: &'static [&'static str],
     /// A failure of one of these is a no too.
     stopped_by: Vec<&'static str>,
@@ -105,7 +105,7 @@ impl Question {
             );
         }
         if let Some(check) =
-            self.needs.iter().flat_map(|id| get(id)).find(|it| it.verdict.is_partial)
+            self.quotes.iter().flat_map(|id| get(id)).find(|it| it.verdict.is_partial)
         {
             return (Status::Skip, check.verdict.message.clone());
         }

@@ -155,6 +155,21 @@ fn watching_tells_an_endless_night_a_runaway_clock_and_a_stuck_one() {
 }
 
 #[test]
+fn a_played_world_is_called_moving_only_once_its_clock_was_seen_to_step() {
+    let playing = |time| json!({"isPaused": false, "playerCount": 1, "timeOfDay": time});
+    let is_moving = |facts: &Facts| {
+        let checks = judge(facts).into_iter().map(|it| it.map_words(|text| text.reveal()));
+        answers(&checks.collect::<Vec<_>>())[1].word()
+    };
+    let mut facts = over_http(playing(900));
+    answer(&mut facts, "/diagnostics/state", json!({"netReady": []}));
+    assert_eq!(verdict(&facts, "world-progress").status, Status::Pass);
+    assert_eq!(is_moving(&facts), "Not known");
+    facts.exchanges.push(Exchange { started_ms: 8000, ..status(playing(910)) });
+    assert_eq!(is_moving(&facts), "Yes");
+}
+
+#[test]
 fn invite_codes_are_judged_in_the_old_form_and_the_new() {
     let later = |code: Value, state| {
         let changes = json!({"steamInviteCode": null, "gogInviteCode": null, "inviteCode": code,

@@ -45,7 +45,7 @@ pub fn progress(facts: &Facts) -> Judged {
 }
 
 fn playing(facts: &Facts, world: &World, state: &Diagnostics) -> Verdict {
-    let (moment, players) = (world.moment(), world.player_count());
+    let moment = world.moment();
     let still = facts.watched_while(|it| !it.is_paused && it.moment() == moment);
     let time = span(still);
     let stood =
@@ -63,13 +63,23 @@ fn playing(facts: &Facts, world: &World, state: &Diagnostics) -> Verdict {
             text!("{moment}: the host has a {menu} open, which may hold the clock", moment, menu),
             "To see whether the clock runs, run smoke again with --watch 15s.",
         ),
-        _ => Verdict::pass(match world.date.festival() {
-            Some(festival) => {
-                text!("{moment}: the day of {festival}, {players} online", moment, festival, players)
-            }
-            None => text!("{moment}: not paused, {players} online", moment, players),
-        }),
+        _ => unpaused(facts, world),
     }
+}
+
+/// A game can tick while its clock stands, so only a step of the clock shows a moving world.
+fn unpaused(facts: &Facts, world: &World) -> Verdict {
+    let (moment, players) = (world.moment(), world.player_count());
+    let seen = match world.date.festival() {
+        Some(festival) => {
+            text!("{moment}: the day of {festival}, {players} online", moment, festival, players)
+        }
+        None => text!("{moment}: not paused, {players} online", moment, players),
+    };
+    if facts.status_samples().iter().any(|(_, status)| status.world.moment() != moment) {
+        return Verdict::pass(seen);
+    }
+    Verdict::pass(text!("{seen}; --watch 15s would show whether the clock runs", seen)).partial()
 }
 
 fn empty(facts: &Facts, world: &World) -> Verdict {

@@ -68,6 +68,19 @@ fn an_error_in_the_log_loses_a_name_that_the_api_does_not_list() {
 }
 
 #[test]
+fn a_crashed_servers_log_loses_the_names_that_only_its_save_lists() {
+    let stack = Stack::sample(&[]);
+    let line = "say:[06:00:00 ERROR Some Mod] No gift for Bob Smith today";
+    stack.ctl(&["set", "restart-loop", line]);
+    // The second run has the save from the state folder.
+    for _ in 0..2 {
+        let shown = everything_shown(&mut in_docker(&stack));
+        assert!(shown.contains("No gift for [name-"), "{shown}");
+        assert_hides(&shown, &["Bob Smith"]);
+    }
+}
+
+#[test]
 fn a_key_that_the_server_repeats_shows_nowhere_whatever_its_shape() {
     let url = serve(|head, stream| {
         let sent = head.lines().find_map(|line| line.strip_prefix("Authorization: ")).unwrap();

@@ -31,13 +31,22 @@ pub struct SavedFarm {
     pub id: u64,
     pub name: String,
     pub date: Date,
+    /// Their names, to mask when the API cannot list them.
+    #[serde(default)]
+    pub farmhands: Vec<String>,
 }
 
 impl From<Result<Save, Error>> for Content {
     fn from(read: Result<Save, Error>) -> Self {
         match read {
             Ok(save) => {
-                Self::Whole(SavedFarm { id: save.id, name: save.farm_name, date: save.date })
+                let farmhands = save.farmhands.into_iter().map(|it| it.name).collect();
+                Self::Whole(SavedFarm {
+                    id: save.id,
+                    name: save.farm_name,
+                    date: save.date,
+                    farmhands,
+                })
             }
             Err(Error::Json) => Self::Json,
             // The game has none of these limits.

@@ -27,7 +27,7 @@ pub use media::{Media, MediaKind};
 pub use played::{ContainerLog, Played};
 use stand_ins::StandIns;
 
-use crate::gather::Facts;
+use crate::gather::{Content, Facts};
 use crate::reach::{Budget, Exchange};
 use crate::salt::Salt;
 
@@ -105,6 +105,13 @@ impl Mask {
             self.learn_answer(exchange);
         }
         let Some(deployment) = &facts.deployment else { return };
+        let saves = &deployment.saves;
+        for content in saves.content.iter().chain(saves.fallback.iter().map(|(_, it)| it)) {
+            let Content::Whole(farm) = content else { continue };
+            for name in &farm.farmhands {
+                self.learn_from_target(Private::Name, name);
+            }
+        }
         for text in deployment.files.values().flatten() {
             self.learn_json(text);
         }

@@ -22,7 +22,7 @@ fn file(written: &str) -> SaveFile {
 
 fn farm(day: u32) -> SavedFarm {
     let date = junimo_save_file::Date { year: 1, season: Season::Spring, day };
-    SavedFarm { id: 7, name: "Junimo".into(), date }
+    SavedFarm { id: 7, name: "Junimo".into(), date, farmhands: Vec::new() }
 }
 
 /// A farm on spring 3 whose save is in order, until it is changed.

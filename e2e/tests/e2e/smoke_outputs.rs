@@ -38,6 +38,21 @@ fn ctrf_and_junit_agree_with_the_summary_and_runs_add_up_to_flakiness() {
 }
 
 #[test]
+fn a_game_that_was_not_seen_to_tick_is_no_passed_test() {
+    let (url, folder) = (hostile_server(), tempfile::tempdir().unwrap());
+    let report = Report::of(&mut smoke(folder.path(), &["--target", &url]));
+    report.has("game-loop", "warn", "not seen to tick");
+    let ctrf: Value = serde_json::from_str(&report.file("ctrf-report.json")).unwrap();
+    let tests = ctrf["results"]["tests"].as_array().unwrap();
+    assert_eq!(tests.iter().find(|it| it["name"] == "game-loop").unwrap()["status"], "skipped");
+    let skipped = report.with("skip").len() + 1;
+    assert_eq!(ctrf["results"]["summary"]["skipped"], skipped);
+    let junit = report.file("junit.xml");
+    assert!(junit.contains(&format!(" skipped=\"{skipped}\"")), "{junit}");
+    assert!(junit.contains("<skipped message=\"the game was not seen to tick"), "{junit}");
+}
+
+#[test]
 fn screenshots_are_taken_on_request_and_embedded() {
     let stack = Stack::sample(&[]);
     assert!(!over_http(&stack, &[]).folder.join("screenshots").exists());

@@ -165,6 +165,15 @@ impl<Words> CheckResult<Words> {
         self.skipped_for.as_deref().or(self.verdict.blocks.then_some(&self.id))
     }
 
+    /// For formats that have no warning. One after which there was nothing to see is no pass.
+    pub fn status_as_a_test(&self) -> Status {
+        match self.verdict.status {
+            Status::Warn if self.verdict.blocks => Status::Skip,
+            Status::Warn => Status::Pass,
+            other => other,
+        }
+    }
+
     pub fn is(&self, status: Status) -> bool {
         self.verdict.status == status
     }

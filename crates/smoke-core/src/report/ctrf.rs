@@ -67,7 +67,7 @@ impl<'a> Report<'a> {
         let tests = summary.targets.iter().flat_map(|target| {
             target.checks.iter().map(|check| Test {
                 name: &check.id,
-                status: match check.verdict.status {
+                status: match check.status_as_a_test() {
                     Status::Pass | Status::Warn => "passed",
                     Status::Fail => "failed",
                     Status::Skip => "skipped",
@@ -83,11 +83,12 @@ impl<'a> Report<'a> {
             })
         });
         let (tests, start): (Vec<_>, _) = (tests.collect(), summary.started.as_millisecond());
+        let count = |status| summary.targets.iter().map(|it| it.count_as_tests(status)).sum();
         let counts = Counts {
             tests: tests.len(),
-            passed: summary.count(Status::Pass) + summary.count(Status::Warn),
-            failed: summary.count(Status::Fail),
-            skipped: summary.count(Status::Skip),
+            passed: count(Status::Pass),
+            failed: count(Status::Fail),
+            skipped: count(Status::Skip),
             pending: 0,
             other: 0,
             start,

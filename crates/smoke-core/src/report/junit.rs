@@ -15,7 +15,7 @@ pub(super) fn render(summary: &Summary) -> String {
             @for target in &summary.targets {
                 testsuite name=(target.target) tests=(target.checks.len()) errors="0"
                     failures=(target.with(Status::Fail).count())
-                    skipped=(target.with(Status::Skip).count()) {
+                    skipped=(target.count_as_tests(Status::Skip)) {
                     @for check in &target.checks {
                         @let verdict = &check.verdict;
                         @let details = details(verdict).join("\n");
@@ -23,14 +23,14 @@ pub(super) fn render(summary: &Summary) -> String {
                         @let files = play.map(|it| it.junit_attachments()).unwrap_or_default();
                         "\n"
                         testcase name=(check.id) classname=(target.target) time=(play.map_or(0.0, |it| it.seconds())) {
-                            @match verdict.status {
+                            @match check.status_as_a_test() {
                                 Status::Fail => {
                                     failure message=(verdict.message) { (details) }
                                     @if !files.is_empty() { system-out { (files) } }
                                 },
-                                Status::Skip => skipped message=(verdict.message) {},
-                                Status::Warn => system-out { "warning: " (verdict.message) "\n" (details) },
-                                Status::Pass => system-out { (verdict.message) (files) },
+                                Status::Skip => skipped message=(verdict.message) { (details) },
+                                _ if check.is(Status::Warn) => system-out { "warning: " (verdict.message) "\n" (details) },
+                                _ => system-out { (verdict.message) (files) },
                             }
                         }
                     }

@@ -146,6 +146,10 @@ impl TargetSummary {
         self.checks.iter().filter(move |check| check.is(status))
     }
 
+    pub(super) fn count_as_tests(&self, status: Status) -> usize {
+        self.checks.iter().filter(|check| check.status_as_a_test() == status).count()
+    }
+
     /// The answer in one sentence, and the status that colours it.
     pub fn headline(&self) -> (Status, String) {
         let (status, answer) = self.answer();

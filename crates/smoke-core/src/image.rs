@@ -1,8 +1,8 @@
 //! What differs when smoke runs in a container, beside the server.
 
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::Path;
 
 /// The image `fake-junimo/smoke` sets it to `true`.
@@ -23,11 +23,19 @@ pub fn hand_over(file: &File, folder: &Path) {
 }
 
 fn follow(file: &File, folder: &Path) -> io::Result<()> {
-    let (folder, own) = (folder.metadata()?, file.metadata()?);
-    if folder.uid() != 0 {
-        return fchown(file, Some(folder.uid()), Some(folder.gid()));
+    let folder = folder.metadata()?;
+    fchown(file, Some(folder.uid()), Some(folder.gid()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_backup_stays_private_in_a_folder_of_root_that_all_may_read() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        // Only root may give a file to root.
+        let _ = follow(file.as_file(), Path::new("/"));
+        assert_eq!(file.path().metadata().unwrap().mode() & 0o777, 0o600);
     }
-    // Docker makes a missing folder as root, and then nothing tells who the operator is.
-    let reading = if own.is_dir() { 0o055 } else { 0o044 };
-    file.set_permissions(Permissions::from_mode(own.mode() | folder.mode() & reading))
 }

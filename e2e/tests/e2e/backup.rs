@@ -144,6 +144,26 @@ fn a_damaged_copy_is_kept_apart_and_displaces_nothing() {
 }
 
 #[test]
+fn a_damaged_save_of_another_farm_is_named_and_kept_and_spoils_no_backup() {
+    let (host, Some(unzip)) = (Host::up(), tool("unzip")) else { return };
+    let files = ["Old_7/Old_7", "Old_7/Old_7_old", "Junimo_1"];
+    fs::create_dir(host.volume("saves/Saves/Old_7")).unwrap();
+    for file in files {
+        fs::write(host.volume("saves/Saves").join(file), "<SaveGame><pla").unwrap();
+    }
+    let printed = exits(&mut host.backup(&[]), 0);
+    let (zip, warnings) = (zip_of(&printed), printed["backups"][0]["warnings"].to_string());
+    assert!(warnings.contains("the save Old_7 ") && warnings.contains("the save Junimo_1 "));
+    e2e::command("smoke").arg("verify").arg(&zip).assert().success();
+    for file in files {
+        let entry = format!("server-data/damaged/{file}");
+        let kept = Command::new(&unzip).arg("-p").arg(&zip).arg(entry).output().unwrap();
+        assert_eq!(kept.stdout, b"<SaveGame><pla", "{file}");
+    }
+    assert_eq!(host.stored(), [zip]);
+}
+
+#[test]
 fn runs_at_once_take_turns_and_keep_leaves_the_newest_and_a_strangers_file() {
     let host = Host::up();
     let first = zip_of(&exits(&mut host.backup(&[]), 0));

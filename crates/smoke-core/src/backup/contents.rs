@@ -12,11 +12,13 @@ pub struct Contents {
     pub saves: Vec<(Found, Save)>,
     /// Empty if `smoke verify` would pass it.
     pub damage: Vec<String>,
+    /// The saves that `damage` is about.
+    pub damaged: Vec<Found>,
 }
 
 impl Contents {
     pub fn read(path: &Path) -> Self {
-        let mut contents = Self { saves: Vec::new(), damage: Vec::new() };
+        let mut contents = Self { saves: Vec::new(), damage: Vec::new(), damaged: Vec::new() };
         let checked = Source::open(path).and_then(|mut source| source.check());
         let checked = checked.unwrap_or_else(|why| {
             contents.damage.push(format!("it {why}"));
@@ -30,6 +32,9 @@ impl Contents {
             } else {
                 found.name.clone()
             };
+            if !is_whole {
+                contents.damaged.push(found.clone());
+            }
             match (main, info) {
                 (Err(why), _) => contents.damage.push(format!("the save {name} {why}")),
                 (_, Err(why)) if !is_whole => {

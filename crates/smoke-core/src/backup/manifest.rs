@@ -13,6 +13,7 @@ use crate::reach::BODY_LIMIT;
 pub const SERVER_DATA: &str = "server-data";
 pub const MOD_DATA: &str = "server-data/.smapi";
 pub const SETTINGS_COPY: &str = "server-data/server-settings.json";
+pub const DAMAGED_SAVES: &str = "server-data/damaged";
 pub const MANIFEST: &str = "server-data/backup.json";
 
 pub const FORMAT: u32 = 1;

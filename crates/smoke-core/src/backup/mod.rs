@@ -6,6 +6,7 @@ mod manifest;
 mod origin;
 mod pack;
 mod retention;
+mod set_apart;
 mod shelf;
 mod unpack;
 
@@ -24,9 +25,10 @@ pub use command::{BackupArgs, main};
 pub use unpack::Restorable;
 
 use self::contents::Contents;
-use self::manifest::{FORMAT, Manifest};
+use self::manifest::{DAMAGED_SAVES, FORMAT, Manifest};
 use self::origin::{Look, Origin};
 use self::pack::Packer;
+use self::set_apart::set_apart;
 use self::shelf::Shelf;
 use crate::gather::{BackupNote, Found};
 use crate::reach::Budget;
@@ -160,13 +162,19 @@ async fn attempt(
         made,
         ..describe(origin, found, look)
     };
-    let file = shelf.new_file()?;
+    let mut file = shelf.new_file()?;
     let (packer, absent) = origin.copy(Packer::new(file.reopen()?)).await?;
     let left_out = packer.finish(&manifest)?;
-    let path = file.path().to_owned();
-    let contents = off_thread(move || Contents::read(&path)).await?;
+    let (mut contents, active) = (read_back(&file).await?, contents::active_save(file.path()));
 
-    let farm = contents.farm(contents::active_save(file.path()).as_deref());
+    let mut of_other_farms = Vec::new();
+    if !contents.damaged.is_empty() && contents.farm(active.as_deref()).is_ok() {
+        let mended = shelf.new_file()?;
+        set_apart(file.reopen()?, mended.reopen()?, &contents.damaged)?;
+        (of_other_farms, file) = (contents.damage, mended);
+        contents = read_back(&file).await?;
+    }
+    let farm = contents.farm(active.as_deref());
     let mut damage = contents.damage.clone();
     if damage.is_empty() {
         damage.extend(farm.clone().err());
@@ -180,6 +188,7 @@ async fn attempt(
     }
     let absent = absent.iter().map(|path| format!("the server has no {path}"));
     let left_out = left_out.iter().map(|name| format!("left out, as no plain file: {name}"));
+    let apart = of_other_farms.iter().map(|it| format!("{it}; the zip has it in {DAMAGED_SAVES}"));
     let backup = Backup {
         file: PathBuf::new(),
         deployment: found.name.clone(),
@@ -189,9 +198,14 @@ async fn attempt(
         date: farm.ok().map(|(_, farm)| farm.date),
         is_new: is_new(&history, &manifest),
         removed: Vec::new(),
-        warnings: absent.chain(left_out).collect(),
+        warnings: absent.chain(left_out).chain(apart).collect(),
     };
     Ok((file, manifest, backup))
+}
+
+async fn read_back(file: &NamedTempFile) -> io::Result<Contents> {
+    let path = file.path().to_owned();
+    off_thread(move || Contents::read(&path)).await
 }
 
 /// Keeps the runtime free to move bytes and to notice Ctrl-C.

@@ -34,7 +34,9 @@ fn soak() {
     let release = std::env::var_os("SOAK_SMOKE");
     let measure = if release.is_some() { "VmRSS:" } else { "RssAnon:" };
     let program = release.map_or(binary("smoke"), Into::into);
-    let (stack, receiver) = (Stack::up(&["--farm", "sample"]), Receiver::start());
+    let closed = ["--env", "API_KEY=k3y-0f-the-4pi", "--env", "VNC_PASSWORD=open-s3same"];
+    let stack = Stack::up(&[&["--farm", "sample"], &closed[..]].concat());
+    let receiver = Receiver::start();
     stack.ctl(&["bots", "2"]);
     let (folder, warnings_before) = (tempfile::tempdir().unwrap(), warnings(&stack));
 

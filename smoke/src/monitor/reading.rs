@@ -113,10 +113,14 @@ fn kind_of(unreached: &Unreached) -> Kind {
     }
 }
 
-/// `None` for a check whose warnings pass by themselves, or describe a set-up that was chosen.
+/// `None` for a check whose warnings pass by themselves, or put neither the farm nor joining at risk.
 fn is_worth_telling(check: &CheckResult, facts: &Facts) -> Option<bool> {
     Some(match check.id.as_str() {
         "disk-space" | "steam-login" | "active-save" | "game-files" | "mods" => true,
+        // Nothing fails before the farm is lost or taken over.
+        "saves-volume" | "exposure" => true,
+        // Then there is no other way to join.
+        "direct-join" => facts.lan,
         // Not for a farm that smoke never copied, which may well have backups of another tool.
         "backup" => facts.own_copy.is_some(),
         // A locked slot, and not a full farm.

@@ -134,6 +134,13 @@ fn crashes_between_the_rounds_are_told_with_the_projects_folder() {
 }
 
 #[test]
+fn a_port_that_is_open_to_strangers_is_told_once() {
+    let told = watch(sample(), Via::SshWithOpenPorts, |rig| rig.rounds(8, 60));
+    assert_eq!(statuses(&told), [Warn], "{told:#?}");
+    assert!(told[0].text.contains("strangers can control the game"), "{told:#?}");
+}
+
+#[test]
 fn a_lost_connection_is_not_called_a_dead_farm() {
     let told = watch(sample(), Via::Ssh, |rig| {
         // The login of the first round is still in use.

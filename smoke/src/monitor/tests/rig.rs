@@ -20,6 +20,7 @@ pub enum Via {
     Http,
     Ssh,
     SshWithBackups,
+    SshWithOpenPorts,
 }
 
 pub struct Rig<'a> {
@@ -40,6 +41,12 @@ pub fn sample() -> Builder {
 
 /// Gives what was told.
 pub fn watch(builder: Builder, via: Via, play: impl FnOnce(&mut Rig)) -> Vec<Message> {
+    let builder = match via {
+        Via::Http | Via::SshWithOpenPorts => builder,
+        Via::Ssh | Via::SshWithBackups => {
+            builder.env("API_KEY", "k3y-0f-the-4pi").env("VNC_PASSWORD", "open-s3same")
+        }
+    };
     let (stack, folder) =
         (builder.manual_clock().vps().start().unwrap(), tempfile::tempdir().unwrap());
     let vps = stack.addresses().vps.clone().unwrap();

@@ -21,6 +21,8 @@ use smoke_core::mask::recording;
 
 /// More than any build could differ by: something else has answered.
 const MAX_DISCREPANCIES: usize = 2000;
+/// As they call themselves in the header `Server`.
+const PROXIES: [&str; 6] = ["apache", "caddy", "cloudflare", "envoy", "nginx", "openresty"];
 
 #[derive(clap::Args)]
 pub struct AcceptArgs {
@@ -136,11 +138,25 @@ fn the_deployment(run: &Recorded) -> Result<Seen<'_>, String> {
     if all.iter().any(|seen| seen.fake.is_some()) {
         return Err("this is a recording of a fake, which can never be evidence".into());
     }
+    if let Some(header) = all.iter().find_map(mark_of_a_proxy) {
+        return Err(format!(
+            "its {header} header shows that a proxy answered, whose headers would be taken for the \
+             build's; compare over ssh://, or at the server's own port"
+        ));
+    }
     match (all.pop(), all.len()) {
         (Some(Seen { obstacle: Some(why), .. }), 0) => Err(format!("it shows too little: {why}")),
         (Some(seen), 0) => Ok(seen),
         _ => Err("a run of exactly one deployment is needed; see --target and --deployment".into()),
     }
+}
+
+fn mark_of_a_proxy(seen: &Seen) -> Option<&'static str> {
+    let is_a_proxy = |server: &String| PROXIES.iter().any(|it| server.to_lowercase().contains(it));
+    seen.replies().find_map(|(_, reply)| {
+        let via = reply.headers.contains_key("via").then_some("Via");
+        via.or(reply.headers.get("server").is_some_and(is_a_proxy).then_some("Server"))
+    })
 }
 
 /// Compares every recording that was accepted into `observations` with its build's fake as it is today. Only the

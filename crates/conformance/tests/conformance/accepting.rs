@@ -92,23 +92,23 @@ async fn what_a_run_confirms_becomes_live_and_what_data_cannot_follow_stays_open
 #[tokio::test]
 async fn older_evidence_stays_and_a_run_is_taken_once() {
     let (out, first) =
-        scratch_run(|_, answer| answer.headers.push(("via".into(), "a".into()))).await;
+        scratch_run(|_, answer| answer.headers.push(("x-new".into(), "a".into()))).await;
     let (_other, second) = scratch_run(|_, _| {}).await;
     let folder = out.path().join("ledger");
     let findings = || Folder::read(&folder).unwrap().findings().unwrap();
-    let via = async || {
+    let header = async || {
         let stack = sample().observations(&folder).build("git-1234567_1.6.15").start().unwrap();
-        get(&stack, "/screenshot", None).await.header("via").map(str::to_owned)
+        get(&stack, "/screenshot", None).await.header("x-new").map(str::to_owned)
     };
     try_accept(&first, &folder, Some("git-1234567_1.6.15")).await.unwrap();
     let before = findings();
-    assert_eq!(via().await.as_deref(), Some("a"));
+    assert_eq!(header().await.as_deref(), Some("a"));
     assert!(
         try_accept(&first, &folder, Some("git-1234567_1.6.15")).await.unwrap().contains("already")
     );
     try_accept(&second, &folder, Some("git-1234567_1.6.15")).await.unwrap();
     assert!(findings().len() == 2 && findings()[0] == before[0]);
-    assert_eq!((via().await, open_discrepancies(&folder).await.unwrap()), (None, Vec::new()));
+    assert_eq!((header().await, open_discrepancies(&folder).await.unwrap()), (None, Vec::new()));
 }
 
 #[tokio::test]
@@ -133,6 +133,20 @@ async fn a_fake_or_a_build_that_is_no_name_is_refused_and_nothing_is_written() {
         let refusal = try_accept(run, &around.path().join("a/ledger"), build).await.unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");
         assert_eq!(fs::read_dir(&around).unwrap().count(), 0);
+    }
+}
+
+#[tokio::test]
+async fn answers_that_came_through_a_proxy_are_refused() {
+    for (name, value) in [("via", "1.1 Caddy"), ("server", "nginx/1.26.3")] {
+        let (out, run) = scratch_run(|_, answer| {
+            answer.headers.retain(|(other, _)| other != name);
+            answer.headers.push((name.into(), value.into()));
+        })
+        .await;
+        let ledger = out.path().join("ledger");
+        let refusal = try_accept(&run, &ledger, Some(DEFAULT_BUILD)).await.unwrap_err();
+        assert!(refusal.contains("a proxy answered") && !ledger.exists(), "{refusal}");
     }
 }
 

@@ -92,10 +92,10 @@ pub struct RunArgs {
     /// Start it on a copy of the farm in this zip, of `smoke backup` or SMAPI, and check that it comes up
     #[arg(long, value_name = "BACKUP", requires = "disposable")]
     pub from: Option<PathBuf>,
-    /// [default: sdvd/server:$SDVD_IMAGE_TAG, or :local]
+    /// The server's image to test [default: sdvd/server:$SDVD_IMAGE_TAG, or :local]
     #[arg(long, value_name = "IMAGE", requires = "disposable")]
     pub server_image: Option<String>,
-    /// [default: sdvd/test-client:$SDVD_IMAGE_TAG, or :local; none with --from]
+    /// The test client's image [default: sdvd/test-client:$SDVD_IMAGE_TAG, or :local; none with --from]
     #[arg(long, value_name = "IMAGE", requires = "disposable")]
     pub client_image: Option<String>,
     /// Also start this sidecar, which logs in as $SMOKE_STEAM_USERNAME and downloads the game
@@ -104,7 +104,7 @@ pub struct RunArgs {
     /// Copy the game's files from this volume of the host, which is only read
     #[arg(long, value_name = "VOLUME", requires = "disposable")]
     pub game_volume: Option<String>,
-    /// Pictures cannot be masked [default: $SDVD_TEST_SCREENSHOTS, or none; done with --disposable]
+    /// When to take pictures of the game, which cannot be masked [default: $SDVD_TEST_SCREENSHOTS, or none; done with --disposable]
     #[arg(long, value_name = "WHEN", ignore_case = true)]
     pub screenshots: Option<Screenshots>,
     /// Video of each play's server and client [default: $SDVD_TEST_RECORDING, or none]

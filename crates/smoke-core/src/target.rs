@@ -72,12 +72,16 @@ async fn on_host(
     if matches!(visit.target.address, Address::Ssh(_)) {
         visit.emit("ssh_preflight", "logged in");
     }
-    let budget = visit.budget.with_reserve();
+    let budget = visit.budget.with_reserve().with_own_record();
     let (mut all, present) = deployments(visit, &host, &budget).await.unwrap_or_else(not_reached);
+    host.end_visit();
+    let was_there = disposable.is_none()
+        && all.iter().all(|seen| seen.facts.deployment.is_some())
+        && host.has_answered_throughout(&budget);
     // Removing a disposable deployment may have outlasted the run's time.
     let last = disposable.map_or(visit.budget.clone(), |_| budget.for_clean_up(STEP_LIMIT));
     // What was read from a host that went away meanwhile would blame the wrong thing.
-    if !budget.is_interrupted() && !host.still_answers(&last).await {
+    if !was_there && !budget.is_interrupted() && !host.still_answers(&last).await {
         for seen in all.iter_mut() {
             seen.facts.unreached = Some(Unreached::Disconnected);
         }
@@ -92,14 +96,18 @@ async fn deployments(
     host: &Host,
     budget: &Budget,
 ) -> Result<(Vec<Seen>, Present), Unreached> {
-    let (machine, found) = tokio::join!(
-        budget.step(Machine::read(&host.engine)),
-        budget.step(gather::discover(&host.engine, &visit.shared.options.choice))
-    );
+    let options = visit.shared.options;
+    let discover = async {
+        match options.disposable {
+            Some(_) => gather::discover(&host.engine, &options.choice).await,
+            None => gather::discover_to_read(host, &options.choice).await,
+        }
+    };
+    let (machine, found) =
+        tokio::join!(budget.step(Machine::read(&host.engine)), budget.step(discover));
     let (machine, (mut found, other_containers)) =
         machine.and_then(|it| Ok((it, found?))).map_err(Unreached::Docker)?;
     visit.emit("docker_preflight", format!("Docker answers; deployments: {}", found.len()));
-    let options = visit.shared.options;
     let deployments = found.iter().map(|it| it.name.clone()).collect();
     let passed_over = found.extract_if(.., |it| !it.is_chosen(&options.choice));
     let passed_over = passed_over.map(|it| it.name).collect();

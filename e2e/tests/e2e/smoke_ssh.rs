@@ -1,9 +1,9 @@
 //! `smoke run` over `ssh://` and `docker`, against the fake host.
 
 use crate::smoke_support::{Report, over_ssh, smoke, ssh_flags, while_time_passes};
-use e2e::{Stack, tool};
+use e2e::{PATIENCE, Stack, far_away::counting_trips, tool};
 use serde_json::json;
-use std::{fs, process::Command};
+use std::{fs, process::Command, time::Duration};
 
 fn with_ssh(flags: &[&str]) -> Option<Stack> {
     tool("ssh").map(|_| Stack::sample(flags))
@@ -33,7 +33,7 @@ fn a_healthy_host_passes_and_its_journals_show_only_reads() {
             ["service", "method", "path"].map(|it| call[it].as_str().unwrap());
         let only_reads = match service {
             "steam" => method == "GET" && ["/health", "/steam/lobby/status"].contains(&path),
-            "host" if method == "EXEC" => ["curl", "df"].contains(&path),
+            "host" if method == "EXEC" => ["curl", "df", "ls"].contains(&path),
             "host" if method == "POST" => path.contains("/exec"),
             "host" => ["SSH", "GET", "HEAD"].contains(&method),
             // The key and a ping, which is all that is said on the WebSocket.
@@ -41,6 +41,45 @@ fn a_healthy_host_passes_and_its_journals_show_only_reads() {
             _ => method == "GET" && !path.starts_with("/test"),
         };
         assert!(only_reads, "{call}");
+    }
+}
+
+/// The round trips of a clean run, if `round_trip` is long enough to count them, and otherwise more.
+fn trips_of_a_run(stack: &Stack, round_trip: Duration) -> u32 {
+    let (login, port) = stack.at.ssh.rsplit_once(':').unwrap();
+    let (far_port, counts) = counting_trips(port.parse().unwrap(), round_trip);
+    let known = fs::read_to_string(&stack.at.known_hosts).unwrap();
+    fs::write(stack.folder().join("far"), known.replace(&format!("]:{port}"), "]:*")).unwrap();
+    let (target, mut flags) = (format!("{login}:{far_port}"), ssh_flags(stack));
+    (flags[1], flags[5]) = (&target, "far");
+    Report::of(&mut smoke(stack.folder(), &flags)).is_clean();
+    counts.recv_timeout(PATIENCE).expect("ssh has ended")
+}
+
+#[test]
+fn a_run_takes_few_round_trips_beyond_the_login() {
+    /// TCP, two for the keys, and four to ask for the service and to show the user's key.
+    const LOGIN: u32 = 7;
+    let Some(stack) = with_ssh(&["--env", "API_KEY=from-the-container"]) else { return };
+    for (api_port, most) in [("8080", LOGIN + 6), ("unpublished", LOGIN + 9)] {
+        stack.ctl(&["set", "api-port", api_port]);
+        // A busy machine only adds to the count, and adds less on a slower link.
+        let mut counts = Vec::new();
+        let is_met = [40, 120, 360, 720, 720].into_iter().any(|ms| {
+            counts.push(trips_of_a_run(&stack, Duration::from_millis(ms)));
+            counts.last() <= Some(&most)
+        });
+        assert!(is_met, "api-port {api_port}: {counts:?}");
+    }
+}
+
+#[test]
+fn a_host_that_is_cut_off_at_any_channel_is_not_blamed_for_anything_else() {
+    let Some(stack) = with_ssh(&["--env", "API_KEY=from-the-container"]) else { return };
+    // Docker's channels come first, then one for `/health`, one for the WebSocket, and the reads'.
+    for channels in [20, 23, 24, 25, 30] {
+        stack.ctl(&["set", "ssh-cut", &format!("after:{channels}")]);
+        over_ssh(&stack, &[]).exits(2).fails_first("reach", "host_disconnected");
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use futures_util::future::join_all;
 use tokio::time::Instant;
 
@@ -40,6 +41,21 @@ pub(super) async fn get_past_a_gap(api: &Api, budget: &Budget, path: &str) -> Ex
 
 /// Asks for `/status`, and for the rest only if the server's own mod answered that.
 pub async fn read_api(api: &Api, budget: &Budget) -> Vec<Exchange> {
+    read_routes(api, budget, api.websocket(budget)).await
+}
+
+/// As [`read_api`], for a server whose mod has answered already and whose key is not in doubt. The
+/// WebSocket takes two round trips, so it does not wait for `/status`.
+pub(super) async fn read_known_api(api: &Api, budget: &Budget) -> Vec<Exchange> {
+    let websocket = api.websocket(budget).shared();
+    tokio::join!(read_routes(api, budget, websocket.clone()), websocket).0
+}
+
+async fn read_routes(
+    api: &Api,
+    budget: &Budget,
+    websocket: impl Future<Output = Exchange>,
+) -> Vec<Exchange> {
     let status = get_past_a_gap(api, budget, "/status").await;
     let is_the_mod = status.json::<Status>().is_ok_and(|status| status.phase.is_none());
     let world = status.json::<Status>().ok().filter(|status| status.is_online).map(|it| it.world);
@@ -56,7 +72,7 @@ pub async fn read_api(api: &Api, budget: &Budget) -> Vec<Exchange> {
             "/health" => ask_health(api, budget).await,
             _ => api.get(budget, path).await,
         }));
-        let (reads, websocket) = tokio::join!(reads, api.websocket(budget));
+        let (reads, websocket) = tokio::join!(reads, websocket);
         exchanges.extend(reads);
         exchanges.push(websocket);
     }

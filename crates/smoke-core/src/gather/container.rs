@@ -9,6 +9,8 @@ use jiff::Timestamp;
 use super::inspected::Inspected;
 use super::{DISPOSABLE_LABEL, Log};
 
+pub(super) const USUAL_API_PORT: u16 = 8080;
+
 #[derive(Debug, Default)]
 pub struct Container {
     pub id: String,
@@ -148,7 +150,7 @@ impl Container {
     }
 
     pub fn api_port(&self) -> u16 {
-        self.variable("API_PORT").and_then(|port| port.parse().ok()).unwrap_or(8080)
+        self.variable("API_PORT").and_then(|port| port.parse().ok()).unwrap_or(USUAL_API_PORT)
     }
 
     pub fn is_api_enabled(&self) -> bool {

@@ -64,7 +64,7 @@ pub async fn read_deployment(
         let disk = server.is_running().then(|| budget.step(saves::disk(engine, &server, &layout)));
         let stored = tokio::join!(
             super::save_folder::read(reader, &server, &layout),
-            budget.step(copies::newest(engine, &server)),
+            copies::newest(engine, &server, budget),
             OptionFuture::from(disk),
         );
         (layout, stored)

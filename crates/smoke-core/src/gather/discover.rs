@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::inspected::{Inspected, Listed};
+use super::container::USUAL_API_PORT;
+use super::inspected::{Inspected, Listed, ListedPort};
 use super::{Container, roles};
-use crate::reach::{Engine, Failure, FailureKind};
+use crate::reach::{Engine, Failure, FailureKind, Host};
 
 /// On everything that `--disposable` makes. Its value is the time by which that run must be over.
 pub const DISPOSABLE_LABEL: &str = "fake-junimo.smoke.expires";
@@ -60,17 +61,41 @@ pub async fn discover(
     engine: &Engine,
     choice: &Choice,
 ) -> Result<(Vec<Found>, Vec<String>), Failure> {
-    let named = choice.container.as_deref();
-    let mut listed: Vec<Listed> = engine.get("/containers/json?all=1").await?;
+    look_closer(engine, list(engine).await?, choice).await
+}
+
+/// As [`discover`], for a visit that goes on to the servers' APIs: their ports are opened meanwhile.
+pub async fn discover_to_read(
+    host: &Host,
+    choice: &Choice,
+) -> Result<(Vec<Found>, Vec<String>), Failure> {
+    let listed = list(&host.engine).await?;
+    let likely = listed.iter().filter(|it| it.is_likely_chosen(choice)).take(AT_ONCE);
+    for port in likely.filter_map(Listed::usual_api_port) {
+        if let Some(published) = port.public_port {
+            host.open_ahead(port.ip.parse().ok(), published).await;
+        }
+    }
+    look_closer(&host.engine, listed, choice).await
+}
+
+async fn list(engine: &Engine) -> Result<Vec<Listed>, Failure> {
+    let mut listed: Vec<Listed> = engine.get(Engine::CONTAINERS).await?;
     listed.retain(|it| {
-        let label = |name| it.labels.as_ref()?.get(name).map(String::as_str);
-        label(DISPOSABLE_LABEL).is_none() && label("com.docker.compose.oneoff") != Some("True")
+        it.label(DISPOSABLE_LABEL).is_none()
+            && it.label("com.docker.compose.oneoff") != Some("True")
     });
-    let is_certain = |it: &Listed| {
-        let name = it.name();
-        roles::is_named_as_server(&it.image, name)
-            || named.is_some_and(|named| is_called(&it.id, name, named))
-    };
+    Ok(listed)
+}
+
+async fn look_closer(
+    engine: &Engine,
+    mut listed: Vec<Listed>,
+    choice: &Choice,
+) -> Result<(Vec<Found>, Vec<String>), Failure> {
+    let named = choice.container.as_deref();
+    let is_certain =
+        |it: &Listed| roles::is_named_as_server(&it.image, it.name()) || it.is_called(named);
     listed.sort_by_key(|it| (!is_certain(it), it.state != "running"));
     let mut others: Vec<_> =
         listed.iter().map(|it| (it.id.clone(), it.name().to_owned())).collect();
@@ -95,6 +120,30 @@ pub async fn discover(
 impl Listed {
     fn name(&self) -> &str {
         self.names.iter().flatten().next().map_or("", |name| name.trim_start_matches('/'))
+    }
+
+    fn label(&self, name: &str) -> Option<&str> {
+        self.labels.as_ref()?.get(name).map(String::as_str)
+    }
+
+    fn is_called(&self, word: Option<&str>) -> bool {
+        word.is_some_and(|word| is_called(&self.id, self.name(), word))
+    }
+
+    fn is_likely_chosen(&self, choice: &Choice) -> bool {
+        let names = [self.label("com.docker.compose.project"), Some(self.name())];
+        let is_server = match choice.container.as_deref() {
+            None => roles::is_named_as_server(&self.image, self.name()),
+            named => self.is_called(named),
+        };
+        is_server && (choice.deployment.is_none() || names.contains(&choice.deployment.as_deref()))
+    }
+
+    /// The list has its bindings in any order, and `docker inspect` has that of IPv4 first.
+    fn usual_api_port(&self) -> Option<&ListedPort> {
+        let ports = self.ports.iter().flatten();
+        let bindings = ports.filter(|it| it.private_port == USUAL_API_PORT && it.r#type == "tcp");
+        bindings.min_by_key(|it| it.ip.contains(':'))
     }
 }
 

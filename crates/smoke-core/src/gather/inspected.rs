@@ -18,6 +18,17 @@ pub(super) struct Listed {
     pub image: String,
     pub labels: Map<String>,
     pub state: String,
+    pub ports: List<ListedPort>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub(super) struct ListedPort {
+    #[serde(rename = "IP")]
+    pub ip: String,
+    pub private_port: u16,
+    pub public_port: Option<u16>,
+    pub r#type: String,
 }
 
 #[derive(Clone, Default, Deserialize)]

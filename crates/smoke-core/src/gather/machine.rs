@@ -35,7 +35,7 @@ struct Info {
 
 impl Machine {
     pub async fn read(engine: &Engine) -> Result<Self, Failure> {
-        let (info, is_fake) = engine.get_and_ask_if_fake("/info").await?;
+        let (info, is_fake) = engine.get_and_ask_if_fake(Engine::INFO).await?;
         Ok(Self { is_fake, ..Self::of(info) })
     }
 

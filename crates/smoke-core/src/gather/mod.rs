@@ -32,7 +32,7 @@ pub use backup_note::{BackupNote, OwnCopy};
 pub use container::{Container, Mount, Port};
 pub use copies::{COPIES_FOLDER, NewestCopy};
 pub use deployment::{Deployment, SIDECAR_ROUTES, inspect, read_deployment};
-pub use discover::{Choice, DISPOSABLE_LABEL, Found, discover};
+pub use discover::{Choice, DISPOSABLE_LABEL, Found, discover, discover_to_read};
 pub use facts::{Facts, NotChecked, Via};
 pub use farm_mark::{Baseline, FarmMark};
 pub use further::{Further, ask_client};

@@ -105,13 +105,15 @@ pub(super) async fn disk(
     server: &Container,
     layout: &Layout,
 ) -> Result<Disk, Failure> {
-    let output =
-        engine.exec(&server.id, &["df", "-Pk", &layout.saves_folder], None, BODY_LIMIT).await?;
-    let table = String::from_utf8_lossy(&output.stdout);
+    let command = ["df", "-Pk", &layout.saves_folder];
+    let printed = engine.output_of(&server.id, &command, None, BODY_LIMIT).await?;
+    let table = String::from_utf8_lossy(&printed.stdout);
     // A file system's name may hold spaces, so count back from the percentage.
     let mut columns = table.split_whitespace().rev().skip_while(|column| !column.ends_with('%'));
-    let free_kib = columns.nth(1).and_then(|free| free.parse().ok());
-    free_kib.map(|free_kib| Disk { free_kib }).ok_or_else(|| Failure::other(output.complaint("df")))
+    match columns.nth(1).and_then(|free| free.parse().ok()) {
+        Some(free_kib) => Ok(Disk { free_kib }),
+        None => Err(Failure::other(engine.wait_for_exit(printed).await?.complaint("df"))),
+    }
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! The way to a server's API, and the key that opens it.
 
+use super::api::read_known_api;
 use super::views::Health;
-use super::{Container, read_api};
+use super::{Container, READ_ROUTES, read_api};
 use crate::reach::Budget;
 use crate::reach::{Answer, Api, Engine, Exchange, Failure, Host, Service};
 
@@ -28,6 +29,8 @@ pub async fn server_api(host: &Host, server: &Container, budget: &Budget) -> (Ap
         && let Ok(api) =
             budget.step(host.published(Service::Server, port.bound_to, port.published)).await
     {
+        // For the WebSocket. It comes second, as a boot responder takes one caller at a time.
+        api.open_spares(usize::from(host.works_ahead()));
         match api.get(budget, "/health").await.json::<Health>() {
             Ok(_) => return (api.with_key(key), Some(Ok(()))),
             Err(why) => published_port = Some(Err(why)),
@@ -46,7 +49,17 @@ pub(super) async fn open(
     budget: &Budget,
 ) -> Opened {
     let (api, published_port) = server_api(host, server, budget).await;
-    let mut opened = Opened { exchanges: read_api(&api, budget).await, api, published_port };
+    let is_known = host.works_ahead() && published_port == Some(Ok(()));
+    if is_known {
+        api.open_spares(READ_ROUTES.len());
+    }
+    // The server logs a WebSocket with a wrong key as a failed login.
+    let exchanges = if is_known && has_one_key(server, callers_key) {
+        read_known_api(&api, budget).await
+    } else {
+        read_api(&api, budget).await
+    };
+    let mut opened = Opened { exchanges, api, published_port };
     if opened.is_refused() {
         let secret = budget.step(read_secret(&host.engine, server)).await.ok();
         for key in secret.as_deref().into_iter().chain(callers_key) {
@@ -65,11 +78,21 @@ impl Opened {
     }
 }
 
-async fn read_secret(engine: &Engine, server: &Container) -> Result<String, Failure> {
+/// The container has a key in its variable, and nothing hints at another.
+fn has_one_key(server: &Container, callers_key: Option<&str>) -> bool {
+    let key = server.variable("API_KEY");
+    key.is_some() && callers_key.is_none_or(|it| Some(it) == key) && named_secret(server).is_none()
+}
+
+fn named_secret(server: &Container) -> Option<&str> {
     let mut mounts = server.mounts.iter().map(|mount| mount.destination.as_str());
     let mounted = mounts
         .find(|path| path.starts_with(SECRETS_FOLDER) && path.to_uppercase().ends_with("API_KEY"));
-    let path = server.variable("API_KEY_FILE").or(mounted).unwrap_or(KEY_SECRET);
+    server.variable("API_KEY_FILE").or(mounted)
+}
+
+async fn read_secret(engine: &Engine, server: &Container) -> Result<String, Failure> {
+    let path = named_secret(server).unwrap_or(KEY_SECRET);
     let bytes = match engine.read_file(&server.id, path, MAX_SECRET_BYTES).await {
         Ok(bytes) if !bytes.is_empty() => bytes,
         // Docker's copy does not see into memory, where Swarm and Podman keep secrets.

@@ -86,6 +86,13 @@ impl Api {
         self.key.as_deref()
     }
 
+    /// Over SSH, opens connections for requests that are about to come.
+    pub fn open_spares(&self, count: usize) {
+        if let Way::Forwarded(pool) = &self.way {
+            pool.open_spares(count);
+        }
+    }
+
     pub async fn get(&self, budget: &Budget, path: &str) -> Exchange {
         self.get_with(budget, path, Vec::new()).await
     }

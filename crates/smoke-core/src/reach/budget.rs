@@ -1,6 +1,7 @@
 //! The run's time: its deadline, Ctrl-C, and the limit on any one step.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -19,12 +20,14 @@ pub struct Budget {
     deadline: Instant,
     typing: Arc<Mutex<Duration>>,
     interrupted: watch::Receiver<bool>,
+    has_failed_step: Arc<AtomicBool>,
 }
 
 impl Budget {
     pub fn new(total: Duration, interrupted: watch::Receiver<bool>) -> Self {
         let started = Instant::now();
-        Self { started, deadline: started + total, typing: Arc::default(), interrupted }
+        let (typing, has_failed_step) = Default::default();
+        Self { started, deadline: started + total, typing, interrupted, has_failed_step }
     }
 
     /// The run's clock, which leaves out the time that the user spent typing.
@@ -50,6 +53,16 @@ impl Budget {
         Self { deadline: self.deadline - reserve, ..self.clone() }
     }
 
+    /// Forgets the steps that have failed, and is not told of those of other targets.
+    pub fn with_own_record(&self) -> Self {
+        Self { has_failed_step: Arc::default(), ..self.clone() }
+    }
+
+    /// To find nothing at a path is no failure, and nor is a question that was left out.
+    pub fn has_failed_step(&self) -> bool {
+        self.has_failed_step.load(Relaxed)
+    }
+
     /// For another try in the same run.
     pub fn renewed(&self, total: Duration) -> Self {
         Self { deadline: self.now() + total, ..self.clone() }
@@ -57,7 +70,8 @@ impl Budget {
 
     /// Undoing a change must outlive both the deadline and Ctrl-C.
     pub fn for_clean_up(&self, total: Duration) -> Self {
-        Self { started: self.started, ..Self::new(total, watch::channel(false).1) }
+        let (started, has_failed_step) = (self.started, self.has_failed_step.clone());
+        Self { started, has_failed_step, ..Self::new(total, watch::channel(false).1) }
     }
 
     pub fn elapsed_ms(&self) -> u64 {
@@ -84,6 +98,20 @@ impl Budget {
         limit: Duration,
         work: impl Future<Output = Result<T, Failure>>,
     ) -> Result<T, Failure> {
+        let done = self.race(limit, Box::pin(work)).await;
+        if let Err(failure) = &done
+            && !matches!(failure.kind, FailureKind::NotFound | FailureKind::NotAsked)
+        {
+            self.has_failed_step.store(true, Relaxed);
+        }
+        done
+    }
+
+    async fn race<T>(
+        &self,
+        limit: Duration,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
         let limit = limit.min(self.left());
         if limit.is_zero() {
             return Err(Failure::new(FailureKind::TimedOut, "--timeout ran out"));
@@ -94,7 +122,7 @@ impl Budget {
             Ok(_) = interrupted.wait_for(|stop| *stop) => {
                 Err(Failure::new(FailureKind::Interrupted, "the run was interrupted"))
             }
-            done = tokio::time::timeout(limit, Box::pin(work)) => done.unwrap_or_else(|_| {
+            done = tokio::time::timeout(limit, work) => done.unwrap_or_else(|_| {
                 let detail = format!("no complete answer within {:.1} s", limit.as_secs_f32());
                 Err(Failure::new(FailureKind::TimedOut, detail))
             }),

@@ -36,7 +36,14 @@ pub(super) async fn send(
     }
     command.push(url);
 
-    let output = engine.exec(container, &command, input.as_deref(), call.body_limit()).await?;
+    let limit = call.body_limit();
+    let printed = engine.output_of(container, &command, input.as_deref(), limit).await?;
+    if let Some(answer) =
+        parse(&printed.stdout).filter(|it| printed.stderr.is_empty() && is_whole(it))
+    {
+        return Ok(answer);
+    }
+    let output = engine.wait_for_exit(printed).await?;
     let kind = match (output.exit_code, parse(&output.stdout)) {
         (code, Some(answer)) if code == 0 || answer.status == 101 => return Ok(answer),
         (0 | 1 | 8, _) => FailureKind::Malformed,
@@ -49,6 +56,12 @@ pub(super) async fn send(
     Err(Failure::new(kind, output.complaint("curl")))
 }
 
+/// A byte that is not UTF-8 has become three, and could make up for two that are missing.
+fn is_whole(answer: &Answer) -> bool {
+    let length = answer.header("content-length").and_then(|length| length.parse().ok());
+    length == Some(answer.body.len()) && !answer.body.contains(char::REPLACEMENT_CHARACTER)
+}
+
 fn parse(output: &[u8]) -> Option<Answer> {
     let mut headers = [httparse::EMPTY_HEADER; 100];
     let mut head = httparse::Response::new(&mut headers);
@@ -59,4 +72,19 @@ fn parse(output: &[u8]) -> Option<Answer> {
         headers: head.headers.iter().map(|h| (h.name.to_lowercase(), text(h.value))).collect(),
         body: text(&output[length..]),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_body_of_the_announced_length_needs_no_exit_code() {
+        let is_whole =
+            |rest: &[u8]| is_whole(&parse(&[b"HTTP/1.1 200 OK\r\n", rest].concat()).unwrap());
+        assert!(is_whole("Content-Length: 4\r\n\r\n\"я\"".as_bytes()));
+        assert!(!is_whole(b"Content-Length: 4\r\n\r\n\"a"));
+        assert!(!is_whole(b"Content-Length: 4\r\n\r\n\"\xd1"));
+        assert!(!is_whole(b"Transfer-Encoding: chunked\r\n\r\n{}"));
+    }
 }

@@ -1,10 +1,12 @@
 //! Hands a container's files to a blocking reader as they arrive, so that their size does not matter.
 
 use std::io::{self, Read};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use bollard::query_parameters::DownloadFromContainerOptions;
 use bytes::{Buf, Bytes};
+use flate2::read::GzDecoder;
 use futures_util::stream::{BoxStream, StreamExt, TryStreamExt};
 use tokio::sync::mpsc;
 
@@ -45,8 +47,15 @@ impl Engine {
         budget: &Budget,
         read: impl FnOnce(&mut dyn Read) -> T + Send + 'static,
     ) -> Result<T, Failure> {
-        let archive = self.download(container, path, budget).await?;
-        archive.read_with(move |tar| first_file(tar, read)).await?
+        // ssh compresses too, but lets only 2 MiB from before that through in each round trip.
+        let (engine, is_gzip) =
+            if self.is_far { self.offering_gzip() } else { (self.clone(), Default::default()) };
+        let archive = engine.download(container, path, budget).await?;
+        if is_gzip.load(Relaxed) {
+            archive.read_with(move |gzip| first_file(GzDecoder::new(gzip), read)).await?
+        } else {
+            archive.read_with(move |tar| first_file(tar, read)).await?
+        }
     }
 }
 
@@ -117,7 +126,44 @@ impl Read for Arriving {
 
 #[cfg(test)]
 mod tests {
+    use std::io::{BufRead, BufReader, Write};
+    use std::os::unix::net::{UnixListener, UnixStream};
+
+    use flate2::{Compression, read::GzEncoder};
+
     use super::*;
+
+    /// An engine that sends its file only as gzip, and only half of that for the path `cut`.
+    fn answer(mut stream: UnixStream) -> io::Result<()> {
+        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+        let head: String = lines.take_while(|line| !line.is_empty()).collect();
+        write!(stream, "HTTP/1.1 200 OK\r\nConnection: close\r\n")?;
+        if !head.contains("Accept-Encoding: gzip") {
+            return write!(stream, "\r\n{{\"ApiVersion\":\"1.47\"}}");
+        }
+        let (mut tar, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
+        header.set_size(3_000_000);
+        tar.append_data(&mut header, "save", io::repeat(7).take(3_000_000))?;
+        let mut gzip = Vec::new();
+        GzEncoder::new(&tar.into_inner()?[..], Compression::fast()).read_to_end(&mut gzip)?;
+        write!(stream, "Content-Encoding: gzip\r\n\r\n")?;
+        stream.write_all(&gzip[..gzip.len() / if head.contains("=cut") { 2 } else { 1 }])
+    }
+
+    #[tokio::test]
+    async fn a_far_engine_is_asked_for_gzip_and_a_cut_one_is_an_error() {
+        let folder = tempfile::tempdir().unwrap();
+        let socket = folder.path().join("docker.sock");
+        let listener = UnixListener::bind(&socket).unwrap();
+        std::thread::spawn(move || listener.incoming().flatten().try_for_each(answer));
+        let mut engine = Engine::at(socket).await;
+        engine.is_far = true;
+        let budget = Budget::new(Duration::from_secs(60), tokio::sync::watch::channel(false).1);
+        let length = |file: &mut dyn Read| io::copy(file, &mut io::sink()).ok();
+        for (path, read) in [("whole", Some(3_000_000)), ("cut", None)] {
+            assert_eq!(engine.stream_file("id", path, &budget, length).await.unwrap(), read);
+        }
+    }
 
     #[test]
     fn a_file_behind_a_long_name_is_found_and_a_cut_archive_is_an_error() {

@@ -1,7 +1,9 @@
 //! A machine with a Docker engine, here or behind SSH.
 
+use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
+use parking_lot::Mutex;
 use url::Url;
 
 use super::budget::Budget;
@@ -13,9 +15,6 @@ use super::{
     SudoRefusal, Target, dial_stdio, sudo,
 };
 use crate::image;
-
-/// About as many as one deployment is read through at once.
-const SPARE_CONNECTIONS: usize = 14;
 
 /// Why there is nothing to judge.
 #[derive(Clone, Debug)]
@@ -34,6 +33,8 @@ pub struct Host {
     pub remote: Option<String>,
     ports: Ports,
     ssh: Option<Ssh>,
+    /// Each has a connection under way. `None` after the first visit.
+    opened_ahead: Mutex<Option<HashMap<SocketAddr, Api>>>,
 }
 
 /// How the ports that the host publishes are reached.
@@ -44,14 +45,20 @@ enum Ports {
 }
 
 impl Host {
+    fn new(engine: Engine, ports: Ports, ssh: Option<Ssh>) -> Self {
+        let is_forwarded = ssh.is_some() && matches!(ports, Ports::InReach);
+        let opened_ahead = Mutex::new(is_forwarded.then(HashMap::new));
+        Self { engine, ports, ssh, remote: None, opened_ahead }
+    }
+
     pub async fn over_ssh(target: &SshTarget, budget: &Budget) -> Result<Self, Unreached> {
         let ssh = Ssh::connect(target, budget).await?;
         let engine = async {
             let forwarded = ssh.forward(Remote::Socket(&target.socket)).await?;
-            match Engine::connect(forwarded, SPARE_CONNECTIONS).await {
+            match Engine::connect_from_afar(forwarded).await {
                 Err(failure) if failure.kind == FailureKind::Closed => {
                     let dial = dial_stdio::try_on(&ssh, &target.socket).await?;
-                    Ok((Engine::connect(dial, 0).await?, Ports::OutOfReach))
+                    Ok((Engine::connect(dial).await?, Ports::OutOfReach))
                 }
                 connected => Ok((connected?, Ports::InReach)),
             }
@@ -64,7 +71,7 @@ impl Host {
             connected => connected.map_err(Unreached::Docker),
         };
         match connected {
-            Ok((engine, ports)) => Ok(Self { engine, ports, ssh: Some(ssh), remote: None }),
+            Ok((engine, ports)) => Ok(Self::new(engine, ports, Some(ssh))),
             Err(_) if ssh.has_ended().await => Err(Unreached::Disconnected),
             Err(unreached) => Err(unreached),
         }
@@ -106,13 +113,13 @@ impl Host {
             Some(path) => (Dial::Unix(path.into()), Ports::InReach),
             None => (Dial::Command { words, first_input: String::new() }, Ports::OutOfReach),
         };
-        let engine = match (budget.step(Engine::connect(dial, 0)).await, socket) {
+        let engine = match (budget.step(Engine::connect(dial)).await, socket) {
             (Err(failure), Some(path)) if failure.kind == FailureKind::Denied && files.may_sudo => {
                 through_sudo(None, path, budget).await?
             }
             (connected, _) => connected.map_err(Unreached::Docker)?,
         };
-        Ok(Self { engine, ports, ssh: None, remote: None })
+        Ok(Self::new(engine, ports, None))
     }
 
     pub fn is_remote(&self) -> bool {
@@ -123,6 +130,27 @@ impl Host {
         matches!(self.ports, Ports::InReach)
     }
 
+    /// Whether this is the first visit over SSH, on which round trips are worth saving.
+    pub fn works_ahead(&self) -> bool {
+        self.opened_ahead.lock().is_some()
+    }
+
+    /// Connects to what is likely a server's port, for [`Self::published`]. Nothing is sent.
+    pub async fn open_ahead(&self, bound_to: Option<IpAddr>, port: u16) {
+        if self.works_ahead()
+            && let Ok(api) = self.published(Service::Server, bound_to, port).await
+            && let Some(opened) = &mut *self.opened_ahead.lock()
+        {
+            api.open_spares(1);
+            opened.insert(SocketAddr::new(on_the_host(bound_to), port), api);
+        }
+    }
+
+    /// Closes what was opened ahead and not used.
+    pub fn end_visit(&self) {
+        *self.opened_ahead.lock() = None;
+    }
+
     /// The API on a published port, if this way of reaching the host leads there.
     pub async fn published(
         &self,
@@ -131,6 +159,11 @@ impl Host {
         port: u16,
     ) -> Result<Api, Failure> {
         let address = SocketAddr::new(on_the_host(bound_to), port);
+        if service == Service::Server
+            && let Some(api) = self.opened_ahead.lock().as_mut().and_then(|it| it.remove(&address))
+        {
+            return Ok(api);
+        }
         let base = Url::parse(&format!("http://{address}")).map_err(Failure::other)?;
         match (&self.ports, &self.ssh) {
             (Ports::OutOfReach, _) => Err(Failure::other("the host's ports are out of reach")),
@@ -151,6 +184,12 @@ impl Host {
         }
     }
 
+    /// Whether all that was read within `budget` came from a host that was there, so that a round
+    /// trip to ask [`Self::still_answers`] would tell nothing new.
+    pub fn has_answered_throughout(&self, budget: &Budget) -> bool {
+        self.is_remote() && !budget.has_failed_step() && self.engine.has_just_answered()
+    }
+
     pub async fn still_answers(&self, budget: &Budget) -> bool {
         budget.step(async { Ok(self.engine.docker.ping().await?) }).await.is_ok()
     }
@@ -162,7 +201,7 @@ async fn through_sudo(
     budget: &Budget,
 ) -> Result<Engine, Unreached> {
     let dial = sudo::to_docker(ssh, socket, budget).await?;
-    budget.step(Engine::connect(dial, 0)).await.map_err(Unreached::Docker)
+    budget.step(Engine::connect(dial)).await.map_err(Unreached::Docker)
 }
 
 fn on_the_host(bound_to: Option<IpAddr>) -> IpAddr {

@@ -30,7 +30,7 @@ mod terminal;
 pub use api::{Api, WEBSOCKET_ACCEPT};
 pub use budget::{Budget, STEP_LIMIT};
 pub use endpoint::Endpoint;
-pub use engine::Engine;
+pub use engine::{Engine, Printed};
 pub use exchange::{Answer, Exchange, Failure, FailureKind, Probe, Service, too_many_nodes};
 pub use game_port::{GAME_PORT, Greeting, JoinAddress};
 pub use host::{Host, Unreached};

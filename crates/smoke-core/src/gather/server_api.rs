@@ -102,3 +102,24 @@ async fn read_secret(engine: &Engine, server: &Container) -> Result<String, Fail
     let key = Some(text.trim_start_matches('\u{feff}').trim()).filter(|key| !key.is_empty());
     key.map(str::to_owned).ok_or_else(|| Failure::other("there is no secret"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gather::Mount;
+
+    #[test]
+    fn any_hint_at_another_key_makes_the_websocket_wait() {
+        let with = |env: &[(&str, &str)]| Container {
+            env: env.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
+            ..Container::default()
+        };
+        let mut server = with(&[("API_KEY", "k")]);
+        assert!(has_one_key(&server, None) && has_one_key(&server, Some("k")));
+        assert!(!has_one_key(&server, Some("other")));
+        assert!(!has_one_key(&with(&[("API_KEY", "")]), None));
+        assert!(!has_one_key(&with(&[("API_KEY", "k"), ("API_KEY_FILE", "/key")]), None));
+        server.mounts.push(Mount { destination: KEY_SECRET.into(), ..Mount::default() });
+        assert!(!has_one_key(&server, None));
+    }
+}

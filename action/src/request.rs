@@ -30,10 +30,12 @@ impl TryFrom<String> for Filter {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
+        // It means the same to `smoke`, and would end a cell of a table.
+        let text = text.replace('|', ",");
         let is_plain = |letter: char| letter.is_ascii_alphanumeric() || " ,._-".contains(letter);
         if text.len() > MAX_FILTER_LENGTH || !text.chars().all(is_plain) {
             return Err(format!(
-                "A filter has at most {MAX_FILTER_LENGTH} letters, digits, spaces, commas, dots, dashes and underscores."
+                "A filter has at most {MAX_FILTER_LENGTH} letters, digits, spaces, commas, bars, dots, dashes and underscores."
             ));
         }
         Ok(Self(text.trim().into()))

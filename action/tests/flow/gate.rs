@@ -10,7 +10,7 @@ fn a_writer_starts_a_run_of_the_newest_commit() {
     for (login, body, filter) in [
         ("write", "/run-tests-e2e", ""),
         ("maintain", "\r\n /Run-Tests-E2E \t night, chat \r\nThanks!", "night, chat"),
-        ("admin", "!run-tests-e2e boot", "boot"),
+        ("admin", "!run-tests-e2e boot|lobby", "boot,lobby"),
     ] {
         let gate = workflow.comment(login, body);
         assert_eq!(gate.request()["filter"], filter);

@@ -23,8 +23,8 @@ fn make_calls(url: &str) {
     }
 }
 
-fn with_ours() {
-    let stack = Stack::builder().farm(Farm::Sample).start().unwrap();
+fn with_ours(seed: u64) {
+    let stack = Stack::builder().farm(Farm::Sample).seed(seed).start().unwrap();
     stack.join("Alice").unwrap();
     make_calls(stack.server_url());
     stack.verify(Expected::call("GET", "/status").times(TO_STATUS));
@@ -74,15 +74,17 @@ fn floor(routes: &[Canned]) -> String {
     url
 }
 
-/// Start, set up, 20 calls, verify, drop. The peers take a running server from a pool, as they do by default.
+/// Start, set up, 20 calls, verify, drop. Each takes a running server from a pool, as it does by default.
 pub fn whole_test() {
     let batch = |test: &dyn Fn()| repeated(50, || milliseconds(test)).median();
     let routes = &ROUTES[..];
     let floor_url = floor(routes);
-    let [ours, httpmock, wiremock, floor] = shuffled(
+    let [ours, unequal, httpmock, wiremock, floor] = shuffled(
         15,
         [
-            &mut || batch(&with_ours),
+            &mut || batch(&|| with_ours(0)),
+            // No stack is booted ahead for these.
+            &mut || batch(&|| with_ours(fastrand::u64(..))),
             &mut || batch(&|| with_httpmock(routes)),
             &mut || batch(&|| with_wiremock(routes)),
             &mut || batch(&|| make_calls(&floor_url)),
@@ -92,12 +94,13 @@ pub fn whole_test() {
     for (name, theirs) in [("httpmock", httpmock), ("wiremock-rs", wiremock)] {
         theirs.show(&format!("{name}: one whole test"), "ms");
         ours.over(&theirs).show(&format!("our time, against {name}"), "x");
+        unequal.over(&theirs).show("  where each test has other options", "x");
         floor.over(&theirs).show(&format!("the 20 calls alone, against {name}"), "x");
     }
 }
 
 pub fn start() {
-    repeated(500, || milliseconds(Stack::start))
+    repeated(500, || milliseconds(|| Stack::builder().seed(fastrand::u64(..)).start().unwrap()))
         .show("Stack::start, until the invite code is there", "ms");
     let stack = Stack::builder().farm(Farm::Sample).start().unwrap();
     repeated(500, || milliseconds(|| stack.reset().unwrap())).show("Stack::reset", "ms");

@@ -19,7 +19,7 @@ mod verify;
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
-const BENCHMARKS: [(&str, fn()); 12] = [
+const BENCHMARKS: &[(&str, fn())] = &[
     ("throughput", throughput::run),
     ("whole-test", in_process::whole_test),
     ("packages", packages::run),
@@ -44,13 +44,13 @@ fn main() {
     {
         return peers::serve(peer, port.parse().unwrap());
     }
-    let names = BENCHMARKS.map(|(name, _)| name);
+    let names: Vec<_> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         eprintln!("unknown benchmark {unknown}; they are {}", names.join(", "));
         std::process::exit(64);
     }
     for (name, run) in BENCHMARKS
-        .into_iter()
+        .iter()
         .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
     {
         println!("\n{name}");

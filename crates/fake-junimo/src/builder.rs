@@ -57,6 +57,8 @@ pub struct Builder {
     pub(crate) seed: u64,
     pub(crate) clock: ClockMode,
     pub(crate) env: Variables,
+    /// The variables that an env file expects from the environment, and that nothing else has set.
+    unfilled: Vec<(PathBuf, String)>,
     pub(crate) switches: Vec<Setting>,
     pub(crate) settings: Option<PathBuf>,
     pub(crate) state_dir: Option<PathBuf>,
@@ -82,6 +84,7 @@ impl Default for Builder {
             seed: 0,
             clock: ClockMode::default(),
             env: Variables::default(),
+            unfilled: Vec::new(),
             switches: Vec::new(),
             settings: None,
             state_dir: None,
@@ -149,13 +152,21 @@ impl Builder {
 
     /// One of the real deployment's variables, such as `API_KEY`. An empty value clears a preset.
     pub fn env(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.env.0.push((name.into(), value.into()));
+        let name = name.into();
+        self.unfilled.retain(|(_, unfilled)| *unfilled != name);
+        self.env.0.push((name, value.into()));
         self
     }
 
-    /// Reads variables from a Compose `.env` file.
+    /// Reads variables from a Compose `.env` file. One that Compose would fill from the environment must be set
+    /// afterwards with [`Self::env`], since a stack never reads the environment.
     pub fn env_file(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
-        self.env.0.extend(runtime::env_file::read_for_stack(path.as_ref())?);
+        let path = path.as_ref();
+        let file = runtime::env_file::read_for_stack(path)?;
+        for (name, value) in file.pairs {
+            self = self.env(name, value);
+        }
+        self.unfilled.extend(file.unfilled.into_iter().map(|name| (path.to_owned(), name)));
         Ok(self)
     }
 
@@ -210,6 +221,12 @@ impl Builder {
     /// [`Error::File`] for a file that is missing or wrong, [`Error::PortInUse`], [`Error::ExitedAtBoot`] if a service
     /// refuses its variables, and those of [`Stack::set`].
     pub fn start(self) -> Result<Stack, Error> {
+        if let Some((path, name)) = self.unfilled.first() {
+            let cause = format!(
+                "{name} refers to your environment, which a stack does not read; pass it with --env"
+            );
+            return Err(Error::file(path, cause));
+        }
         crate::spares::start(self)
     }
 }

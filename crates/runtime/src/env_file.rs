@@ -24,21 +24,25 @@ pub fn read(path: &Path) -> Result<Vec<(String, String)>, Error> {
     parse(&crate::text_file::read(path)?).map_err(|error| Error::file(path, error))
 }
 
-/// As [`read`], for a stack on this machine. It warns of each variable that Compose would take from the environment.
-pub fn read_for_stack(path: &Path) -> Result<Vec<(String, String)>, Error> {
+pub struct ForStack {
+    pub pairs: Vec<(String, String)>,
+    /// The variables that are empty or unset here, though Compose would fill them from this process's environment.
+    pub unfilled: Vec<String>,
+}
+
+pub fn read_for_stack(path: &Path) -> Result<ForStack, Error> {
     let text = crate::text_file::read(path)?;
     let pairs = parse(&text).map_err(|error| Error::file(path, error))?;
     let environment = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
     let ours: HashMap<_, _> = pairs.iter().cloned().collect();
     let composes = BTreeMap::from_iter(parse_in(&text, environment.collect()).unwrap_or_default());
-    for (name, _) in composes.iter().filter(|&(name, value)| ours.get(name) != Some(value)) {
-        tracing::warn!(
-            "{}: {name} refers to your environment, which a stack does not read; pass it with --env",
-            path.display()
-        );
-    }
-    Ok(pairs)
+    let unfilled = composes
+        .into_iter()
+        .filter(|(name, value)| !value.is_empty() && ours.get(name).is_none_or(String::is_empty))
+        .map(|(name, _)| name)
+        .collect();
+    Ok(ForStack { pairs, unfilled })
 }
 
 /// The assignments in file order; a later one overrides an earlier one.

@@ -52,17 +52,22 @@ fn malformed_files_give_file_line_and_cause() {
 }
 
 #[test]
-fn an_env_file_that_counts_on_the_environment_is_told_so() {
+fn an_env_file_that_counts_on_the_environment_starts_no_open_server() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join(".env");
-    std::fs::write(&file, "API_KEY=${MY_KEY}\nSERVER_PASSWORD\nSERVER_FPS=${MY_FPS:-5}\n").unwrap();
-    command("fakectl")
-        .envs([("MY_KEY", "made-up"), ("SERVER_PASSWORD", "made-up"), ("FAKE_LOG", "warn")])
-        .args(["exec", "--env-file", file.to_str().unwrap(), "--", "true"])
-        .assert()
-        .success()
-        .stderr(contains("API_KEY refers to your environment").and(contains("SERVER_PASSWORD")))
-        .stderr(contains("SERVER_FPS").not().and(contains("made-up").not()));
+    fs::write(&file, "API_KEY=${MY_KEY}\nSERVER_PASSWORD\nSERVER_FPS=${MY_FPS:-5}\n").unwrap();
+    let exec = |flags: &[&str]| {
+        command("fakectl")
+            .envs([("MY_KEY", "made-up"), ("SERVER_PASSWORD", "made-up"), ("MY_FPS", "7")])
+            .args(["exec", "--env-file", file.to_str().unwrap()])
+            .args(flags)
+            .args(["--", "true"])
+            .assert()
+            .stderr(contains("made-up").not())
+    };
+    exec(&[]).failure().stderr(contains(".env: API_KEY refers to your environment"));
+    exec(&["--env", "API_KEY=k"]).failure().stderr(contains("SERVER_PASSWORD refers"));
+    exec(&["--env", "API_KEY=k", "--env", "SERVER_PASSWORD="]).success();
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub struct Facts {
     pub target_flags: Vec<(&'static str, String)>,
     /// `--sudo`.
     pub may_sudo: bool,
-    /// `--lan`: no invite code is expected.
+    /// `--lan`, or a throwaway deployment without a sidecar: no invite code is expected.
     pub lan: bool,
     /// Whether a key was sent.
     pub has_key: bool,

@@ -75,7 +75,7 @@ fn docker(usual: &str, deployment: &Deployment, is_bare: bool) -> Vec<Step> {
             }
             (None, Some(container)) => lone(&words, container, is_bare),
             (None, None) => Step::Words(text!(
-                "what stands for {command} on this host, where no sidecar was found",
+                "your own equivalent of {command}, since no sidecar was found on this host",
                 command = Text::own(command)
             )),
         };

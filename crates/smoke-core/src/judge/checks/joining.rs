@@ -12,7 +12,7 @@ pub(super) const LOBBY_SECONDS: i64 = 120;
 
 pub fn invite_code(facts: &Facts) -> Judged {
     if facts.lan {
-        return Err("--lan: no invite code is expected".into());
+        return Err("players join by address, so no invite code is expected".into());
     }
     let joining = facts.status()?.joining;
     let has_steam = joining.has_steam_code();

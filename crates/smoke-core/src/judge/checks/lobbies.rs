@@ -15,7 +15,7 @@ const SLACK_SECONDS: i64 = 2;
 
 pub fn lobbies(facts: &Facts) -> Judged {
     if facts.lan {
-        return Err("--lan: no invite code is expected".into());
+        return Err("players join by address, so no invite code is expected".into());
     }
     let (deployment, joining) = (facts.deployment()?, facts.status()?.joining);
     let server = &deployment.server;

@@ -5,16 +5,19 @@ use crate::judge::Restart::DoesNotHelp;
 use crate::judge::{Judged, Verdict};
 use crate::text::{Text, text};
 
+const NOT_KEPT: &str = "no earlier run is known, and this one is not remembered";
+
 pub fn same_farm(facts: &Facts) -> Judged {
-    let now = facts.farm.as_ref().ok_or("the farm cannot be told just now, as during a night")?;
+    let now = facts.farm.as_ref().ok_or(match facts.baseline {
+        Baseline::NotKept => NOT_KEPT,
+        _ => "the farm cannot be told just now, as during a night",
+    })?;
     let before = match &facts.baseline {
         Baseline::Known(before) => before,
         Baseline::First => {
             return Err("no earlier run is known, so this first run starts the memory: later runs compare the farm with it".into());
         }
-        Baseline::NotKept => {
-            return Err("no earlier run is known, and this one is not remembered".into());
-        }
+        Baseline::NotKept => return Err(NOT_KEPT.into()),
         Baseline::Unreadable(why) => {
             let fix = "If this is the right farm, use smoke run --new-baseline once.";
             return Ok(Verdict::warn("the earlier run cannot be read", fix).evidence([why]));

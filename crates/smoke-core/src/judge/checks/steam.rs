@@ -18,7 +18,7 @@ const EXPIRY_WARNING_DAYS: f64 = 14.0;
 
 fn health(facts: &Facts) -> Result<&Exchange, NotChecked> {
     if facts.lan {
-        return Err("--lan: Steam is not needed".into());
+        return Err("players join by address, so Steam is not needed".into());
     }
     facts.deployment()?;
     Ok(facts.all(Service::Steam, "/health").next().ok_or("the server has no STEAM_AUTH_URL")?)

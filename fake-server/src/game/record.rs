@@ -27,7 +27,7 @@ impl Game {
     /// Call it before the farm takes a command, and give what it returns to [`Self::finish_recording`].
     pub(super) fn begin_recording(&mut self, command: &Command) -> Option<Command> {
         let room = MAX_MERGED_MS.saturating_sub(self.record.as_ref()?.passed_ms);
-        if !self.mergeable_ms(command).is_some_and(|ms| ms <= room) {
+        if self.mergeable_ms(command).is_none_or(|ms| ms > room) {
             self.record_passed_time();
         }
         Some(command.clone())

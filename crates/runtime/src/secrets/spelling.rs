@@ -21,6 +21,8 @@ enum Escape {
     Unfinished,
 }
 
+type Reading = fn(&[u8]) -> Escape;
+
 impl<'a> Spelling<'a> {
     /// The text itself, and what it may be read as.
     pub(super) fn all(text: &'a str) -> Vec<Self> {
@@ -30,7 +32,7 @@ impl<'a> Spelling<'a> {
             let end = all.len();
             for index in start..end {
                 let has = |mark| memchr::memchr(mark, &all[index].bytes).is_some();
-                let readings: [(bool, fn(&[u8]) -> Escape); 3] =
+                let readings: [(bool, Reading); 3] =
                     [(has(b'\\'), json), (has(b'%'), percent), (has(b'+'), form)];
                 for (_, escape) in readings.into_iter().filter(|(applies, _)| *applies) {
                     let decoded = all[index].decode(escape);

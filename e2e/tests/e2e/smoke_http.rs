@@ -29,7 +29,7 @@ fn a_first_boot_passes() {
 fn without_steam_the_invite_code_fails_unless_none_is_expected() {
     let stack = Stack::sample(&["--set", "steam=off"]);
     over_http(&stack, &[]).exits(1).fails_first("invite-code", "Steam");
-    over_http(&stack, &["--lan"]).exits(0).has("invite-code", "skip", "--lan");
+    over_http(&stack, &["--lan"]).exits(0).has("invite-code", "skip", "join by address");
 }
 
 #[test]

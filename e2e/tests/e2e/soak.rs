@@ -47,9 +47,11 @@ fn check_one_answer(stack: &Stack, number: u64) -> Option<()> {
     let is_right = match (path, status) {
         (_, 500..) => return None,
         ("/status", 200) if body["isOnline"] == true => {
+            // A new game that is stuck stands before its first day.
+            let first_day = u64::from(body["isReady"] == true);
             body["playerCount"].as_u64() <= body["maxPlayers"].as_u64()
                 && (600..=2600).contains(&body["timeOfDay"].as_u64().unwrap())
-                && (1..=28).contains(&body["day"].as_u64().unwrap())
+                && (first_day..=28).contains(&body["day"].as_u64().unwrap())
         }
         ("/status", 200) => body["isReady"] == false && body["playerCount"] == 0,
         ("/players", 200) => are_distinct("players"),

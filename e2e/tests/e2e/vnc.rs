@@ -180,7 +180,10 @@ fn novnc_in_chromium_shows_the_farm_and_refuses_a_wrong_password() {
     let Some(browser) = Browser::open(&stack.at.vnc) else { return };
     let log_in = |password| {
         let field = "#noVNC_credentials_dlg.noVNC_open #noVNC_password_input";
-        let is_asked = format!("document.activeElement == document.querySelector({field:?})");
+        // noVNC tries to focus the field only once, which on a busy machine is before it shows.
+        let is_asked = format!(
+            "document.querySelector({field:?})?.checkVisibility({{visibilityProperty: true}})"
+        );
         wait_until("noVNC asks for the password", || browser.evaluate(&is_asked) == true);
         browser.press(field, &format!("{password}{ENTER}"));
     };

@@ -98,19 +98,23 @@ fn storm(stack: &Stack, seed: usize, tally: &Tally) {
 
 /// Once every fault has ended, the API must come to agree with the model.
 fn recover(stack: &Stack) {
+    let restart = |name: &str| {
+        let mut answer = stack.ask_docker("POST", &format!("/containers/{name}/restart")).unwrap();
+        answer.read_exact(&mut [0]).unwrap();
+    };
     wait_until("the API agrees with the model", || {
         stack.advance("2m");
         let state = stack.ctl(&["state"]);
         let Some((200, status)) = ask(&stack.at.server, "/status") else {
             // Like the real one, a sidecar whose download failed at boot does not try again.
-            stack
-                .ask_docker("POST", "/containers/sdvd-steam-auth/restart")
-                .unwrap()
-                .read_exact(&mut [0])
-                .unwrap();
+            restart("sdvd-steam-auth");
             return false;
         };
         let farm = &state["farm"];
+        if farm.is_null() {
+            // Nor does a server load a save that was mended after its boot.
+            restart("sdvd-server");
+        }
         state["flipped"] == serde_json::json!([])
             && status["isReady"] == true
             && status["farmName"] == farm["name"]

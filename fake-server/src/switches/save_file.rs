@@ -41,7 +41,8 @@ impl Switch for SaveFile {
                  missing. The game plays on, and each night's save is damaged in turn. A restart \
                  or a reload falls back to the `_old` file. With `files=all`, that is damaged \
                  too, and no farm loads. `unwritable` makes the saves volume read-only. Only a \
-                 fake's own files are damaged, and `whole` mends them.",
+                 fake's own files are damaged, and `whole` mends them. A server that loaded \
+                 no farm then needs a restart.",
         cites: cite!("fault.damaged-save"),
     };
     const EXAMPLES: &[&str] = &["cut", "zero-filled", "missing", "cut files=all", "unwritable"];

@@ -145,8 +145,9 @@ const CALLS: &[Row] = &[
     Row { input: "saves\n", ..says(&["exec", "-i", SERVER, "tee", "/tmp/smapi-input"], "saves\n") },
     soon_says(&["logs", "--tail", "20", SERVER], "Available Saves:"),
     says(&["restart", SERVER], SERVER),
-    HEALTHY,
+    // At once, since a real engine keeps only its last 256 events, and other tests make more.
     says(&["events", "--since", "10m", "--until=-1s", "-f", "container=SERVER_NAME", "-f", "event=die", "-f", "event=stop", "-f", "event=start", "--format", "{{.Action}}"], "die\nstop\n"),
+    HEALTHY,
     says(&["kill", SERVER], SERVER),
     soon_says(&["inspect", "-f", STATE, SERVER], "exited false 137 unhealthy"),
     says(&["ps", "-a", "-f", NAMED, "-f", "status=exited", "--format", "{{.Status}}"], "Exited (137) "),

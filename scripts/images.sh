@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Builds fake-junimo/server, fake-junimo/steam-service, fake-junimo/test-client and fake-junimo/smoke.
 #
-# Usage: scripts/images.sh [--binaries DIR] [--tag TAG] [--base IMAGE|debootstrap]
+# Usage: scripts/images.sh [--binaries DIR] [--tag TAG] [--base IMAGE|debootstrap] [--only-bases]
 #   --binaries  take fake-server, fake-steam, fake-client and smoke from DIR, and compile nothing
 #   --tag       the images' tag (default: latest)
 #   --base      what they stand on (default: $FAKE_BASE_IMAGE, or debian:stable-slim). If that cannot
 #               be pulled, debootstrap makes a base from the mirror that apt uses on this machine.
 #
 # The bases are kept as fake-junimo/base and fake-junimo/smoke-base. Pass --base to have them made anew.
+# --only-bases stops once they are there.
 set -euo pipefail
 
 fail() {
@@ -18,13 +19,14 @@ fail() {
 root=$(cd "$(dirname "$0")/.." && pwd)
 programs=(fake-server fake-steam fake-client smoke)
 packages=("${programs[@]/#/--bin=}")
-base=${FAKE_BASE_IMAGE:-debian:stable-slim} renew_base=false binaries='' tag=latest
+base=${FAKE_BASE_IMAGE:-debian:stable-slim} renew_base=false only_bases=false binaries='' tag=latest
 while [ $# -gt 0 ]; do
     case $1 in
     --binaries) binaries=${2:-} ;;
     --tag) tag=${2:-} ;;
     --base) base=${2:-} renew_base=true ;;
-    -h | --help) exec sed -n '2,10s/^# \{0,1\}//p' "$0" ;;
+    --only-bases) only_bases=true && shift && continue ;;
+    -h | --help) exec sed -n '2,11s/^# \{0,1\}//p' "$0" ;;
     *) fail "unknown argument $1; see --help" 64 ;;
     esac
     [ -n "${2:-}" ] || fail "$1 needs a value" 64
@@ -84,6 +86,7 @@ fi
 if $renew_base || ! has_image fake-junimo/smoke-base; then
     make_smoke_base
 fi
+! $only_bases || exit 0
 [ -n "$binaries" ] || compile
 
 mkdir "$work/context"

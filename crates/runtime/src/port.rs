@@ -10,10 +10,10 @@ use crate::{
     Error,
     descriptors::{Headroom, next_caller},
 };
-use socket2::{Domain, Socket, Type};
+use socket2::{Domain, SockRef, Socket, Type};
 use std::{
     io,
-    net::{SocketAddr, UdpSocket},
+    net::{Shutdown, SocketAddr, UdpSocket},
 };
 use tokio::net::TcpListener;
 
@@ -95,7 +95,7 @@ impl Port {
         self.address
     }
 
-    pub fn listen(&self) -> io::Result<TcpListener> {
+    pub fn listen(&self) -> io::Result<Listener> {
         let listener = socket(self.address)?;
         listener.set_reuse_address(true)?;
         listener.set_reuse_port(IS_HELD)?;
@@ -104,18 +104,28 @@ impl Port {
         listener.set_nonblocking(true)?;
         listener.bind(&self.address.into())?;
         listener.listen(BACKLOG)?;
-        TcpListener::from_std(listener.into())
+        TcpListener::from_std(listener.into()).map(Listener)
+    }
+}
+
+pub struct Listener(TcpListener);
+
+impl Drop for Listener {
+    /// A process that another thread is starting has a copy of the socket until its `exec`. Were it only closed
+    /// here, the copy would go on taking callers, also from the port's next listener.
+    fn drop(&mut self) {
+        SockRef::from(&self.0).shutdown(Shutdown::Read).ok();
     }
 }
 
 /// Hands each connection to `take`, for ever.
 pub async fn accept_all(
-    listener: TcpListener,
+    listener: Listener,
     headroom: Headroom,
     mut take: impl FnMut(tokio::net::TcpStream, SocketAddr),
 ) {
     loop {
-        let (stream, peer) = next_caller(|| listener.accept(), headroom).await;
+        let (stream, peer) = next_caller(|| listener.0.accept(), headroom).await;
         take(stream, peer);
     }
 }
@@ -138,6 +148,24 @@ mod tests {
             );
             let _listener = port.listen().unwrap();
             assert!(std::net::TcpStream::connect(port.address()).is_ok());
+        }
+    }
+
+    #[tokio::test]
+    #[cfg_attr(not(target_os = "linux"), ignore = "only Linux holds a port")]
+    async fn a_port_closes_while_a_starting_process_has_a_copy_of_its_socket() {
+        let port = Port::reserve(([127, 0, 0, 1], 0).into()).unwrap();
+        let listener = port.listen().unwrap();
+        let _copy = SockRef::from(&listener.0).try_clone().unwrap();
+        drop(listener);
+        assert!(std::net::TcpStream::connect(port.address()).is_err());
+
+        let next = port.listen().unwrap();
+        for _ in 0..20 {
+            let _caller = std::net::TcpStream::connect(port.address()).unwrap();
+            let accepted =
+                tokio::time::timeout(std::time::Duration::from_secs(30), next.0.accept());
+            accepted.await.unwrap().unwrap();
         }
     }
 }

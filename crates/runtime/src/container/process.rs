@@ -6,14 +6,14 @@ use crate::{
     descriptors::Headroom,
     http::{Dialect, Handler},
     journal::{Entry, Input},
-    port::accept_all,
+    port::{self, accept_all},
     switch::{About, Declaration, Seam, Switch, Value},
     tasks::Tasks,
 };
 use hyper::http::Extensions;
 use parking_lot::Mutex;
 use std::{collections::BTreeMap, io, net::SocketAddr, sync::Arc};
-use tokio::net::{TcpListener, TcpStream, ToSocketAddrs};
+use tokio::net::{TcpStream, ToSocketAddrs};
 
 type Listener = Arc<dyn Fn(&Declaration, &Value) + Send + Sync>;
 
@@ -235,7 +235,7 @@ impl Process {
         Gated::new(stream, self.0.container.gate.clone(), Some(self.0.clock.clone()))
     }
 
-    fn open(&self, role: PortRole) -> Result<TcpListener, Error> {
+    fn open(&self, role: PortRole) -> Result<port::Listener, Error> {
         let container = &self.0.container;
         let port = container
             .port(role)
@@ -248,7 +248,7 @@ impl Process {
     fn accept(
         &self,
         role: PortRole,
-        listener: TcpListener,
+        listener: port::Listener,
         mut take: impl FnMut(TcpStream, SocketAddr) + Send + 'static,
     ) -> Listening {
         let container = self.0.container.clone();

@@ -58,10 +58,13 @@ impl Docker {
     pub fn check_calls(&self, server: &str, sidecar: &str) {
         let fill =
             |text: &str| text.replace("SERVER_NAME", server).replace("SIDECAR_NAME", sidecar);
-        for Row { arguments, input, code, says, patient } in CALLS {
+        for Row { arguments, input, code, says, patient, restarts_first } in CALLS {
             let arguments: Vec<_> = arguments.iter().map(|argument| fill(argument)).collect();
             let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
             wait_until(&format!("docker {arguments:?} says {says:?}"), || {
+                if *restarts_first {
+                    assert_eq!(self.text(&["restart", server]), server);
+                }
                 let run = self.feed(&arguments, input);
                 let output = run.get_output();
                 let text = String::from_utf8_lossy(if *code == 0 {
@@ -88,10 +91,12 @@ struct Row {
     says: &'static str,
     /// Repeated until it holds, since a real engine takes its time.
     patient: bool,
+    /// Restarts the server before each try.
+    restarts_first: bool,
 }
 
 const fn says(arguments: &'static [&'static str], says: &'static str) -> Row {
-    Row { arguments, input: "", code: 0, says, patient: false }
+    Row { arguments, input: "", code: 0, says, patient: false, restarts_first: false }
 }
 
 const fn soon_says(arguments: &'static [&'static str], text: &'static str) -> Row {
@@ -144,9 +149,8 @@ const CALLS: &[Row] = &[
     soon_says(&["exec", SERVER, "sh", "-c", "tail -n 40 /tmp/server-output.log | grep -E 'Server (Info|Nothing)'"], "--- Server Info ---"),
     Row { input: "saves\n", ..says(&["exec", "-i", SERVER, "tee", "/tmp/smapi-input"], "saves\n") },
     soon_says(&["logs", "--tail", "20", SERVER], "Available Saves:"),
-    says(&["restart", SERVER], SERVER),
-    // At once, since a real engine keeps only its last 256 events, and other tests make more.
-    says(&["events", "--since", "10m", "--until=-1s", "-f", "container=SERVER_NAME", "-f", "event=die", "-f", "event=stop", "-f", "event=start", "--format", "{{.Action}}"], "die\nstop\n"),
+    // A real engine keeps only its last 256 events, and other tests can make as many during one restart.
+    Row { restarts_first: true, ..soon_says(&["events", "--since", "10m", "--until=-1s", "-f", "container=SERVER_NAME", "-f", "event=die", "-f", "event=stop", "-f", "event=start", "--format", "{{.Action}}"], "die\nstop\n") },
     HEALTHY,
     says(&["kill", SERVER], SERVER),
     soon_says(&["inspect", "-f", STATE, SERVER], "exited false 137 unhealthy"),

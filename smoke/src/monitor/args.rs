@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use smoke_core::backup::Destination;
 use smoke_core::options::{Options, RunArgs, duration};
-use smoke_core::reach::{Address, JoinAddress};
+use smoke_core::reach::{Address, JoinAddress, SshFiles};
 
 use crate::notify;
 
@@ -57,15 +57,8 @@ pub struct MonitorArgs {
     /// Where farms and open alerts are remembered [default: $XDG_STATE_HOME/fake-junimo/smoke]
     #[arg(long, value_name = "DIR", env = "SMOKE_STATE_DIR")]
     state_dir: Option<PathBuf>,
-    /// The private key for SSH
-    #[arg(long, value_name = "FILE")]
-    identity: Option<PathBuf>,
-    /// The file that holds the hosts' keys, in place of ~/.ssh/known_hosts
-    #[arg(long, value_name = "FILE")]
-    known_hosts: Option<PathBuf>,
-    /// Run docker with sudo where its socket is closed to the user
-    #[arg(long)]
-    sudo: bool,
+    #[command(flatten)]
+    ssh_files: SshFiles,
 }
 
 pub struct Plan {
@@ -88,9 +81,7 @@ impl Plan {
             boot_limit: args.boot_limit,
             env_file: args.env_file,
             state_dir: args.state_dir,
-            identity: args.identity,
-            known_hosts: args.known_hosts,
-            sudo: args.sudo,
+            ssh_files: args.ssh_files,
             ..RunArgs::default()
         })?;
         if let Some(folder) = &args.backup_to {

@@ -62,8 +62,8 @@ impl Rig {
         };
         if let (Via::Ssh, Some(vps)) = (via, &self.stack.addresses().vps) {
             args.targets = vec![vps.ssh.clone()];
-            args.identity = Some(vps.ssh_key.clone());
-            args.known_hosts = Some(vps.known_hosts.clone());
+            args.ssh_files.identity = Some(vps.ssh_key.clone());
+            args.ssh_files.known_hosts = Some(vps.known_hosts.clone());
         }
         change(&mut args);
         let options = Options { api_key: self.key.clone(), ..Options::new(args).unwrap() };

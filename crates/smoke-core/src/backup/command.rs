@@ -15,7 +15,7 @@ use crate::gather::{Facts, Via, discover};
 use crate::judge::{self, Status};
 use crate::options::{self, Options, RunArgs};
 use crate::reach::Budget;
-use crate::reach::{Address, Host, Target, Unreached};
+use crate::reach::{Address, Host, SshFiles, Target, Unreached};
 use crate::report;
 use crate::state::StateDir;
 
@@ -41,7 +41,7 @@ pub struct BackupArgs {
     #[arg(long, value_name = "NAME")]
     deployment: Option<String>,
     /// The server's container, where it is not found by itself
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", conflicts_with = "deployment")]
     container: Option<String>,
     /// Bounds the whole run
     #[arg(long, value_parser = options::duration, default_value = "10m")]
@@ -52,15 +52,8 @@ pub struct BackupArgs {
     /// Where the backup check learns of the copy [default: $XDG_STATE_HOME/fake-junimo/smoke]
     #[arg(long, value_name = "DIR", env = "SMOKE_STATE_DIR")]
     state_dir: Option<PathBuf>,
-    /// The private key for SSH
-    #[arg(long, value_name = "FILE")]
-    identity: Option<PathBuf>,
-    /// The file that holds the hosts' keys, in place of ~/.ssh/known_hosts
-    #[arg(long, value_name = "FILE")]
-    known_hosts: Option<PathBuf>,
-    /// Run docker with sudo where its socket is closed to the user
-    #[arg(long)]
-    sudo: bool,
+    #[command(flatten)]
+    ssh_files: SshFiles,
 }
 
 #[derive(Default, Serialize)]
@@ -87,9 +80,7 @@ pub fn main(args: BackupArgs) -> Result<u8, command::Error> {
         timeout: Some(args.timeout),
         env_file: args.env_file,
         state_dir: args.state_dir,
-        identity: args.identity,
-        known_hosts: args.known_hosts,
-        sudo: args.sudo,
+        ssh_files: args.ssh_files,
         ..RunArgs::default()
     };
     let options = Options::new(args).map_err(command::Error::Usage)?;

@@ -47,10 +47,16 @@ pub enum SshKey {
     Inline(String),
 }
 
-/// `--identity`, `--known-hosts` and `--sudo`.
+#[derive(clap::Args, Default)]
 pub struct SshFiles {
+    /// The private key for SSH
+    #[arg(long, value_name = "FILE")]
     pub identity: Option<PathBuf>,
+    /// The file that holds the hosts' keys, in place of ~/.ssh/known_hosts
+    #[arg(long, value_name = "FILE")]
     pub known_hosts: Option<PathBuf>,
+    /// Run docker with sudo where its socket is closed to the user
+    #[arg(long = "sudo")]
     pub may_sudo: bool,
 }
 

@@ -52,8 +52,11 @@ pub fn watch(builder: Builder, via: Via, play: impl FnOnce(&mut Rig)) -> Vec<Mes
     let vps = stack.addresses().vps.clone().unwrap();
     let options = Options::new(RunArgs {
         targets: vec![if via == Via::Http { stack.server_url().into() } else { vps.ssh }],
-        identity: Some(vps.ssh_key),
-        known_hosts: Some(vps.known_hosts),
+        ssh_files: smoke_core::reach::SshFiles {
+            identity: Some(vps.ssh_key),
+            known_hosts: Some(vps.known_hosts),
+            may_sudo: false,
+        },
         state_dir: Some(folder.path().join("state")),
         // On a manual clock, a second look would show nothing new.
         watch: Some(Duration::from_millis(1)),

@@ -1,21 +1,10 @@
 //! What a stack is started with.
 
-use crate::{ClockMode, Error, Farm, Setting, Stack};
+use crate::{ClockMode, Error, Farm, Ports, Setting, Stack};
 use std::{
     fmt,
     path::{Path, PathBuf},
 };
-
-/// Which ports of 127.0.0.1 a stack takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ports {
-    /// Any that are free, so that stacks can run side by side.
-    #[default]
-    Free,
-    /// Server 8080 (or `API_PORT`), steam 3001, clients from 5123, game 24642, control 9999, ssh 2222, VNC from 5800.
-    Usual,
-}
 
 /// A value may be a password, so `Debug` shows only the names.
 #[derive(Clone, Default, PartialEq)]

@@ -1,6 +1,6 @@
 //! Gives the server and each test client a port for VNC.
 
-use crate::{Addresses, Error, Ports, wiring::url};
+use crate::{Addresses, Error, Ports, ports::url};
 use runtime::{ContainerSpec, PortRole, Service};
 
 pub(crate) fn add(

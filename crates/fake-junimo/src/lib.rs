@@ -60,6 +60,7 @@ mod environment;
 pub mod faults;
 mod journal;
 mod players;
+mod ports;
 mod spares;
 mod stack;
 mod state;
@@ -72,8 +73,9 @@ mod vps;
 mod wiring;
 
 pub use addresses::{Addresses, VpsAccess};
-pub use builder::{Builder, Ports};
+pub use builder::Builder;
 pub use fake_server::FirstFarm as Farm;
+pub use ports::Ports;
 pub use runtime::{
     ActiveStub, Call, CallFilter, CallRequest, CallResponse, ChatLine, ClockMode, Error, Expected,
     Interruption, Key, Matchers, Outcome, Service, Setting, Stub,

@@ -1,33 +1,17 @@
 //! Puts the fakes together: ports, volumes, variables, and the order of their boots.
 
-use crate::{Addresses, Builder, Error, Ports, Stack, environment::Environment};
+use crate::{Addresses, Builder, Error, Stack, environment::Environment, ports::url};
 use control::{Control, DEFAULT_CONTROL_PORT};
 use fake_server::{GAME_DIR, SAVES_DIR, SETTINGS_DIR};
 use farm::settings::Settings;
 use runtime::{
-    Background, Container, ContainerSpec, Deployment, Env, Files, HostId, Port, PortRole, Shared,
-    Volume,
+    Background, Container, ContainerSpec, Deployment, Env, Files, HostId, PortRole, Shared, Volume,
 };
-use std::{net::Ipv4Addr, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 const MAX_CLIENTS: u16 = 256;
 const SESSION_DIR: &str = "/data/steam-session";
 const LAST_WORDS: usize = 8;
-
-impl Ports {
-    pub(crate) fn reserve(self, usual: u16) -> Result<Port, Error> {
-        self.reserve_for(PortRole::Api, usual)
-    }
-
-    pub(crate) fn reserve_for(self, role: PortRole, usual: u16) -> Result<Port, Error> {
-        let number = if self == Self::Usual { usual } else { 0 };
-        Port::reserve_for(role, (Ipv4Addr::LOCALHOST, number).into())
-    }
-}
-
-pub(crate) fn url(port: &Port) -> String {
-    format!("http://{}", port.address())
-}
 
 /// The user's settings, else those of the state folder, else the real defaults with LAN joins allowed.
 fn place_settings(options: &Builder, env: &Env, files: &Files) -> Result<(), Error> {

@@ -82,8 +82,12 @@ async fn run_against(
     std::fs::create_dir(scratch).map_err(Failure::failed)?;
     let smoke_state = std::env::var_os(SMOKE_STATE_DIR).unwrap_or(scratch.into());
     // A system without a shell goes without.
-    let mut watchdog = Watchdog::start().ok();
-    let mut child = Command::new(&command[0])
+    let watchdog = Watchdog::start().ok();
+    let mut program = Command::new(&command[0]);
+    if let Some(watchdog) = &watchdog {
+        watchdog.watch(program.as_std_mut()).map_err(Failure::failed)?;
+    }
+    let mut child = program
         .args(&command[1..])
         .envs(&variables)
         .env(SMOKE_STATE_DIR, smoke_state)
@@ -92,9 +96,6 @@ async fn run_against(
             status: if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN },
             message: format!("cannot run {}: {error}", command[0].display()),
         })?;
-    if let (Some(watchdog), Some(pid)) = (&mut watchdog, child.id()) {
-        watchdog.watch(pid);
-    }
     let mut signal = None;
     loop {
         // The stack stays up until the command has dealt with the signal.

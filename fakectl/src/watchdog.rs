@@ -1,8 +1,8 @@
 //! Ends the command of `fakectl exec` if we are killed first, which no handler of our own could do.
 
 use std::{
-    io::{self, Write},
-    os::unix::process::CommandExt,
+    io::{self, PipeWriter, Write},
+    os::{fd::AsFd, unix::process::CommandExt},
     process::{Child, Command, Stdio},
 };
 
@@ -27,10 +27,16 @@ impl Watchdog {
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
     }
 
-    pub fn watch(&mut self, pid: u32) {
-        if let Some(pipe) = &mut self.0.stdin {
-            writeln!(pipe, "{pid}").ok();
+    /// The command tells its own pid before it runs, since we may be killed before `spawn` returns.
+    pub fn watch(&self, command: &mut Command) -> io::Result<()> {
+        let pipe = self.0.stdin.as_ref().expect("it was piped");
+        let mut pipe = PipeWriter::from(pipe.as_fd().try_clone_to_owned()?);
+        // SAFETY: writing a number to a pipe neither allocates nor takes a lock.
+        #[allow(unsafe_code)]
+        unsafe {
+            command.pre_exec(move || writeln!(pipe, "{}", std::process::id()));
         }
+        Ok(())
     }
 }
 

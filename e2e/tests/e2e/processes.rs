@@ -143,10 +143,9 @@ fn a_killed_exec_takes_its_command_along_and_the_next_start_sweeps_its_keys() {
     let shell = Shell::new();
     let _living = shell.spawn(&format!("exec {UP} >up 2>err"));
     let living = shell.addresses("up");
-    let script = r#"trap "echo ended >>said; exit" TERM; echo "$JUNIMO_SSH_KEY" >said; for i in $(seq 600); do sleep 0.1; done"#;
+    let script = r#"trap "echo ended >>said; exit" TERM; echo "$JUNIMO_SSH_KEY" >said; kill -9 $PPID; for i in $(seq 600); do sleep 0.1; done"#;
     let mut exec = shell.spawn(&format!("exec fakectl exec -- sh -c '{script}'"));
     let key = shell.line("said", "id_ed25519");
-    exec.signal(Signal::SIGKILL);
     exec.wait();
     shell.line("said", "ended");
     assert!(fs::exists(&key).unwrap());

@@ -32,6 +32,7 @@ use serde_json::json;
 use std::{future::ready, sync::Arc, time::Duration};
 
 const SNAPSHOT_AGE: HeaderName = HeaderName::from_static("x-snapshot-age-ms");
+const JSON_TYPE: HeaderValue = HeaderValue::from_static(call::JSON);
 const ANY_ORIGIN: HeaderValue = HeaderValue::from_static("*");
 const PUBLIC_PATHS: [&str; 6] =
     ["/health", "/wait/health", "/stats", "/docs", openapi::PATH, "/diagnostics/state"];
@@ -53,7 +54,7 @@ impl Handler for Server {
     fn dress_stub(&self, request: &Request, mut reply: Reply) -> Reply {
         let of_the_body = std::mem::take(&mut reply.headers);
         let snapshot_age = self.game().snapshot_age(self.clock().now());
-        reply = with_first_headers(reply, request.echoed_id(), snapshot_age);
+        add_first_headers(&mut reply, request.echoed_id(), snapshot_age);
         reply.headers.extend(of_the_body);
         reply.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY_ORIGIN)
     }
@@ -70,12 +71,12 @@ impl Handler for Server {
                     return Box::pin(async move {
                         let response =
                             answer(&mut call).await.unwrap_or_else(|_| blocked(&mut call));
-                        reply(call, arrival, response, route.cites)
+                        reply(&mut call, arrival, response, route.cites)
                     });
                 }
             },
         };
-        Box::pin(ready(reply(call, arrival, response, cites)))
+        Box::pin(ready(reply(&mut call, arrival, response, cites)))
     }
 }
 
@@ -132,38 +133,39 @@ fn blocked(call: &mut ApiRequest) -> Response {
         .status(StatusCode::SERVICE_UNAVAILABLE)
 }
 
-fn with_first_headers(
-    mut reply: Reply,
-    id: Option<HeaderValue>,
-    age: Option<HeaderValue>,
-) -> Reply {
+fn add_first_headers(reply: &mut Reply, id: Option<HeaderValue>, age: Option<HeaderValue>) {
     if let Some(id) = id {
-        reply = reply.header(REQUEST_ID, id);
+        reply.headers.append(REQUEST_ID, id);
     }
-    match age {
-        Some(age) => reply.header(SNAPSHOT_AGE, age),
-        None => reply.cite(cite!("server.before-first-tick")),
+    if let Some(age) = age {
+        reply.headers.append(SNAPSHOT_AGE, age);
+    } else {
+        reply.cites.push(cite!("server.before-first-tick"));
     }
 }
 
-fn reply(mut call: ApiRequest, arrival: Arrival, response: Response, cites: Cites) -> Reply {
-    let ApiRequest { server, request, cites: on_the_way, key } = &mut call;
+/// It fills the reply in place, since each step of `Reply`'s builder would copy it.
+fn reply(call: &mut ApiRequest, arrival: Arrival, response: Response, cites: Cites) -> Reply {
+    let ApiRequest { server, request, cites: on_the_way, key } = call;
     let request_id = request.echoed_id();
-    let mut reply = Reply::recycling(response.status, std::mem::take(&mut request.headers))
-        .cite(cites)
-        .cite(cite!("server.wire-format"));
+    let mut reply = Reply::recycling(response.status, std::mem::take(&mut request.headers));
+    reply.cites.push(cites);
+    reply.cites.push(cite!("server.wire-format"));
     reply.cites.extend_from_slice(on_the_way);
     reply.key = *key;
-    reply = with_first_headers(reply, request_id.clone(), arrival.snapshot_age);
+    add_first_headers(&mut reply, request_id.clone(), arrival.snapshot_age);
     for (name, value) in response.headers {
-        reply = reply.header(name, value);
+        reply.headers.append(name, value);
     }
     match response.body {
         None => reply.chunked = response.status != StatusCode::SWITCHING_PROTOCOLS,
         Some((content_type, body)) => {
-            reply = reply.body(content_type, body);
-            if content_type == call::JSON {
-                reply = reply.header(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY_ORIGIN);
+            reply.body = body;
+            let is_json = content_type == call::JSON;
+            let value = if is_json { JSON_TYPE } else { HeaderValue::from_static(content_type) };
+            reply.headers.append(header::CONTENT_TYPE, value);
+            if is_json {
+                reply.headers.append(header::ACCESS_CONTROL_ALLOW_ORIGIN, ANY_ORIGIN);
             }
         }
     }

@@ -11,6 +11,7 @@ use crate::{
     wire::{Ending, RequestFault},
 };
 use bytes::Bytes;
+use futures_util::{StreamExt, stream::FuturesUnordered};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::{
     StatusCode, Version,
@@ -86,11 +87,14 @@ pub(crate) fn take_connection(
             .max_header_size(MAX_HEADER_BYTES)
             .serve_connection(stream, service_fn(|request| connection.answer(request)))
             .with_upgrades();
+        // In this set it has a waker of its own, and so is not polled at each request.
+        let mut idle = FuturesUnordered::from_iter([connection.idled_out()]);
         let head_too_large = tokio::select! {
             biased;
             served = &mut serving => served.is_err_and(|error| error.is_parse_too_large()),
-            () = connection.idled_out() => false,
+            _ = idle.next() => false,
         };
+        drop(idle);
         let Some(stream) = serving.into_parts().map(|parts| parts.io.into_inner()) else { return };
         if connection.ends_by_reset.load(Relaxed) {
             socket2::SockRef::from(stream.get_ref()).set_linger(Some(Duration::ZERO)).ok();

@@ -12,6 +12,7 @@ use http_body_util::Full;
 use hyper::body::Incoming;
 use hyper::header::HeaderValue;
 use hyper::{Method, Request, Response};
+use tokio::sync::SemaphorePermit;
 use url::Url;
 
 use super::budget::Budget;
@@ -124,6 +125,7 @@ impl Api {
         call: &ApiRequest<'_>,
         work: impl Future<Output = Result<Answer, Failure>>,
     ) -> Exchange {
+        let _turn = self.turn(budget).await;
         let started_ms = budget.elapsed_ms();
         let outcome = budget.step(work).await;
         Exchange {
@@ -134,6 +136,13 @@ impl Api {
             elapsed_ms: budget.elapsed_ms() - started_ms,
             outcome,
         }
+    }
+
+    /// The time that a request spends behind our others says nothing about the server, and so is not counted.
+    async fn turn(&self, budget: &Budget) -> Option<SemaphorePermit<'_>> {
+        let Way::Inside { engine, .. } = &self.way else { return None };
+        let turn = async { engine.turns.acquire().await.map_err(Failure::other) };
+        budget.within(Duration::MAX, turn).await.ok()
     }
 
     async fn send(&self, call: &ApiRequest<'_>) -> Result<Answer, Failure> {
@@ -193,10 +202,32 @@ fn host_header(base: &Url) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use crate::reach::pool::most_connections;
+    use tokio::sync::{Semaphore, watch};
+
+    #[tokio::test]
+    async fn a_requests_time_starts_only_once_an_ssh_session_is_free() {
+        let dial = Dial::Command { words: vec!["false".into()], first_input: String::new() };
+        let sessions = Semaphore::new(most_connections(&dial));
+        let engine = Engine::new(dial, 0, &[]).unwrap();
+        let api = Api::on_port_inside(Service::Server, 8080, &engine, "server");
+        let budget = Budget::new(Duration::from_secs(60), watch::channel(false).1);
+        let call = ApiRequest { method: Method::GET, path: "/", headers: Vec::new(), body: "" };
+        let in_a_session = async || {
+            let _session = sessions.try_acquire().map_err(Failure::other)?;
+            tokio::task::yield_now().await;
+            Ok(Answer { status: 200, headers: Vec::new(), body: String::new() })
+        };
+        let requests = (0..20).map(|_| api.timed(&budget, &call, in_a_session()));
+        let exchanges = futures_util::future::join_all(requests).await;
+        assert!(exchanges.iter().all(|exchange| exchange.outcome.is_ok()));
+    }
+
     #[test]
     fn no_ipv6_address_reaches_the_servers_listener_as_its_host() {
         let hosts = ["http://[::1]:8080", "https://[::1]", "http://my_server:8080"]
-            .map(|url| super::host_header(&url.parse().unwrap()));
+            .map(|url| host_header(&url.parse().unwrap()));
         assert_eq!(hosts, ["localhost:8080", "[::1]", "my_server:8080"]);
     }
 }

@@ -24,10 +24,11 @@ use hyper::{Request, Response};
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncWrite, AsyncWriteExt};
+use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 
 use super::dial::Dial;
-use super::pool::Pool;
+use super::pool::{Pool, most_connections};
 use super::{BODY_LIMIT, Failure, FailureKind};
 
 const ANSWER_LIMIT: u64 = 32 << 20;
@@ -54,6 +55,8 @@ pub struct Engine {
     contact: Arc<Mutex<Contact>>,
     /// Behind a forward of SSH.
     pub(super) is_far: bool,
+    /// One for each command that can have a connection at the same time.
+    pub(super) turns: Arc<Semaphore>,
 }
 
 type AskedAhead = JoinHandle<Result<Fetched, Failure>>;
@@ -94,20 +97,17 @@ impl Engine {
     pub const CONTAINERS: &str = "/containers/json?all=1";
 
     pub(super) async fn connect(dial: Dial) -> Result<Self, Failure> {
-        Self::connect_with(dial, 0, &[]).await
+        Self::new(dial, 0, &[])?.agree_on_a_version().await
     }
 
     /// Meanwhile asks what a visit asks first, and opens connections for the reads that follow.
     pub(super) async fn connect_from_afar(dial: Dial) -> Result<Self, Failure> {
-        let engine = Self::connect_with(dial, SPARE_CONNECTIONS, &[Self::CONTAINERS, Self::INFO]);
-        Ok(Self { is_far: true, ..engine.await? })
+        let engine = Self::new(dial, SPARE_CONNECTIONS, &[Self::CONTAINERS, Self::INFO])?;
+        Self { is_far: true, ..engine }.agree_on_a_version().await
     }
 
-    async fn connect_with(
-        dial: Dial,
-        spares: usize,
-        ahead: &[&'static str],
-    ) -> Result<Self, Failure> {
+    pub(super) fn new(dial: Dial, spares: usize, ahead: &[&'static str]) -> Result<Self, Failure> {
+        let turns = Semaphore::new(most_connections(&dial)).into();
         let contact = Arc::<Mutex<Contact>>::default();
         let transport = transport(dial, spares, contact.clone());
         // The version is not agreed yet. Without one, the engine answers in its own.
@@ -115,8 +115,11 @@ impl Engine {
             |path: &&'static str| (*path, tokio::spawn(fetch(transport.clone(), path.to_string())));
         let asked_ahead = Arc::new(Mutex::new(ahead.iter().map(ask).collect()));
         let docker = client(transport.clone(), ANSWER_LIMIT, API_DEFAULT_VERSION)?;
-        let docker = docker.negotiate_version().await?;
-        Ok(Self { docker, transport, asked_ahead, contact, is_far: false })
+        Ok(Self { docker, transport, asked_ahead, contact, is_far: false, turns })
+    }
+
+    async fn agree_on_a_version(self) -> Result<Self, Failure> {
+        Ok(Self { docker: self.docker.negotiate_version().await?, ..self })
     }
 
     /// Whether it answered a moment ago, and has never failed to.

@@ -19,6 +19,10 @@ use super::dial::{Dial, handshake};
 /// A command takes a session, of which sshd allows a connection ten. Some may still be closing.
 const MAX_COMMANDS: usize = 7;
 
+pub(super) fn most_connections(dial: &Dial) -> usize {
+    if matches!(dial, Dial::Command { .. }) { MAX_COMMANDS } else { Semaphore::MAX_PERMITS }
+}
+
 pub struct Pool<B> {
     dial: Dial,
     /// An older connection is not used again, as the other side may be closing it.
@@ -40,8 +44,7 @@ where
     B::Error: Into<Box<dyn std::error::Error + Send + Sync>>,
 {
     pub fn new(dial: Dial, max_idle: Duration) -> Self {
-        let is_command = matches!(dial, Dial::Command { .. });
-        let slots = if is_command { MAX_COMMANDS } else { Semaphore::MAX_PERMITS };
+        let slots = most_connections(&dial);
         let (give_back, idle) = mpsc::unbounded_channel();
         Self { dial, max_idle, idle: idle.into(), give_back, slots: Semaphore::new(slots).into() }
     }

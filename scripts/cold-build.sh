@@ -23,7 +23,7 @@ fake-junimo = { path = '$2/$3' }
 
 [workspace]
 TOML
-    echo '#[test] fn starts() { fake_junimo::Stack::start(); }' >src/lib.rs
+    echo '#[test] fn starts() { drop(fake_junimo::Stack::start()); }' >src/lib.rs
     # No cache may help. A git dependency is not built incrementally either.
     export CARGO_TARGET_DIR=target CARGO_BUILD_BUILD_DIR=target RUSTC_WRAPPER='' CARGO_INCREMENTAL=0
     cargo fetch --quiet || exit

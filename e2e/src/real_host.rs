@@ -45,9 +45,11 @@ impl Sshd {
         fs::create_dir_all("/run/sshd").ok();
         let held = HeldPort::free();
         let port = held.number;
+        // With another home, no session runs the user's `.bashrc`, which can take longer than its command.
         let config = format!(
-            "{settings}ListenAddress 127.0.0.1:{port}\nHostKey {}\nAuthorizedKeysFile {}\nPidFile none\n\
+            "{settings}SetEnv \"HOME={}\"\nListenAddress 127.0.0.1:{port}\nHostKey {}\nAuthorizedKeysFile {}\nPidFile none\n\
              StrictModes no\nAuthenticationMethods publickey\nMaxSessions 0\n",
+            folder.display(),
             at("host"),
             at("user.pub"),
         );

@@ -6,6 +6,7 @@
 
 pub mod actions;
 mod api;
+mod body;
 pub mod image;
 #[cfg(feature = "cli")]
 pub mod logging;

@@ -39,10 +39,7 @@ pub trait FarmSource: Send + Sync {
 impl Reset {
     /// An empty body, or `null`, is a plain reset.
     pub(crate) fn from_body(body: &[u8]) -> Result<Self, Error> {
-        if body.trim_ascii().is_empty() {
-            return Ok(Self::default());
-        }
-        serde_json::from_slice(body).map(Option::unwrap_or_default).map_err(|error| {
+        crate::body::parse_or_default(body).map_err(|error| {
             Error::Usage(format!(
                 "bad JSON body: {error}. The control API reads no path: send a farm file's text as \
                  {{\"farm\": {{\"toml\": TEXT}}}}, or run `fakectl reset --farm PATH`"

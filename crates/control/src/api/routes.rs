@@ -1,7 +1,7 @@
 //! The control API's routes. `openapi.json` describes each.
 
 use super::{Control, Response, dashboard, document, failure, json, openapi, views::*};
-use crate::{actions, next_day, reset::Reset, scenario};
+use crate::{actions, body, next_day, reset::Reset, scenario};
 use hyper::{StatusCode, header, http::request::Parts};
 use runtime::{CallFilter, Error, Expected, Interruption, Service, parse_duration};
 
@@ -23,7 +23,11 @@ pub(super) struct LogQuery {
 }
 
 pub(super) fn from_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Error> {
-    serde_json::from_slice(body).map_err(|error| Error::Usage(format!("bad JSON body: {error}")))
+    body::parse(body).map_err(bad_body)
+}
+
+fn bad_body(error: serde_json::Error) -> Error {
+    Error::Usage(format!("bad JSON body: {error}"))
 }
 
 pub(super) fn from_query<T: DeserializeOwned>(head: &Parts) -> Result<T, Error> {
@@ -98,8 +102,8 @@ pub(super) async fn answer(
             json(&deployment.state())
         }
         ("POST", ["clock", "next-day"]) => {
-            let asked: Option<NextDay> = if body.is_empty() { None } else { from_body(body)? };
-            next_day::run(deployment, asked.and_then(|asked| asked.days).unwrap_or(1)).await?;
+            let NextDay { days } = body::parse_or_default(body).map_err(bad_body)?;
+            next_day::run(deployment, days.unwrap_or(1)).await?;
             json(&deployment.state())
         }
         ("GET", ["clock", "jump"]) => json(&Jumping::from(deployment.shared.clock.jump_progress())),

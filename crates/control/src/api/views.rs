@@ -169,7 +169,7 @@ pub struct Advance {
 }
 
 /// The body of `POST /clock/next-day`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NextDay {
     pub days: Option<u32>,

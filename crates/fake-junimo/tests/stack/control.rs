@@ -27,7 +27,7 @@ fn allows_null(schema: &Value) -> bool {
 }
 
 #[test]
-fn a_field_may_be_null_just_where_the_document_says_so() {
+fn null_is_taken_just_where_the_document_says_so_and_an_array_never() {
     let stack = sample();
     let document = ask(&stack, stack.control_url(), "GET /openapi.json", "").json();
     let mut tried = 0;
@@ -37,6 +37,11 @@ fn a_field_may_be_null_just_where_the_document_says_so() {
             let mut schema = &operation["requestBody"]["content"]["application/json"]["schema"];
             if let Some(name) = schema["$ref"].as_str() {
                 schema = document.pointer(&name[1..]).unwrap();
+            }
+            if !schema.is_null() {
+                let status = |body| ask(&stack, stack.control_url(), &line, body).status;
+                assert_eq!(status("null") == 200, allows_null(schema), "{line}");
+                assert_eq!(["[]", " [null]", "[null, null]"].map(status), [400; 3], "{line}");
             }
             for (name, field) in schema["properties"].as_object().into_iter().flatten() {
                 let body = json!({ name: null }).to_string();
